@@ -1,0 +1,162 @@
+/* manylabel: imbalanced multi-label classification.
+ *
+ * A function that can fail returns a status and leaves its message in the context; its `out`
+ * handle is then NULL. Every `_free` accepts NULL.
+ *
+ * `options` is NULL or a NULL-terminated list of "key=value" strings. The keys are the command's
+ * flags without the dashes, and mlb_catalog() lists them by group.
+ *
+ * A context serves one call at a time. Data sets, models and reports never change, so threads may
+ * share them. Arrays are row-major, and are copied: no handle points into the caller's memory. */
+#ifndef MANYLABEL_H
+#define MANYLABEL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define MLB_API __attribute__((visibility("default")))
+
+typedef enum mlb_status {
+    MLB_OK = 0,
+    MLB_ERROR_USAGE = 1, /* a wrong spec, option or argument */
+    MLB_ERROR_DATA = 2,  /* data that is malformed, or unfit for the request */
+    MLB_ERROR_FILE = 3,  /* the system could not read or write a file */
+    MLB_ERROR_MEMORY = 4,
+    MLB_CANCELLED = 5
+} mlb_status;
+
+typedef struct mlb_context mlb_context;
+typedef struct mlb_dataset mlb_dataset;
+typedef struct mlb_model mlb_model;
+typedef struct mlb_report mlb_report;
+typedef struct mlb_table mlb_table;
+
+MLB_API const char *mlb_version(void);
+
+/* ---- Context ---- */
+
+/* Callbacks run on the thread that called the library. A stage's last call has done == total. */
+typedef void (*mlb_progress_callback)(void *user, const char *stage, int64_t done, int64_t total);
+typedef void (*mlb_warning_callback)(void *user, const char *message);
+
+/* NULL when out of memory. */
+MLB_API mlb_context *mlb_context_create(void);
+MLB_API void mlb_context_free(mlb_context *self);
+/* 0 means the default: every CPU that the process may use. Results do not depend on it. */
+MLB_API void mlb_context_set_threads(mlb_context *self, int32_t threads);
+/* 0 means the default: the machine's physical memory. */
+MLB_API void mlb_context_set_memory(mlb_context *self, int64_t bytes);
+MLB_API void mlb_context_on_progress(mlb_context *self, mlb_progress_callback callback, void *user);
+MLB_API void mlb_context_on_warning(mlb_context *self, mlb_warning_callback callback, void *user);
+/* Safe from any thread and from a signal handler. Work stops with MLB_CANCELLED while it is set. */
+MLB_API void mlb_context_set_cancelled(mlb_context *self, bool cancelled);
+/* The message of the last failure, valid until the next call with this context. */
+MLB_API const char *mlb_context_error(const mlb_context *self);
+
+/* ---- Reports: named tables of results ----
+ * Later versions may add tables and columns, so look both up by name. */
+
+typedef enum mlb_cell_type {
+    MLB_CELL_TEXT = 0,
+    MLB_CELL_INTEGER = 1,
+    MLB_CELL_REAL = 2
+} mlb_cell_type;
+
+/* NULL if there is no such table. The table lives as long as the report. */
+MLB_API const mlb_table *mlb_report_table(const mlb_report *self, const char *name);
+/* Writes FOLDER/NAME.csv for each name in the NULL-terminated list: all of them, or none. */
+MLB_API mlb_status mlb_report_write(const mlb_report *self, mlb_context *context,
+                                    const char *const *tables, const char *folder);
+MLB_API void mlb_report_free(mlb_report *self);
+
+MLB_API int64_t mlb_table_rows(const mlb_table *self);
+MLB_API int32_t mlb_table_columns(const mlb_table *self);
+/* -1 if there is no such column. */
+MLB_API int32_t mlb_table_find(const mlb_table *self, const char *column);
+MLB_API const char *mlb_table_name(const mlb_table *self, int32_t column);
+MLB_API mlb_cell_type mlb_table_type(const mlb_table *self, int32_t column);
+/* NaN for an undefined value, a text cell or a position outside the table. */
+MLB_API double mlb_table_number(const mlb_table *self, int64_t row, int32_t column);
+/* NULL for a number or a position outside the table. */
+MLB_API const char *mlb_table_text(const mlb_table *self, int64_t row, int32_t column);
+
+/* ---- Data sets ---- */
+
+/* Options: "read". With `like`, a training set, columns take the roles they have there. */
+MLB_API mlb_status mlb_dataset_read(mlb_context *context, const char *path, const mlb_dataset *like,
+                                    const char *const *options, mlb_dataset **out);
+/* Numeric features, with NaN for a missing value; `labels` is rows x label_count, 0 or 1. */
+MLB_API mlb_status mlb_dataset_from_dense(mlb_context *context, int32_t rows, int32_t features,
+                                          const double *values, int32_t label_count,
+                                          const uint8_t *labels, mlb_dataset **out);
+/* The same from compressed sparse rows. Columns must rise within a row. */
+MLB_API mlb_status mlb_dataset_from_csr(mlb_context *context, int32_t rows, int32_t features,
+                                        const int64_t *row_starts, const int32_t *columns,
+                                        const double *values, int32_t label_count,
+                                        const uint8_t *labels, mlb_dataset **out);
+/* Options: "simulate", "seed". `design` may be NULL; its tables are "summary" and "per_label". */
+MLB_API mlb_status mlb_dataset_simulate(mlb_context *context, const char *const *options,
+                                        mlb_dataset **out, mlb_report **design);
+/* Options: "write". */
+MLB_API mlb_status mlb_dataset_write(const mlb_dataset *self, mlb_context *context,
+                                     const char *path, const char *const *options);
+/* Tables: "summary", "per_label". */
+MLB_API mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
+                                        mlb_report **out);
+/* Options: "seed". */
+MLB_API mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context,
+                                        const char *spec, const char *const *options,
+                                        mlb_dataset **out);
+MLB_API int32_t mlb_dataset_rows(const mlb_dataset *self);
+MLB_API int32_t mlb_dataset_features(const mlb_dataset *self);
+MLB_API int32_t mlb_dataset_labels(const mlb_dataset *self);
+/* Copies one row into whichever array is not NULL. A nominal value is its position among the
+ * declared values. False if there is no such row. */
+MLB_API bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features,
+                                  uint8_t *labels);
+MLB_API void mlb_dataset_free(mlb_dataset *self);
+
+/* ---- Models ---- */
+
+/* Options: "seed". The model stays valid after `data` is freed. */
+MLB_API mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_dataset *data,
+                                 const char *const *options, mlb_model **out);
+/* Fills whichever is not NULL of `scores` and `predicted`, each rows x the training set's labels.
+ * Features are matched to the training set's by name, and nominal values by text. */
+MLB_API mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context,
+                                     const mlb_dataset *data, double *scores, uint8_t *predicted);
+/* The spec with every default written out. */
+MLB_API const char *mlb_model_spec(const mlb_model *self);
+MLB_API void mlb_model_free(mlb_model *self);
+
+/* ---- Evaluation ---- */
+
+/* Options: "metrics". Both arrays are rows x labels of `truth`.
+ * Tables: "metrics", "per_label", "absent". */
+MLB_API mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
+                             const uint8_t *predicted, const char *const *options,
+                             mlb_report **out);
+/* Scores a model on `test`, or by cross-validation if that is NULL. Options: "folds", "metrics",
+ * "seed". Tables: those of mlb_score(), "run" and "seconds". */
+MLB_API mlb_status mlb_evaluate(mlb_context *context, const char *spec, const mlb_dataset *data,
+                                const mlb_dataset *test, const char *const *options,
+                                mlb_report **out);
+/* Cross-validates every model with and without every resampler on each of `count` data sets.
+ * Options: "compare", "folds", "metrics", "seed". Tables: "run", "results", "summary". */
+MLB_API mlb_status mlb_compare(mlb_context *context, int32_t count,
+                               const mlb_dataset *const *datasets, const char *const *names,
+                               const char *const *options, mlb_report **out);
+
+/* What this version offers. Tables: "algorithms", "parameters", "metrics", "options". With a
+ * `name`, the first two hold that algorithm alone. */
+MLB_API mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

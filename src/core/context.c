@@ -1,0 +1,128 @@
+#include "core/context.h"
+
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+const char *mlb_version(void)
+{
+    return MLB_VERSION;
+}
+
+static int32_t usable_cpus(void)
+{
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (int32_t)online : 1;
+}
+
+static int64_t physical_memory(void)
+{
+    long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (int64_t)pages * sysconf(_SC_PAGESIZE) : INT64_MAX;
+}
+
+mlb_context *mlb_context_create(void)
+{
+    mlb_context *self = calloc(1, sizeof *self);
+    if (!self)
+        return NULL;
+    self->root = self;
+    mlb_context_set_threads(self, 0);
+    mlb_context_set_memory(self, 0);
+    const char *kernels = getenv("MANYLABEL_KERNELS");
+    snprintf(self->kernels, sizeof self->kernels, "%s", kernels ? kernels : "");
+    return self;
+}
+
+void mlb_context_free(mlb_context *self)
+{
+    free(self);
+}
+
+void mlb_context_set_threads(mlb_context *self, int32_t threads)
+{
+    int32_t wanted = threads > 0 ? threads : usable_cpus();
+    self->threads = MLB_MIN(wanted, MLB_MAX_THREADS);
+}
+
+void mlb_context_set_memory(mlb_context *self, int64_t bytes)
+{
+    self->memory = bytes > 0 ? bytes : physical_memory();
+}
+
+void mlb_context_on_progress(mlb_context *self, mlb_progress_callback callback, void *user)
+{
+    self->on_progress = callback;
+    self->progress_user = user;
+}
+
+void mlb_context_on_warning(mlb_context *self, mlb_warning_callback callback, void *user)
+{
+    self->on_warning = callback;
+    self->warning_user = user;
+}
+
+void mlb_context_set_cancelled(mlb_context *self, bool cancelled)
+{
+    atomic_store(&self->root->cancelled, cancelled);
+}
+
+const char *mlb_context_error(const mlb_context *self)
+{
+    return self ? self->error : "no context was given; make one with mlb_context_create";
+}
+
+void mlb_set_error(mlb_context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context->error, sizeof context->error, format, arguments);
+    va_end(arguments);
+}
+
+void mlb_prefix_error(mlb_context *context, const char *format, ...)
+{
+    char prefix[MLB_MESSAGE_SIZE];
+    char cause[MLB_MESSAGE_SIZE];
+    memcpy(cause, context->error, sizeof cause);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    mlb_set_error(context, "%s%s", prefix, cause);
+}
+
+void mlb_warn(mlb_context *context, const char *format, ...)
+{
+    if (!context->on_warning)
+        return;
+    char message[MLB_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    context->on_warning(context->warning_user, message);
+}
+
+mlb_status mlb_check_cancelled(mlb_context *context)
+{
+    if (atomic_load_explicit(&context->root->cancelled, memory_order_relaxed))
+        return MLB_FAIL(context, MLB_CANCELLED, "interrupted");
+    return MLB_OK;
+}
+
+double mlb_seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

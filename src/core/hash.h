@@ -1,0 +1,23 @@
+#ifndef MLB_CORE_HASH_H
+#define MLB_CORE_HASH_H
+
+#include <stdint.h>
+
+/* SplitMix64's output function (Steele, Lea and Flood 2014): a bijection that mixes every bit. */
+static inline uint64_t mlb_hash_mix(uint64_t x)
+{
+    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
+    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
+    return x ^ (x >> 31);
+}
+
+/* FNV-1a, mixed. Random streams are keyed with it, so changing it changes every seeded result. */
+static inline uint64_t mlb_hash_text(const char *text)
+{
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3U;
+    return mlb_hash_mix(hash);
+}
+
+#endif

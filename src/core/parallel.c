@@ -1,0 +1,182 @@
+#include "core/parallel.h"
+
+#include <signal.h>
+
+#include "core/memory.h"
+#include "core/progress.h"
+
+typedef struct {
+    int64_t task;
+    char *message;
+} held_warning;
+
+typedef struct {
+    mlb_task task;
+    void *shared;
+    int64_t count;
+    atomic_llong next;
+    atomic_bool failed;
+    mlb_progress progress;
+} loop;
+
+typedef struct {
+    loop *loop;
+    mlb_context context;
+    pthread_t thread;
+    int64_t task;
+    mlb_status status;
+    held_warning *warnings; /* in task order */
+    int64_t warning_count, warning_capacity, warnings_delivered;
+} worker;
+
+static void hold_warning(void *user, const char *message)
+{
+    worker *self = user;
+    char *copy = NULL;
+    if (MLB_RESERVE(&self->context, self->warnings, self->warning_capacity,
+                    self->warning_count + 1) != MLB_OK ||
+        mlb_copy_text(&self->context, message, &copy) != MLB_OK) {
+        self->status = MLB_ERROR_MEMORY;
+        return;
+    }
+    self->warnings[self->warning_count++] = (held_warning){self->task, copy};
+}
+
+static void *work(void *argument)
+{
+    worker *self = argument;
+    loop *shared = self->loop;
+    while (!atomic_load(&shared->failed)) {
+        self->task = atomic_fetch_add(&shared->next, 1);
+        if (self->task >= shared->count)
+            break;
+        mlb_status status = mlb_check_cancelled(&self->context);
+        if (status == MLB_OK)
+            status = shared->task(&self->context, shared->shared, self->task);
+        if (status != MLB_OK)
+            self->status = status;
+        if (self->status != MLB_OK)
+            atomic_store(&shared->failed, true);
+        mlb_progress_advance(&shared->progress, 1);
+    }
+    return NULL;
+}
+
+static void prepare_workers(worker *workers, int32_t count, const mlb_context *parent, loop *shared)
+{
+    for (int32_t w = 0; w < count; w++) {
+        mlb_context *context = &workers[w].context;
+        workers[w].loop = shared;
+        context->root = parent->root;
+        context->threads = parent->threads / count + (w < parent->threads % count);
+        context->memory = parent->memory / count;
+        memcpy(context->kernels, parent->kernels, sizeof context->kernels);
+        context->on_warning = parent->on_warning ? hold_warning : NULL;
+        context->warning_user = &workers[w];
+    }
+}
+
+/* The caller is worker 0. If the system refuses a thread, the others take its tasks. */
+static void run_workers(worker *workers, int32_t count)
+{
+    int32_t started = 1;
+    if (count > 1) {
+        /* Interrupts belong to the user's threads, and a new thread inherits this mask. */
+        sigset_t interrupts, before;
+        sigemptyset(&interrupts);
+        sigaddset(&interrupts, SIGINT);
+        sigaddset(&interrupts, SIGTERM);
+        pthread_sigmask(SIG_BLOCK, &interrupts, &before);
+        while (started < count &&
+               pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+            started++;
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    work(&workers[0]);
+    for (int32_t w = 1; w < started; w++)
+        pthread_join(workers[w].thread, NULL);
+}
+
+static bool already_delivered(const worker *workers, int32_t count, const char *message)
+{
+    for (int32_t w = 0; w < count; w++)
+        for (int64_t i = 0; i < workers[w].warnings_delivered; i++)
+            if (strcmp(workers[w].warnings[i].message, message) == 0)
+                return true;
+    return false;
+}
+
+static void deliver_warnings(mlb_context *context, worker *workers, int32_t count,
+                             int64_t last_task)
+{
+    for (;;) {
+        worker *holder = NULL;
+        const held_warning *earliest = NULL;
+        for (int32_t w = 0; w < count; w++) {
+            if (workers[w].warnings_delivered == workers[w].warning_count)
+                continue;
+            const held_warning *next = &workers[w].warnings[workers[w].warnings_delivered];
+            if (!earliest || next->task < earliest->task) {
+                earliest = next;
+                holder = &workers[w];
+            }
+        }
+        if (!earliest || earliest->task > last_task)
+            return;
+        if (!already_delivered(workers, count, earliest->message))
+            mlb_warn(context, "%s", earliest->message);
+        holder->warnings_delivered++;
+    }
+}
+
+mlb_status mlb_parallel_for(mlb_context *context, const char *stage, int64_t count, mlb_task task,
+                            void *shared)
+{
+    if (count <= 0)
+        return mlb_check_cancelled(context);
+    int32_t worker_count = (int32_t)MLB_MIN(count, context->threads);
+    worker *workers = NULL;
+    MLB_CHECK(MLB_ALLOCATE(context, workers, worker_count));
+    loop state = {.task = task, .shared = shared, .count = count};
+    prepare_workers(workers, worker_count, context, &state);
+    mlb_progress_begin(&state.progress, context, stage, count);
+    run_workers(workers, worker_count);
+    mlb_progress_end(&state.progress);
+
+    const worker *failed = NULL;
+    for (int32_t w = 0; w < worker_count; w++)
+        if (workers[w].status != MLB_OK && (!failed || workers[w].task < failed->task))
+            failed = &workers[w];
+    deliver_warnings(context, workers, worker_count, failed ? failed->task : count);
+    mlb_status status =
+        failed ? MLB_FAIL(context, failed->status, "%s", failed->context.error) : MLB_OK;
+    for (int32_t w = 0; w < worker_count; w++) {
+        for (int64_t i = 0; i < workers[w].warning_count; i++)
+            free(workers[w].warnings[i].message);
+        free(workers[w].warnings);
+    }
+    free(workers);
+    return status;
+}
+
+typedef struct {
+    mlb_range_task task;
+    void *shared;
+    int32_t count, grain;
+} range_loop;
+
+static mlb_status run_range(mlb_context *context, void *shared, int64_t index)
+{
+    const range_loop *ranges = shared;
+    int64_t first = index * ranges->grain;
+    int64_t end = MLB_MIN(first + ranges->grain, ranges->count);
+    return ranges->task(context, ranges->shared, (int32_t)first, (int32_t)end);
+}
+
+mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t count,
+                               int32_t grain, mlb_range_task task, void *shared)
+{
+    range_loop ranges = {task, shared, count, grain};
+    return mlb_parallel_for(context, stage, ((int64_t)count + grain - 1) / grain, run_range,
+                            &ranges);
+}

@@ -1,0 +1,22 @@
+/* The one place where threads start. */
+#ifndef MLB_CORE_PARALLEL_H
+#define MLB_CORE_PARALLEL_H
+
+#include "core/context.h"
+
+/* `context` is the worker's own, with its share of the threads and memory, so nested loops never
+ * oversubscribe. */
+typedef mlb_status (*mlb_task)(mlb_context *context, void *shared, int64_t index);
+typedef mlb_status (*mlb_range_task)(mlb_context *context, void *shared, int32_t first,
+                                     int32_t end);
+
+/* Runs task(0) .. task(count - 1), started in that order, and shows progress as `stage` unless that
+ * is NULL. Whatever the thread count, warnings arrive in task order without repeats, and the error
+ * is that of the first failing task. No thread outlives the call, so fork() is always safe. */
+mlb_status mlb_parallel_for(mlb_context *context, const char *stage, int64_t count, mlb_task task,
+                            void *shared);
+/* The same over [0, count) in ranges of `grain`. */
+mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t count,
+                               int32_t grain, mlb_range_task task, void *shared);
+
+#endif

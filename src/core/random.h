@@ -1,0 +1,30 @@
+/* Keyed random streams. A stream is named by its path from the seed, such as
+ * seed / "repeat" 1 / "fold" 3 / "resample", so its numbers never depend on the order of work. */
+#ifndef MLB_CORE_RANDOM_H
+#define MLB_CORE_RANDOM_H
+
+#include <stdint.h>
+
+typedef struct mlb_stream {
+    uint64_t key;
+} mlb_stream;
+
+typedef struct mlb_random {
+    uint64_t state;
+} mlb_random;
+
+mlb_stream mlb_stream_from_seed(uint64_t seed);
+mlb_stream mlb_stream_child(mlb_stream parent, const char *purpose, int64_t index);
+/* The numbers of that child stream. */
+mlb_random mlb_stream_open(mlb_stream parent, const char *purpose, int64_t index);
+
+uint64_t mlb_random_bits(mlb_random *self);
+/* In [0, 1). */
+double mlb_random_uniform(mlb_random *self);
+/* In [0, bound), without bias; bound > 0. */
+int32_t mlb_random_below(mlb_random *self, int32_t bound);
+double mlb_random_normal(mlb_random *self);
+/* Fills `order` with a random permutation of 0 .. count - 1. */
+void mlb_random_permutation(mlb_random *self, int32_t *order, int32_t count);
+
+#endif

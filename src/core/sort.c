@@ -1,0 +1,46 @@
+#include "core/sort.h"
+
+#include <stdlib.h>
+
+static int compare_reals(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static int compare_integers(const void *a, const void *b)
+{
+    int32_t x = *(const int32_t *)a, y = *(const int32_t *)b;
+    return (x > y) - (x < y);
+}
+
+void mlb_sort_reals(double *values, int64_t count)
+{
+    if (count > 1)
+        qsort(values, (size_t)count, sizeof *values, compare_reals);
+}
+
+void mlb_sort_integers(int32_t *values, int64_t count)
+{
+    if (count > 1)
+        qsort(values, (size_t)count, sizeof *values, compare_integers);
+}
+
+int64_t mlb_count_at_most(const double *sorted, int64_t count, double limit)
+{
+    int64_t first = 0;
+    while (count > 1) {
+        int64_t half = count / 2;
+        first += sorted[first + half - 1] <= limit ? half : 0;
+        count -= half;
+    }
+    return first + (count == 1 && sorted[first] <= limit);
+}
+
+int32_t mlb_find_sorted(const int32_t *sorted, int32_t count, int32_t value)
+{
+    if (count == 0)
+        return -1;
+    const int32_t *found = bsearch(&value, sorted, (size_t)count, sizeof value, compare_integers);
+    return found ? (int32_t)(found - sorted) : -1;
+}

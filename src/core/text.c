@@ -1,0 +1,149 @@
+#include "core/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/memory.h"
+
+enum { NAMES_SHOWN = 20, LONGEST_COMPARED = 64 };
+
+mlb_status mlb_string_append(mlb_string *self, mlb_context *context, const char *bytes,
+                             int64_t length)
+{
+    MLB_CHECK(MLB_RESERVE(context, self->bytes, self->capacity, self->length + length + 1));
+    MLB_COPY(self->bytes + self->length, bytes, length);
+    self->length += length;
+    self->bytes[self->length] = '\0';
+    return MLB_OK;
+}
+
+mlb_status mlb_string_format(mlb_string *self, mlb_context *context, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    MLB_CHECK(MLB_RESERVE(context, self->bytes, self->capacity, self->length + length + 1));
+    va_start(arguments, format);
+    vsnprintf(self->bytes + self->length, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    self->length += length;
+    return MLB_OK;
+}
+
+static int lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool mlb_equal_ignoring_case(const char *a, const char *b)
+{
+    for (; *a && lower(*a) == lower(*b); a++)
+        b++;
+    return *a == '\0' && *b == '\0';
+}
+
+bool mlb_ends_with(const char *text, const char *ending)
+{
+    size_t length = strlen(text);
+    size_t tail = strlen(ending);
+    return length >= tail && mlb_equal_ignoring_case(text + length - tail, ending);
+}
+
+bool mlb_is_utf8(const char *bytes, int64_t length)
+{
+    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)bytes, *end = at + length;
+    unsigned char any = 0; /* a quick pass, since nearly every line is ASCII */
+    for (int64_t i = 0; i < length; i++)
+        any |= at[i];
+    while (any >= 0x80 && at < end) {
+        unsigned char lead = *at++;
+        if (lead < 0x80)
+            continue;
+        int following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
+        if (following == 0 || lead > 0xf4 || end - at < following)
+            return false;
+        uint32_t code = lead & (0x3fU >> following);
+        for (int i = 0; i < following; i++, at++) {
+            if ((*at & 0xc0) != 0x80)
+                return false;
+            code = code << 6 | (*at & 0x3fU);
+        }
+        if (code < smallest[following] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
+            return false;
+    }
+    return true;
+}
+
+char *mlb_next_item(char **rest, char separator)
+{
+    char *item = *rest;
+    char *end = strchr(item, separator);
+    *rest = end ? end + 1 : NULL;
+    if (!end)
+        end = item + strlen(item);
+    while (item < end && mlb_is_blank(*item))
+        item++;
+    while (end > item && mlb_is_blank(end[-1]))
+        end--;
+    *end = '\0';
+    return item;
+}
+
+void mlb_name_list_add(mlb_name_list *self, const char *name)
+{
+    const size_t room_for_the_rest = 32;
+    char *end = self->text + self->shown_length;
+    size_t room = sizeof self->text - self->shown_length;
+    bool fits = self->shown == self->count && self->shown < NAMES_SHOWN &&
+                (self->count == 0 || strlen(name) + room_for_the_rest < room);
+    self->count++;
+    if (fits) {
+        self->shown_length +=
+            (size_t)snprintf(end, room, "%s%.360s", self->shown++ ? ", " : "", name);
+    } else {
+        snprintf(end, room, " and %d more", self->count - self->shown);
+    }
+}
+
+/* Levenshtein distance, ignoring case, between the starts of two names. */
+static int32_t edit_distance(const char *a, const char *b)
+{
+    int32_t length = (int32_t)strnlen(b, LONGEST_COMPARED);
+    int32_t row[LONGEST_COMPARED + 1] = {0};
+    for (int32_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (int32_t i = 0; a[i] && i < LONGEST_COMPARED; i++) {
+        int32_t diagonal = row[0]++;
+        for (int32_t j = 1; j <= length; j++) {
+            int32_t replace = diagonal + (lower(a[i]) != lower(b[j - 1]));
+            int32_t shift = MLB_MIN(row[j], row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = MLB_MIN(replace, shift);
+        }
+    }
+    return row[length];
+}
+
+void mlb_suggestion_offer(mlb_suggestion *self, const char *name)
+{
+    int32_t distance = edit_distance(self->wrong, name);
+    if (!self->nearest || distance < self->distance) {
+        self->nearest = name;
+        self->distance = distance;
+    }
+    mlb_name_list_add(&self->offered, name);
+}
+
+const char *mlb_suggestion_advice(mlb_suggestion *self)
+{
+    if (!self->nearest)
+        return "leave it out";
+    if ((size_t)self->distance <= 1 + strlen(self->wrong) / 3)
+        snprintf(self->advice, sizeof self->advice, "did you mean '%.100s'? The choices are %s",
+                 self->nearest, self->offered.text);
+    else
+        snprintf(self->advice, sizeof self->advice, "the choices are %s", self->offered.text);
+    return self->advice;
+}

@@ -1,0 +1,53 @@
+/* Small text tools: a growing string, comparisons, and "did you mean". */
+#ifndef MLB_CORE_TEXT_H
+#define MLB_CORE_TEXT_H
+
+#include "core/context.h"
+
+/* Starts zeroed; `bytes` is NUL-terminated after any append, and is the owner's to free. */
+typedef struct mlb_string {
+    char *bytes;
+    int64_t length, capacity;
+} mlb_string;
+
+mlb_status mlb_string_append(mlb_string *self, mlb_context *context, const char *bytes,
+                             int64_t length);
+mlb_status mlb_string_format(mlb_string *self, mlb_context *context, const char *format, ...)
+    MLB_PRINTF(3, 4);
+
+/* ASCII case only, so that the locale has no say. */
+bool mlb_equal_ignoring_case(const char *a, const char *b);
+bool mlb_ends_with(const char *text, const char *ending);
+bool mlb_is_utf8(const char *bytes, int64_t length);
+
+static inline bool mlb_is_blank(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* Cuts the next item, trimmed, off a list in place. `*rest` is NULL after the last. */
+char *mlb_next_item(char **rest, char separator);
+
+/* Names for a message, shortened to "a, b, c and 7 more" when they are many. Starts zeroed. */
+typedef struct mlb_name_list {
+    char text[400];
+    int32_t count, shown;
+    size_t shown_length;
+} mlb_name_list;
+
+void mlb_name_list_add(mlb_name_list *self, const char *name);
+
+/* Set `wrong`, offer every right name, then print the advice after the cause. */
+typedef struct mlb_suggestion {
+    const char *wrong;
+    const char *nearest;
+    int32_t distance;
+    mlb_name_list offered;
+    char advice[600];
+} mlb_suggestion;
+
+void mlb_suggestion_offer(mlb_suggestion *self, const char *name);
+/* "did you mean X? ..." if one is near, and the names on offer. */
+const char *mlb_suggestion_advice(mlb_suggestion *self);
+
+#endif
