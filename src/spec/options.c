@@ -1,0 +1,51 @@
+#include "spec/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+const mlb_parameter mlb_seed_options[] = {
+    {.name = "seed",
+     .type = MLB_PARAMETER_INTEGER,
+     .fallback = "1",
+     .maximum = 0x1p53 - 1, /* survives JSON readers that hold numbers as doubles */
+     .placeholder = "N",
+     .help = "fixes every random choice"},
+    {0},
+};
+
+mlb_status mlb_options_parse(mlb_context *context, const char *const *options,
+                             const mlb_parameter *const *groups, mlb_arguments *out)
+{
+    out->count = 0;
+    for (; *groups; groups++)
+        MLB_CHECK(mlb_arguments_declare(out, context, *groups));
+    for (; options && *options; options++) {
+        const char *equals = strchr(*options, '=');
+        if (!equals)
+            return MLB_FAIL(context, MLB_ERROR_USAGE,
+                            "option '%.100s' has no value; write it as key=value", *options);
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)MLB_MIN(equals - *options, 63), *options);
+        mlb_argument *argument = NULL;
+        MLB_CHECK(mlb_arguments_claim(out, context, "option", name, &argument));
+        if (mlb_argument_parse(argument, context, equals + 1) != MLB_OK) {
+            mlb_prefix_error(context, "--");
+            return MLB_ERROR_USAGE;
+        }
+    }
+    return MLB_OK;
+}
+
+const char *mlb_options_repeated(const char *const *options, const char *name, int32_t occurrence)
+{
+    size_t length = strlen(name);
+    for (; options && *options; options++)
+        if (strncmp(*options, name, length) == 0 && (*options)[length] == '=' && occurrence-- == 0)
+            return *options + length + 1;
+    return NULL;
+}
+
+mlb_stream mlb_options_stream(const mlb_arguments *arguments)
+{
+    return mlb_stream_from_seed((uint64_t)mlb_arguments_get(arguments, "seed")->integer);
+}

@@ -1,0 +1,66 @@
+/* Parameters, declared once with their default, range and help, and the values given for them.
+ * Algorithms (spec.h) and the options of public functions (options.h) both use them. */
+#ifndef MLB_SPEC_PARAMETER_H
+#define MLB_SPEC_PARAMETER_H
+
+#include "core/text.h"
+
+typedef enum mlb_parameter_type {
+    MLB_PARAMETER_INTEGER,
+    MLB_PARAMETER_REAL,
+    MLB_PARAMETER_CHOICE,
+    MLB_PARAMETER_TEXT,
+    MLB_PARAMETER_RESAMPLER /* a nested spec, or none */
+} mlb_parameter_type;
+
+/* A list of parameters ends with one that has no name. */
+typedef struct mlb_parameter {
+    const char *name;
+    mlb_parameter_type type;
+    const char *fallback; /* the default as text; NULL leaves the value unset */
+    double minimum, maximum;
+    bool above_minimum;         /* the minimum itself is not allowed */
+    bool repeats;               /* an option that may be given several times */
+    const char *const *choices; /* NULL-terminated; the position is the value */
+    const char *placeholder;    /* stands for the value in help */
+    const char *help;
+} mlb_parameter;
+
+typedef struct mlb_argument {
+    const mlb_parameter *parameter;
+    bool given;
+    int64_t integer; /* also a choice's position */
+    double real;
+    const char *text; /* options only: points into the caller's list */
+    struct mlb_spec *spec;
+} mlb_argument;
+
+enum { MLB_MAX_ARGUMENTS = 24 };
+
+typedef struct mlb_arguments {
+    int32_t count;
+    mlb_argument items[MLB_MAX_ARGUMENTS];
+} mlb_arguments;
+
+/* Adds the parameters with their defaults. */
+mlb_status mlb_arguments_declare(mlb_arguments *self, mlb_context *context,
+                                 const mlb_parameter *parameters);
+/* Marks an argument as given, refusing a name that is unknown or was given before. `noun` is what
+ * messages call it. */
+mlb_status mlb_arguments_claim(mlb_arguments *self, mlb_context *context, const char *noun,
+                               const char *name, mlb_argument **out);
+/* The error starts with the parameter's name. */
+mlb_status mlb_argument_parse(mlb_argument *self, mlb_context *context, const char *text);
+/* The argument for a parameter that was declared. */
+const mlb_argument *mlb_arguments_get(const mlb_arguments *self, const char *name);
+int32_t mlb_arguments_integer(const mlb_arguments *self, const char *name);
+double mlb_arguments_real(const mlb_arguments *self, const char *name);
+
+typedef struct mlb_allowed_values {
+    char text[400];
+} mlb_allowed_values;
+
+/* In words, such as "a whole number from 1 to 10". */
+mlb_allowed_values mlb_parameter_allowed(const mlb_parameter *self);
+
+#endif

@@ -1,0 +1,112 @@
+/* spec     = name [ "(" [ argument { "," argument } [ "," ] ] ")" ]
+ * argument = name "=" ( word | spec )
+ * The parameter's type says which value to expect. No resampler takes a spec, so specs nest two
+ * deep at most. */
+#include <stdio.h>
+
+#include "core/memory.h"
+#include "spec/spec.h"
+
+typedef struct {
+    mlb_context *context;
+    const mlb_registry *registry;
+    const char *start, *at;
+} parser;
+
+typedef struct {
+    char text[128];
+} word;
+
+static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out);
+
+static char peek(parser *self)
+{
+    while (mlb_is_blank(*self->at))
+        self->at++;
+    return *self->at;
+}
+
+static bool take(parser *self, char wanted)
+{
+    bool found = peek(self) == wanted;
+    self->at += found;
+    return found;
+}
+
+static mlb_status unexpected(parser *self, const char *expected)
+{
+    char found[48] = "the end";
+    if (peek(self))
+        snprintf(found, sizeof found, "'%.20s'", self->at);
+    return MLB_FAIL(self->context, MLB_ERROR_USAGE,
+                    "expected %s at character %d, but found %s; write name(key=value, ...)",
+                    expected, (int)(self->at - self->start) + 1, found);
+}
+
+static mlb_status parse_word(parser *self, const char *expected, word *out)
+{
+    peek(self);
+    size_t length = strcspn(self->at, "(),= \t\r\n");
+    if (length == 0 || length >= sizeof out->text)
+        return unexpected(self, expected);
+    memcpy(out->text, self->at, length);
+    out->text[length] = '\0';
+    self->at += length;
+    return MLB_OK;
+}
+
+static mlb_status parse_argument(parser *self, mlb_spec *spec)
+{
+    word name = {{0}}, value = {{0}};
+    MLB_CHECK(parse_word(self, "a parameter's name", &name));
+    if (!take(self, '='))
+        return unexpected(self, "'=' after the parameter's name");
+    char noun[80];
+    snprintf(noun, sizeof noun, "%s parameter", spec->descriptor->name);
+    mlb_argument *argument = NULL;
+    MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
+    if (argument->parameter->type == MLB_PARAMETER_RESAMPLER)
+        return parse_spec(self, MLB_RESAMPLER, &argument->spec);
+    MLB_CHECK(parse_word(self, "a value", &value));
+    return mlb_argument_parse(argument, self->context, value.text);
+}
+
+/* On failure `*out` may hold a partial spec, which the outermost caller frees. */
+static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
+{
+    word name = {{0}};
+    MLB_CHECK(parse_word(self, "a name", &name));
+    if (kind == MLB_RESAMPLER && strcmp(name.text, "none") == 0)
+        return MLB_OK;
+    const mlb_descriptor *descriptor = NULL;
+    MLB_CHECK(mlb_registry_find(self->registry, self->context, kind, name.text, &descriptor));
+    MLB_CHECK(MLB_ALLOCATE(self->context, *out, 1));
+    mlb_spec *spec = *out;
+    spec->descriptor = descriptor;
+    MLB_CHECK(mlb_arguments_declare(&spec->arguments, self->context, descriptor->parameters));
+    MLB_CHECK(mlb_arguments_declare(&spec->arguments, self->context, self->registry->common[kind]));
+    if (!take(self, '('))
+        return MLB_OK;
+    while (!take(self, ')')) {
+        MLB_CHECK(parse_argument(self, spec));
+        if (!take(self, ',') && peek(self) != ')')
+            return unexpected(self, "',' or ')'");
+    }
+    return MLB_OK;
+}
+
+mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                          const char *text, mlb_spec **out)
+{
+    parser self = {context, registry, text, text};
+    *out = NULL;
+    mlb_status status = parse_spec(&self, kind, out);
+    if (status == MLB_OK && peek(&self))
+        status = unexpected(&self, "the end of the spec");
+    if (status != MLB_OK) {
+        mlb_prefix_error(context, "spec '%.200s': ", text);
+        mlb_spec_free(*out);
+        *out = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,45 @@
+/* Specs name an algorithm and its arguments: mlknn(k=5, resample=mlsol(p=0.3)). */
+#ifndef MLB_SPEC_SPEC_H
+#define MLB_SPEC_SPEC_H
+
+#include "spec/parameter.h"
+
+typedef enum mlb_kind { MLB_CLASSIFIER, MLB_RESAMPLER, MLB_KIND_COUNT } mlb_kind;
+
+/* The first member of each kind's own struct, which adds its functions. */
+typedef struct mlb_descriptor {
+    const char *name;
+    mlb_kind kind;
+    const char *summary;
+    const char *citation;
+    const mlb_parameter *parameters;
+    /* The parameter that sets the size of its neighbour search on the input rows, if it has one. */
+    const char *neighbors_parameter;
+} mlb_descriptor;
+
+typedef struct mlb_registry {
+    const mlb_descriptor *const *algorithms;     /* NULL-terminated */
+    const mlb_parameter *common[MLB_KIND_COUNT]; /* taken by every algorithm of a kind */
+} mlb_registry;
+
+typedef struct mlb_spec {
+    const mlb_descriptor *descriptor;
+    mlb_arguments arguments;
+} mlb_spec;
+
+const char *mlb_kind_name(mlb_kind kind);
+/* MLB_KIND_COUNT accepts any kind. */
+mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb_kind kind,
+                             const char *name, const mlb_descriptor **out);
+
+/* The resampler "none" gives NULL. */
+mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                          const char *text, mlb_spec **out);
+/* Appends text that parses back to this spec: with every argument, or only those given. */
+mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with_defaults,
+                           mlb_string *out);
+/* The same algorithm with the same values, whether given or by default. Accepts NULL. */
+bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b);
+void mlb_spec_free(mlb_spec *self);
+
+#endif
