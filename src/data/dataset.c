@@ -1,0 +1,112 @@
+#include "data/dataset.h"
+
+#include "core/memory.h"
+
+mlb_status mlb_dataset_begin(mlb_context *context, mlb_schema *schema, bool sparse,
+                             int32_t expected_rows, mlb_dataset **out)
+{
+    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
+    mlb_dataset *self = *out;
+    atomic_init(&self->references, 1);
+    self->schema = mlb_schema_retain(schema);
+    MLB_CHECK(mlb_matrix_begin(&self->features, context, schema->counts[MLB_FEATURE], sparse,
+                               expected_rows));
+    return mlb_labels_begin(&self->labels, context, schema->counts[MLB_LABEL]);
+}
+
+mlb_status mlb_dataset_append(mlb_dataset *self, mlb_context *context, mlb_row features,
+                              mlb_labelset labels)
+{
+    if (self->features.rows == MLB_MAX_ROWS)
+        return MLB_FAIL(context, MLB_ERROR_DATA, "a data set holds at most %d rows; use fewer",
+                        MLB_MAX_ROWS);
+    /* Every loop that makes rows passes through here, so none needs a check of its own. */
+    MLB_CHECK(mlb_check_cancelled(context));
+    MLB_CHECK(mlb_matrix_append(&self->features, context, features));
+    return mlb_labels_append(&self->labels, context, labels);
+}
+
+mlb_status mlb_dataset_append_carried(mlb_dataset *self, mlb_context *context, const char *text)
+{
+    MLB_CHECK(MLB_RESERVE(context, self->carried, self->carried_capacity, self->carried_count + 1));
+    self->carried[self->carried_count++] = text ? self->carried_text.length : -1;
+    if (!text)
+        return MLB_OK;
+    return mlb_string_append(&self->carried_text, context, text, (int64_t)strlen(text) + 1);
+}
+
+mlb_status mlb_dataset_append_derived(mlb_dataset *self, mlb_context *context, mlb_row features,
+                                      mlb_labelset labels, const mlb_dataset *source, int32_t row)
+{
+    MLB_CHECK(mlb_dataset_append(self, context, features, labels));
+    for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
+        MLB_CHECK(mlb_dataset_append_carried(self, context, mlb_dataset_carried(source, row, c)));
+    return MLB_OK;
+}
+
+mlb_status mlb_dataset_append_copy(mlb_dataset *self, mlb_context *context,
+                                   const mlb_dataset *source, int32_t row)
+{
+    return mlb_dataset_append_derived(self, context, mlb_matrix_row(&source->features, row),
+                                      mlb_labels_row(&source->labels, row), source, row);
+}
+
+const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place)
+{
+    int64_t offset = self->carried[(int64_t)row * self->schema->counts[MLB_CARRIED] + place];
+    return offset < 0 ? NULL : self->carried_text.bytes + offset;
+}
+
+double mlb_dataset_bytes(const mlb_dataset *self)
+{
+    double rows = self->features.rows;
+    double stored = (double)mlb_matrix_stored(&self->features);
+    double features = mlb_dataset_is_sparse(self) ? 12 * stored + 8 * rows : 8 * stored;
+    double labels = 8 * rows + 4 * (double)self->labels.starts[self->labels.rows];
+    return features + labels + (double)(self->carried_text.length + 8 * self->carried_count);
+}
+
+mlb_status mlb_dataset_select(const mlb_dataset *self, mlb_context *context, const int32_t *part_of,
+                              int32_t part, bool inside, mlb_dataset **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *selection = NULL;
+    int32_t count = 0;
+    for (int32_t row = 0; row < self->features.rows; row++)
+        count += (part_of[row] == part) == inside;
+    MLB_TRY(
+        mlb_dataset_begin(context, self->schema, mlb_dataset_is_sparse(self), count, &selection));
+    for (int32_t row = 0; row < self->features.rows; row++)
+        if ((part_of[row] == part) == inside)
+            MLB_TRY(mlb_dataset_append_copy(selection, context, self, row));
+cleanup:
+    return mlb_dataset_finish(selection, status, out);
+}
+
+mlb_status mlb_dataset_finish(mlb_dataset *data, mlb_status status, mlb_dataset **out)
+{
+    if (status == MLB_OK)
+        *out = data;
+    else
+        mlb_dataset_free(data);
+    return status;
+}
+
+mlb_dataset *mlb_dataset_retain(const mlb_dataset *self)
+{
+    mlb_dataset *shared = (mlb_dataset *)self; /* only the count changes */
+    atomic_fetch_add(&shared->references, 1);
+    return shared;
+}
+
+void mlb_dataset_free(mlb_dataset *self)
+{
+    if (!self || atomic_fetch_sub(&self->references, 1) > 1)
+        return;
+    mlb_schema_release(self->schema);
+    mlb_matrix_clear(&self->features);
+    mlb_labels_clear(&self->labels);
+    free(self->carried_text.bytes);
+    free(self->carried);
+    free(self);
+}

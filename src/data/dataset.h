@@ -1,0 +1,55 @@
+/* A data set is built row by row, then shared and never changed. */
+#ifndef MLB_DATA_DATASET_H
+#define MLB_DATA_DATASET_H
+
+#include "core/text.h"
+#include "data/labels.h"
+#include "data/matrix.h"
+#include "data/schema.h"
+
+enum { MLB_MAX_ROWS = 2000000000, MLB_MAX_COLUMNS = 100000000 };
+
+struct mlb_dataset {
+    atomic_int references;
+    mlb_schema *schema;
+    mlb_matrix features;
+    mlb_labels labels;
+    mlb_string carried_text;
+    int64_t *carried; /* rows x carried columns: offsets into carried_text, or -1 if missing */
+    int64_t carried_count, carried_capacity;
+};
+
+/* An empty data set. After a failure the caller still frees `*out`. */
+mlb_status mlb_dataset_begin(mlb_context *context, mlb_schema *schema, bool sparse,
+                             int32_t expected_rows, mlb_dataset **out);
+/* Follow it with mlb_dataset_append_carried() for each carried column. */
+mlb_status mlb_dataset_append(mlb_dataset *self, mlb_context *context, mlb_row features,
+                              mlb_labelset labels);
+/* NULL is a missing cell. */
+mlb_status mlb_dataset_append_carried(mlb_dataset *self, mlb_context *context, const char *text);
+/* Appends a row whose carried cells are those of `row` in `source`, which has the same schema. */
+mlb_status mlb_dataset_append_derived(mlb_dataset *self, mlb_context *context, mlb_row features,
+                                      mlb_labelset labels, const mlb_dataset *source, int32_t row);
+mlb_status mlb_dataset_append_copy(mlb_dataset *self, mlb_context *context,
+                                   const mlb_dataset *source, int32_t row);
+
+mlb_dataset *mlb_dataset_retain(const mlb_dataset *self);
+const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place);
+double mlb_dataset_bytes(const mlb_dataset *self);
+/* The rows for which (part_of[row] == part) equals `inside`. */
+mlb_status mlb_dataset_select(const mlb_dataset *self, mlb_context *context, const int32_t *part_of,
+                              int32_t part, bool inside, mlb_dataset **out);
+/* Hands `data` over if `status` is MLB_OK, and frees it otherwise. */
+mlb_status mlb_dataset_finish(mlb_dataset *data, mlb_status status, mlb_dataset **out);
+
+static inline bool mlb_dataset_is_sparse(const mlb_dataset *self)
+{
+    return self->features.starts != NULL;
+}
+
+static inline const char *mlb_dataset_label_name(const mlb_dataset *self, int32_t label)
+{
+    return mlb_schema_column(self->schema, MLB_LABEL, label)->name;
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* The measures of a data set, as a report. */
+#include "core/report.h"
+#include "data/dataset.h"
+#include "data/imbalance.h"
+
+/* The sample standard deviation of row SCUMBLE over its mean. */
+static double scumble_variation(const mlb_imbalance *imbalance, const mlb_labels *labels,
+                                double mean)
+{
+    if (mean == 0 || labels->rows < 2)
+        return NAN;
+    double squares = 0;
+    for (int32_t row = 0; row < labels->rows; row++) {
+        double deviation = mlb_imbalance_scumble(imbalance, mlb_labels_row(labels, row)) - mean;
+        squares += deviation * deviation;
+    }
+    return sqrt(squares / (labels->rows - 1)) / mean;
+}
+
+static void report_summary(mlb_report_builder *report, const mlb_dataset *data,
+                           const mlb_imbalance *imbalance, const mlb_groups *labelsets)
+{
+    const mlb_labels *labels = &data->labels;
+    int32_t singles = 0, empty_rows = 0;
+    for (int32_t set = 0; set < labelsets->count; set++)
+        singles += mlb_group_size(labelsets, set) == 1;
+    for (int32_t row = 0; row < labels->rows; row++)
+        empty_rows += mlb_labels_row(labels, row).count == 0;
+    double cardinality = (double)labels->starts[labels->rows] / labels->rows;
+    double scumble = mlb_imbalance_mean_scumble(imbalance, labels);
+
+    mlb_report_begin_table(report, "summary");
+    mlb_report_begin_row(report);
+    mlb_report_integer(report, "rows", labels->rows);
+    mlb_report_integer(report, "features", data->features.columns);
+    mlb_report_integer(report, "labels", labels->count);
+    mlb_report_integer(report, "labelsets", labelsets->count);
+    mlb_report_integer(report, "single_labelsets", singles);
+    mlb_report_real(report, "cardinality", cardinality);
+    mlb_report_real(report, "density", cardinality / labels->count);
+    mlb_report_real(report, "mean_ir", imbalance->mean_ratio);
+    mlb_report_real(report, "median_ir", imbalance->median_ratio);
+    mlb_report_real(report, "scumble", scumble);
+    mlb_report_real(report, "scumble_cv", scumble_variation(imbalance, labels, scumble));
+    mlb_report_integer(report, "empty_rows", empty_rows);
+}
+
+static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
+                          const mlb_imbalance *imbalance)
+{
+    mlb_name_list absent = {0};
+    mlb_report_begin_table(report, "per_label");
+    for (int32_t l = 0; l < data->labels.count; l++) {
+        bool minority = mlb_clearly_above(imbalance->ratio[l], imbalance->mean_ratio);
+        const char *group = minority ? "minority" : "majority";
+        if (imbalance->positives[l] == 0) {
+            mlb_name_list_add(&absent, mlb_dataset_label_name(data, l));
+            group = "absent";
+        }
+        mlb_report_begin_row(report);
+        mlb_report_text(report, "name", mlb_dataset_label_name(data, l));
+        mlb_report_integer(report, "count", imbalance->positives[l]);
+        mlb_report_real(report, "density", (double)imbalance->positives[l] / data->labels.rows);
+        mlb_report_real(report, "ir", imbalance->ratio[l]);
+        mlb_report_text(report, "group", group);
+    }
+    if (absent.count > 0)
+        mlb_warn(report->context, "labels that never occur are left out of MeanIR and MedianIR: %s",
+                 absent.text);
+}
+
+mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context, mlb_report **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, self && out);
+    mlb_status status = MLB_OK;
+    mlb_imbalance imbalance = {0};
+    mlb_groups labelsets = {0};
+    mlb_report_builder report = mlb_report_begin(context);
+    MLB_TRY(mlb_imbalance_measure(&imbalance, context, &self->labels));
+    MLB_TRY(mlb_labels_rows_by_labelset(&self->labels, context, &labelsets));
+    report_summary(&report, self, &imbalance, &labelsets);
+    report_labels(&report, self, &imbalance);
+cleanup:
+    mlb_imbalance_clear(&imbalance);
+    mlb_groups_clear(&labelsets);
+    return mlb_report_finish(&report, status, out);
+}

@@ -1,0 +1,78 @@
+#include "data/labels.h"
+
+#include "core/hash.h"
+#include "core/memory.h"
+
+mlb_status mlb_labels_begin(mlb_labels *self, mlb_context *context, int32_t count)
+{
+    *self = (mlb_labels){.count = count};
+    MLB_CHECK(MLB_RESERVE(context, self->starts, self->start_capacity, 1));
+    self->starts[0] = 0;
+    return MLB_RESERVE(context, self->items, self->item_capacity, 1);
+}
+
+mlb_status mlb_labels_append(mlb_labels *self, mlb_context *context, mlb_labelset set)
+{
+    int64_t at = self->starts[self->rows];
+    MLB_CHECK(MLB_RESERVE(context, self->starts, self->start_capacity, (int64_t)self->rows + 2));
+    MLB_CHECK(MLB_RESERVE(context, self->items, self->item_capacity, at + set.count));
+    MLB_COPY(self->items + at, set.items, set.count);
+    self->starts[++self->rows] = at + set.count;
+    return MLB_OK;
+}
+
+void mlb_labels_clear(mlb_labels *self)
+{
+    free(self->starts);
+    free(self->items);
+    *self = (mlb_labels){0};
+}
+
+void mlb_labels_count(const mlb_labels *self, int32_t *positives)
+{
+    MLB_ZERO(positives, self->count);
+    for (int64_t at = 0; at < self->starts[self->rows]; at++)
+        positives[self->items[at]]++;
+}
+
+mlb_status mlb_labels_rows_by_label(const mlb_labels *self, mlb_context *context, mlb_groups *out)
+{
+    return mlb_groups_invert(context, self->rows, self->starts, self->items, self->count, out);
+}
+
+static uint64_t hash_labelset(const void *labels, int32_t row)
+{
+    mlb_labelset set = mlb_labels_row(labels, row);
+    uint64_t hash = 0;
+    for (int32_t i = 0; i < set.count; i++)
+        hash += mlb_hash_mix((uint64_t)set.items[i] + 1);
+    return hash;
+}
+
+static bool equal_labelsets(const void *labels, int32_t a, int32_t b)
+{
+    mlb_labelset x = mlb_labels_row(labels, a), y = mlb_labels_row(labels, b);
+    return x.count == y.count && memcmp(x.items, y.items, (size_t)x.count * sizeof *x.items) == 0;
+}
+
+mlb_status mlb_labels_rows_by_labelset(const mlb_labels *self, mlb_context *context,
+                                       mlb_groups *out)
+{
+    mlb_status status = MLB_OK;
+    int32_t *labelset_of = NULL;
+    int32_t distinct = 0;
+    mlb_equality equality = {self, hash_labelset, equal_labelsets};
+    MLB_TRY(MLB_ALLOCATE(context, labelset_of, self->rows));
+    MLB_TRY(mlb_number_distinct(context, self->rows, equality, labelset_of, &distinct));
+    MLB_TRY(mlb_groups_invert(context, self->rows, NULL, labelset_of, distinct, out));
+cleanup:
+    free(labelset_of);
+    return status;
+}
+
+void mlb_labelset_expand(mlb_labelset set, int32_t count, uint8_t *out)
+{
+    MLB_ZERO(out, count);
+    for (int32_t i = 0; i < set.count; i++)
+        out[set.items[i]] = 1;
+}

@@ -1,0 +1,187 @@
+#include "data/space.h"
+
+#include <float.h>
+
+#include "core/memory.h"
+
+const char *const mlb_scale_names[] = {"range", "sd", "none", NULL};
+
+/* Sums skip zeros, so that dense and sparse rows give the same bits. */
+typedef struct {
+    double low, high;
+    double sum; /* of value / rows, which cannot overflow */
+    double squares;
+    int32_t nonzero, missing;
+    int64_t first_tally;
+} column_summary;
+
+typedef struct {
+    const mlb_matrix *data;
+    const mlb_schema *schema;
+    column_summary *columns;
+    int32_t *tallies; /* per nominal column and value */
+} summary;
+
+static int32_t value_count(const summary *self, int32_t column)
+{
+    return self->schema ? mlb_schema_column(self->schema, MLB_FEATURE, column)->values.count : 0;
+}
+
+static int32_t zero_count(const summary *self, int32_t column)
+{
+    return self->data->rows - self->columns[column].nonzero - self->columns[column].missing;
+}
+
+static mlb_status summarise(summary *self, mlb_context *context)
+{
+    MLB_CHECK(MLB_ALLOCATE(context, self->columns, self->data->columns));
+    int64_t tallies = 0;
+    for (int32_t c = 0; c < self->data->columns; c++) {
+        self->columns[c] = (column_summary){.low = INFINITY, .high = -INFINITY};
+        self->columns[c].first_tally = value_count(self, c) ? tallies : -1;
+        tallies += value_count(self, c);
+    }
+    MLB_CHECK(MLB_ALLOCATE(context, self->tallies, tallies));
+    double share = 1.0 / self->data->rows;
+    for (int32_t r = 0; r < self->data->rows; r++) {
+        mlb_row row = mlb_matrix_row(self->data, r);
+        for (int32_t e = 0; e < row.count; e++) {
+            column_summary *column = &self->columns[mlb_row_column(row, e)];
+            double value = row.values[e];
+            if (isnan(value)) {
+                column->missing++;
+            } else if (value != 0) {
+                column->nonzero++;
+                column->low = MLB_MIN(column->low, value);
+                column->high = MLB_MAX(column->high, value);
+                column->sum += value * share;
+                if (column->first_tally >= 0)
+                    self->tallies[column->first_tally + (int64_t)value]++;
+            }
+        }
+    }
+    return MLB_OK;
+}
+
+/* The first declared value wins a tie. */
+static double mode(const summary *self, int32_t column)
+{
+    int32_t *tallies = self->tallies + self->columns[column].first_tally;
+    tallies[0] = zero_count(self, column);
+    int32_t best = 0;
+    for (int32_t value = 1; value < value_count(self, column); value++)
+        if (tallies[value] > tallies[best])
+            best = value;
+    return best;
+}
+
+static mlb_status fit_range(mlb_space *self, mlb_context *context, const summary *seen, int32_t c)
+{
+    column_summary column = seen->columns[c];
+    if (zero_count(seen, c) > 0 || column.nonzero == 0) {
+        column.low = MLB_MIN(column.low, 0);
+        column.high = MLB_MAX(column.high, 0);
+    }
+    double range = column.high - column.low;
+    if (isinf(range))
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "feature '%.200s' spans more than a double can hold; rescale it, or mark "
+                        "its extreme values as missing",
+                        seen->schema ? mlb_schema_column(seen->schema, MLB_FEATURE, c)->name : "");
+    bool nominal = column.first_tally >= 0;
+    int32_t present = MLB_MAX(1, seen->data->rows - column.missing);
+    double mean = column.sum * ((double)seen->data->rows / present);
+    self->fill[c] = nominal ? mode(seen, c) : fmin(fmax(mean, column.low), column.high);
+    self->ceiling[c] = nominal ? 1 : INFINITY;
+    self->divisor[c] = nominal ? 1 : range;
+    if (range == 0)
+        self->divisor[c] = INFINITY;
+    return MLB_OK;
+}
+
+static bool is_scaled(const mlb_space *self, int32_t column)
+{
+    return !mlb_space_is_nominal(self, column) && !mlb_space_is_constant(self, column);
+}
+
+/* Deviations are taken in units of the range, so that their squares stay representable. */
+static void turn_ranges_into_deviations(mlb_space *self, const summary *seen)
+{
+    for (int32_t r = 0; r < seen->data->rows; r++) {
+        mlb_row row = mlb_matrix_row(seen->data, r);
+        for (int32_t e = 0; e < row.count; e++) {
+            int32_t c = mlb_row_column(row, e);
+            double deviation = (row.values[e] - self->fill[c]) / self->divisor[c];
+            if (row.values[e] != 0 && !isnan(deviation))
+                seen->columns[c].squares += deviation * deviation;
+        }
+    }
+    for (int32_t c = 0; c < self->columns; c++) {
+        if (!is_scaled(self, c))
+            continue;
+        double at_zero = self->fill[c] / self->divisor[c];
+        double squares = seen->columns[c].squares + zero_count(seen, c) * at_zero * at_zero;
+        int32_t present = seen->data->rows - seen->columns[c].missing;
+        self->divisor[c] = fmax(self->divisor[c] * sqrt(squares / (present - 1)), DBL_TRUE_MIN);
+    }
+}
+
+mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix *training,
+                         const mlb_schema *schema, mlb_scale scale)
+{
+    mlb_status status = MLB_OK;
+    summary seen = {.data = training, .schema = schema};
+    *self = (mlb_space){.columns = training->columns};
+    if (training->columns == 0)
+        MLB_TRY(MLB_FAIL(context, MLB_ERROR_DATA,
+                         "the data has no features; check which columns are labels or ignored"));
+    MLB_TRY(MLB_ALLOCATE(context, self->divisor, self->columns));
+    MLB_TRY(MLB_ALLOCATE(context, self->ceiling, self->columns));
+    MLB_TRY(MLB_ALLOCATE(context, self->fill, self->columns));
+    MLB_TRY(summarise(&seen, context));
+    for (int32_t c = 0; c < self->columns; c++) {
+        MLB_TRY(fit_range(self, context, &seen, c));
+        if (scale == MLB_SCALE_NONE && is_scaled(self, c))
+            self->divisor[c] = 1;
+    }
+    if (scale == MLB_SCALE_SD)
+        turn_ranges_into_deviations(self, &seen);
+cleanup:
+    free(seen.columns);
+    free(seen.tallies);
+    if (status != MLB_OK)
+        mlb_space_clear(self);
+    return status;
+}
+
+void mlb_space_clear(mlb_space *self)
+{
+    free(self->divisor);
+    free(self->ceiling);
+    free(self->fill);
+    *self = (mlb_space){0};
+}
+
+static inline double term(const mlb_space *self, int32_t column, double a, double b)
+{
+    double difference = (a - b) / self->divisor[column];
+    double square = difference * difference;
+    return square > self->ceiling[column] ? self->ceiling[column] : square;
+}
+
+double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b)
+{
+    double sum = 0;
+    if (!a.columns && !b.columns) {
+        for (int32_t c = 0; c < self->columns; c++)
+            sum += term(self, c, a.values[c], b.values[c]);
+        if (!isnan(sum)) /* else a value is missing, or a constant column gave inf / inf */
+            return sum;
+        sum = 0;
+    }
+    for (mlb_row_pair cell = {.a = a, .b = b}; mlb_row_pair_next(&cell);)
+        if (!mlb_space_is_constant(self, cell.column))
+            sum += term(self, cell.column, mlb_space_filled(self, cell.column, cell.in_a),
+                        mlb_space_filled(self, cell.column, cell.in_b));
+    return sum;
+}

@@ -1,0 +1,297 @@
+/* Iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): take the rarest remaining
+ * label, and give each of its units to the part that most wants that label, then most wants rows.
+ * A unit is a group, or a row if there are no groups. Two additions make a label with enough units
+ * reach every part: its last units go to the parts that lack it, and gaps left by other labels'
+ * choices are mended by exchanging units. */
+#include "data/split.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+
+enum { UNPLACED = -1 };
+
+typedef struct {
+    int32_t parts, units, labels;
+    mlb_random random;
+    double *share;     /* per part, summing to 1 */
+    int32_t *group_of; /* per unit; units are numbered in the order in which they are dealt */
+    int32_t *size;     /* per unit, in rows */
+    int32_t *part;     /* per unit */
+    /* The labels of each unit, and in how many of its rows each is on. */
+    mlb_labels unit_labels;
+    int32_t *times;
+    mlb_groups units_with; /* per label */
+    int32_t *positives;    /* per label, in rows */
+    int32_t *rows_left;    /* per label: positives not yet placed */
+    int32_t *units_left;
+    int32_t *have;      /* labels x parts, in rows */
+    int32_t *part_rows; /* per part */
+    int32_t rows, unplaced, empty_parts;
+} splitter;
+
+static int32_t *have(const splitter *self, int32_t label)
+{
+    return self->have + (int64_t)label * self->parts;
+}
+
+/* Shuffled, and then large groups first: small ones even out what is left. */
+static mlb_status order_units(splitter *self, mlb_context *context, const mlb_groups *groups)
+{
+    mlb_random_permutation(&self->random, self->group_of, self->units);
+    int32_t largest = 1;
+    for (int32_t u = 0; u < self->units; u++) {
+        self->size[u] = groups ? mlb_group_size(groups, self->group_of[u]) : 1;
+        largest = MLB_MAX(largest, self->size[u]);
+    }
+    if (largest == 1)
+        return MLB_OK;
+    for (int32_t u = 0; u < self->units; u++)
+        self->size[u] = largest - self->size[u];
+    mlb_groups by_size = {0};
+    mlb_status status =
+        mlb_groups_invert(context, self->units, NULL, self->size, largest, &by_size);
+    for (int32_t u = 0; status == MLB_OK && u < self->units; u++) {
+        by_size.members[u] = self->group_of[by_size.members[u]];
+        self->size[u] = mlb_group_size(groups, by_size.members[u]);
+    }
+    if (status == MLB_OK)
+        MLB_COPY(self->group_of, by_size.members, self->units);
+    mlb_groups_clear(&by_size);
+    return status;
+}
+
+static const int32_t *unit_rows(const splitter *self, const mlb_groups *groups, int32_t unit)
+{
+    return groups ? mlb_group_members(groups, self->group_of[unit]) : &self->group_of[unit];
+}
+
+/* Leaves unit_labels empty for a random split, which then deals by size alone. */
+static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_labels *labels,
+                                mlb_split_plan plan)
+{
+    mlb_status status = MLB_OK;
+    int32_t *tally = NULL, *found = NULL;
+    MLB_TRY(MLB_ALLOCATE(context, tally, self->labels));
+    MLB_TRY(MLB_ALLOCATE(context, found, self->labels));
+    MLB_TRY(MLB_ALLOCATE(context, self->times, labels->starts[labels->rows]));
+    MLB_TRY(mlb_labels_begin(&self->unit_labels, context, self->labels));
+    for (int32_t u = 0; u < self->units; u++) {
+        const int32_t *rows = unit_rows(self, plan.groups, u);
+        int32_t count = 0;
+        for (int32_t r = 0; plan.stratified && r < self->size[u]; r++) {
+            mlb_labelset set = mlb_labels_row(labels, rows[r]);
+            for (int32_t i = 0; i < set.count; i++)
+                if (tally[set.items[i]]++ == 0)
+                    found[count++] = set.items[i];
+        }
+        for (int32_t i = 0; i < count; i++) {
+            self->times[self->unit_labels.starts[u] + i] = tally[found[i]];
+            self->positives[found[i]] += tally[found[i]];
+            self->units_left[found[i]]++;
+            tally[found[i]] = 0;
+        }
+        MLB_TRY(mlb_labels_append(&self->unit_labels, context, (mlb_labelset){count, found}));
+    }
+    MLB_COPY(self->rows_left, self->positives, self->labels);
+    MLB_TRY(mlb_labels_rows_by_label(&self->unit_labels, context, &self->units_with));
+cleanup:
+    free(tally);
+    free(found);
+    return status;
+}
+
+/* Adds the unit to a part (sign 1) or takes it out again (sign -1). */
+static void book(splitter *self, int32_t unit, int32_t part, int32_t sign)
+{
+    for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
+         at++) {
+        int32_t label = self->unit_labels.items[at];
+        have(self, label)[part] += sign * self->times[at];
+        self->rows_left[label] -= sign * self->times[at];
+        self->units_left[label] -= sign;
+    }
+    self->empty_parts -= self->part_rows[part] == 0;
+    self->part_rows[part] += sign * self->size[unit];
+    self->empty_parts += self->part_rows[part] == 0;
+    self->unplaced -= sign;
+    self->part[unit] = part;
+}
+
+static bool can_reach_every_part(const splitter *self, int32_t label)
+{
+    return mlb_group_size(&self->units_with, label) >= self->parts;
+}
+
+static int compare_wishes(double a, double b)
+{
+    const double rounding = 1e-6;
+    return (a > b + rounding) - (a < b - rounding);
+}
+
+/* `label` is -1 for a unit without labels. */
+static int32_t choose_part(splitter *self, int32_t label)
+{
+    int32_t lacking = 0;
+    for (int32_t p = 0; label >= 0 && can_reach_every_part(self, label) && p < self->parts; p++)
+        lacking += have(self, label)[p] == 0;
+    bool only_lacking = lacking > 0 && self->units_left[label] <= lacking;
+    bool only_empty = self->unplaced <= self->empty_parts;
+
+    int32_t best = -1, ties = 0;
+    double best_label_wish = -INFINITY, best_row_wish = -INFINITY;
+    for (int32_t p = 0; p < self->parts; p++) {
+        if ((only_empty && self->part_rows[p] > 0) || (only_lacking && have(self, label)[p] > 0))
+            continue;
+        double label_wish =
+            label < 0 ? 0 : self->share[p] * self->positives[label] - have(self, label)[p];
+        double row_wish = self->share[p] * self->rows - self->part_rows[p];
+        int order = compare_wishes(label_wish, best_label_wish);
+        if (order == 0)
+            order = compare_wishes(row_wish, best_row_wish);
+        if (order < 0)
+            continue;
+        ties = order > 0 ? 1 : ties + 1;
+        if (ties == 1 || mlb_random_below(&self->random, ties) == 0)
+            best = p;
+        best_label_wish = label_wish;
+        best_row_wish = row_wish;
+    }
+    return best;
+}
+
+static int32_t rarest_remaining_label(const splitter *self)
+{
+    int32_t rarest = -1;
+    for (int32_t l = 0; l < self->labels; l++)
+        if (self->rows_left[l] > 0 && (rarest < 0 || self->rows_left[l] < self->rows_left[rarest]))
+            rarest = l;
+    return rarest;
+}
+
+static mlb_status deal(splitter *self, mlb_context *context)
+{
+    for (int32_t u = 0; u < self->units; u++)
+        self->part[u] = UNPLACED;
+    for (int32_t label = 0; (label = rarest_remaining_label(self)) >= 0;) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        const int32_t *units = mlb_group_members(&self->units_with, label);
+        for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++)
+            if (self->part[units[i]] == UNPLACED)
+                book(self, units[i], choose_part(self, label), 1);
+    }
+    for (int32_t u = 0; u < self->units; u++)
+        if (self->part[u] == UNPLACED)
+            book(self, u, choose_part(self, -1), 1);
+    return MLB_OK;
+}
+
+/* Whether its part would still have rows, and every label that should reach it. */
+static bool can_leave(const splitter *self, int32_t unit)
+{
+    int32_t part = self->part[unit];
+    for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
+         at++) {
+        int32_t label = self->unit_labels.items[at];
+        if (can_reach_every_part(self, label) && have(self, label)[part] == self->times[at])
+            return false;
+    }
+    return self->part_rows[part] > self->size[unit];
+}
+
+static void move(splitter *self, int32_t unit, int32_t part)
+{
+    book(self, unit, self->part[unit], -1);
+    book(self, unit, part, 1);
+}
+
+/* Brings `label` to a part that lacks it, and sends a unit of the same size back. */
+static void mend_gap(splitter *self, int32_t label, int32_t part)
+{
+    const int32_t *units = mlb_group_members(&self->units_with, label);
+    for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++) {
+        int32_t unit = units[i], donor = self->part[unit];
+        if (!can_leave(self, unit))
+            continue;
+        move(self, unit, part);
+        int32_t start = mlb_random_below(&self->random, self->units);
+        for (int32_t step = 0; step < self->units; step++) {
+            int32_t other = (int32_t)(((int64_t)start + step) % self->units);
+            if (self->part[other] == part && self->size[other] == self->size[unit] &&
+                can_leave(self, other)) {
+                move(self, other, donor);
+                break;
+            }
+        }
+        return;
+    }
+}
+
+static mlb_status mend_gaps(splitter *self, mlb_context *context)
+{
+    for (int32_t label = 0; label < self->labels; label++) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        for (int32_t p = 0; can_reach_every_part(self, label) && p < self->parts; p++)
+            if (have(self, label)[p] == 0)
+                mend_gap(self, label, p);
+    }
+    return MLB_OK;
+}
+
+static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan plan)
+{
+    if (self->units < self->parts)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "%d %s cannot fill %d parts; ask for fewer folds or parts", self->units,
+                        plan.groups ? "groups" : "rows", self->parts);
+    MLB_CHECK(MLB_ALLOCATE(context, self->share, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->part_rows, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->group_of, self->units));
+    MLB_CHECK(MLB_ALLOCATE(context, self->size, self->units));
+    MLB_CHECK(MLB_ALLOCATE(context, self->part, self->units));
+    MLB_CHECK(MLB_ALLOCATE(context, self->positives, self->labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->rows_left, self->labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->units_left, self->labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->have, (int64_t)self->labels * self->parts));
+    double total = 0;
+    for (int32_t p = 0; p < self->parts; p++)
+        total += plan.shares ? plan.shares[p] : 1;
+    for (int32_t p = 0; p < self->parts; p++)
+        self->share[p] = (plan.shares ? plan.shares[p] : 1) / total;
+    self->unplaced = self->units;
+    self->empty_parts = self->parts;
+    return MLB_OK;
+}
+
+mlb_status mlb_split_rows(mlb_context *context, const mlb_labels *labels, mlb_split_plan plan,
+                          mlb_stream stream, int32_t *part_of)
+{
+    mlb_status status = MLB_OK;
+    splitter self = {.parts = plan.parts,
+                     .units = plan.groups ? plan.groups->count : labels->rows,
+                     .labels = labels->count,
+                     .rows = labels->rows,
+                     .random = mlb_stream_open(stream, "split", 0)};
+    MLB_TRY(prepare(&self, context, plan));
+    MLB_TRY(order_units(&self, context, plan.groups));
+    MLB_TRY(gather_labels(&self, context, labels, plan));
+    MLB_TRY(deal(&self, context));
+    MLB_TRY(mend_gaps(&self, context));
+    for (int32_t u = 0; u < self.units; u++)
+        for (int32_t r = 0; r < self.size[u]; r++)
+            part_of[unit_rows(&self, plan.groups, u)[r]] = self.part[u];
+cleanup:
+    free(self.share);
+    free(self.part_rows);
+    free(self.group_of);
+    free(self.size);
+    free(self.part);
+    free(self.times);
+    free(self.positives);
+    free(self.rows_left);
+    free(self.units_left);
+    free(self.have);
+    mlb_labels_clear(&self.unit_labels);
+    mlb_groups_clear(&self.units_with);
+    return status;
+}
