@@ -1,0 +1,126 @@
+#include "core/number.h"
+#include "io/arff.h"
+#include "io/cells.h"
+
+static mlb_status read_sparse_row(mlb_arff_scanner *scanner, mlb_cells *cells, int32_t columns)
+{
+    mlb_source *source = scanner->source;
+    while (!mlb_arff_take(scanner, '}')) {
+        int64_t index = 0;
+        MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE | MLB_STOP_BLANK));
+        if (!mlb_parse_integer(scanner->word, &index))
+            return MLB_SOURCE_FAIL(
+                source,
+                "expected an index or '}', but found '%.40s'; write a sparse row "
+                "as {index value, ...} on one line",
+                scanner->word[0] ? scanner->word : scanner->at);
+        if (index < 0 || index >= columns)
+            return MLB_SOURCE_FAIL(source,
+                                   "index %lld is out of range; with %d attributes, use 0 to %d",
+                                   (long long)index, columns, columns - 1);
+        MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE));
+        if (!scanner->word[0] && !scanner->quoted)
+            return MLB_SOURCE_FAIL(source, "index %lld has no value; write {index value, ...}",
+                                   (long long)index);
+        MLB_CHECK(mlb_cells_put(cells, (int32_t)index, scanner->word, scanner->quoted));
+        if (!mlb_arff_take(scanner, ',') && mlb_arff_peek(scanner) != '}')
+            return MLB_SOURCE_FAIL(source,
+                                   "expected ',' or '}' after the value of index %lld; check that "
+                                   "the row is whole",
+                                   (long long)index);
+    }
+    return MLB_OK;
+}
+
+/* Whether a comma stands outside quotes, before any weight or comment. Weka also separates values
+ * by blanks alone. */
+static bool uses_commas(const char *at)
+{
+    for (char quote = 0, before = ' '; *at; before = *at++) {
+        if (quote && *at == '\\' && at[1])
+            at++;
+        else if (quote && *at == quote)
+            quote = 0;
+        else if (!quote && (*at == '\'' || *at == '"') && mlb_is_blank(before))
+            quote = *at;
+        else if (!quote && (*at == ',' || *at == '%' || *at == '{'))
+            return *at == ',';
+    }
+    return false;
+}
+
+static mlb_status read_dense_row(mlb_arff_scanner *scanner, mlb_cells *cells, int32_t columns)
+{
+    bool commas = uses_commas(scanner->at);
+    for (int32_t column = 0; column < columns; column++) {
+        bool present = commas ? column == 0 || mlb_arff_take(scanner, ',') : mlb_arff_peek(scanner);
+        char next = mlb_arff_peek(scanner);
+        if (!present && next && next != '{')
+            return MLB_SOURCE_FAIL(scanner->source,
+                                   "expected ',' after value %d, but found '%.20s'; add the comma, "
+                                   "or quote the whole value",
+                                   column, scanner->at);
+        if (!present || next == '{')
+            return MLB_SOURCE_FAIL(scanner->source,
+                                   "the row has %d values, but there are %d attributes; give every "
+                                   "value, with ? for a missing one",
+                                   column, columns);
+        MLB_CHECK(
+            mlb_arff_word(scanner, commas ? MLB_STOP_VALUE : MLB_STOP_VALUE | MLB_STOP_BLANK));
+        MLB_CHECK(mlb_cells_put(cells, column, scanner->word, scanner->quoted));
+    }
+    return MLB_OK;
+}
+
+/* A row may end with a weight: ,{5}. */
+static mlb_status read_row_end(mlb_arff_scanner *scanner, int32_t columns, bool *weighted)
+{
+    mlb_arff_take(scanner, ',');
+    if (mlb_arff_take(scanner, '{')) {
+        double weight = 0;
+        MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE));
+        if (!mlb_parse_real(scanner->word, &weight) || !mlb_arff_take(scanner, '}'))
+            return MLB_SOURCE_FAIL(
+                scanner->source,
+                "'{%.40s' after the row is not a weight such as {2}; put each row "
+                "on its own line",
+                scanner->word);
+        *weighted = true;
+    }
+    if (mlb_arff_peek(scanner))
+        return MLB_SOURCE_FAIL(scanner->source,
+                               "the row goes on with '%.20s' after its %d attributes; remove the "
+                               "extra values, and use '.' as the decimal mark",
+                               scanner->at, columns);
+    return MLB_OK;
+}
+
+mlb_status mlb_arff_read_rows(mlb_arff_scanner *scanner, mlb_dataset *data)
+{
+    mlb_source *source = scanner->source;
+    int32_t columns = data->schema->names.count;
+    mlb_status status = MLB_OK;
+    mlb_cells cells = {0};
+    bool weighted = false;
+    MLB_TRY(mlb_cells_init(&cells, source, data));
+    MLB_TRY(mlb_arff_next_line(scanner));
+    if (!scanner->at)
+        MLB_TRY(MLB_SOURCE_FAIL(source, "there are no rows after @data; add some"));
+    while (scanner->at) {
+        if (mlb_arff_take(scanner, '{')) {
+            MLB_TRY(mlb_matrix_make_sparse(&data->features, source->context));
+            MLB_TRY(read_sparse_row(scanner, &cells, columns));
+        } else {
+            MLB_TRY(read_dense_row(scanner, &cells, columns));
+        }
+        MLB_TRY(read_row_end(scanner, columns, &weighted));
+        MLB_TRY(mlb_cells_end_row(&cells));
+        MLB_TRY(mlb_arff_next_line(scanner));
+    }
+    if (weighted)
+        mlb_warn(source->context, "%s: row weights are ignored; every row counts once",
+                 source->path);
+cleanup:
+    mlb_cells_clear(&cells);
+    return status;
+}

@@ -1,0 +1,264 @@
+#include "io/roles.h"
+
+#include "core/memory.h"
+#include "core/number.h"
+#include "io/cells.h"
+#include "io/mulan_xml.h"
+
+const mlb_parameter mlb_read_options[] = {
+    {.name = "labels",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "WHICH",
+     .help = "the label columns: a,b,c or first:N or last:N or a Mulan .xml file"},
+    {.name = "ignore",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMNS",
+     .help = "columns to carry along without learning from them"},
+    {.name = "nominal",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMNS",
+     .help = "columns to use as nominal features, whatever they look like"},
+    {0},
+};
+
+typedef struct {
+    mlb_source *source;
+    mlb_context *context;
+    mlb_schema *schema;
+} roles;
+
+typedef mlb_status (*column_action)(const roles *self, mlb_column *column);
+
+/* `origin` is whoever gave the name. */
+static mlb_status apply_to_name(const roles *self, const char *origin, const char *name,
+                                column_action action)
+{
+    mlb_column *column = mlb_schema_find(self->schema, name);
+    if (column)
+        return action(self, column);
+    mlb_suggestion suggestion = {.wrong = name};
+    for (int32_t c = 0; c < self->schema->names.count; c++)
+        mlb_suggestion_offer(&suggestion, self->schema->names.items[c]);
+    return MLB_FAIL(self->context, MLB_ERROR_DATA,
+                    "%s: there is no column '%.200s', which %s names; %s", self->source->path, name,
+                    origin, mlb_suggestion_advice(&suggestion));
+}
+
+static mlb_status apply_to_list(const roles *self, const char *origin, const char *list,
+                                column_action action)
+{
+    if (!list)
+        return MLB_OK;
+    if (mlb_schema_find(self->schema, list)) /* one name, perhaps with a comma in it */
+        return apply_to_name(self, origin, list, action);
+    mlb_status status = MLB_OK;
+    char *copy = NULL;
+    MLB_TRY(mlb_copy_text(self->context, list, &copy));
+    for (char *rest = copy; rest;)
+        MLB_TRY(apply_to_name(self, origin, mlb_next_item(&rest, ','), action));
+cleanup:
+    free(copy);
+    return status;
+}
+
+static bool holds_on_and_off(const mlb_column *column)
+{
+    for (int32_t v = 0; v < column->values.count; v++)
+        if (mlb_label_value(column->values.items[v]) < 0)
+            return false;
+    return column->type == MLB_NOMINAL;
+}
+
+static mlb_status make_label(const roles *self, mlb_column *column)
+{
+    column->role = MLB_LABEL;
+    if (column->type == MLB_NUMERIC || holds_on_and_off(column))
+        return MLB_OK;
+    mlb_name_list values = {0};
+    for (int32_t v = 0; v < column->values.count; v++)
+        mlb_name_list_add(&values, column->values.items[v]);
+    return MLB_SOURCE_FAIL_AT(self->source, column->line,
+                              "label '%.200s' holds %s, but a label is only on or off (0/1, "
+                              "true/false, yes/no); recode it, or choose other --labels",
+                              column->name, values.count ? values.text : "text");
+}
+
+static mlb_status refuse_label(const roles *self, const mlb_column *column, const char *option)
+{
+    if (column->role != MLB_LABEL)
+        return MLB_OK;
+    return MLB_FAIL(self->context, MLB_ERROR_USAGE,
+                    "%s: '%.200s' is a label, so %s cannot name it; leave it out of one of the two",
+                    self->source->path, column->name, option);
+}
+
+static mlb_status make_carried(const roles *self, mlb_column *column)
+{
+    MLB_CHECK(refuse_label(self, column, "--ignore"));
+    if (column->open)
+        return MLB_FAIL(self->context, MLB_ERROR_USAGE,
+                        "both --ignore and --nominal name '%.200s'; keep one", column->name);
+    column->role = MLB_CARRIED;
+    return MLB_OK;
+}
+
+static mlb_status make_nominal(const roles *self, mlb_column *column)
+{
+    MLB_CHECK(refuse_label(self, column, "--nominal"));
+    column->role = MLB_FEATURE;
+    column->open = true;
+    if (column->type == MLB_NOMINAL)
+        return MLB_OK;
+    column->from_numbers = column->type == MLB_NUMERIC;
+    column->type = MLB_NOMINAL;
+    /* The first value is the one that a sparse row omits. */
+    return mlb_names_add(&column->values, self->context, column->from_numbers ? "0" : "");
+}
+
+/* The first `count` columns, or the last -count. */
+static mlb_status label_by_position(const roles *self, int64_t count, const char *origin)
+{
+    int32_t columns = self->schema->names.count;
+    if (llabs(count) > columns)
+        return MLB_FAIL(
+            self->context, MLB_ERROR_DATA,
+            "%s: %s asks for %lld labels, but there are only %d columns; give the right "
+            "number with --labels",
+            self->source->path, origin, llabs(count), columns);
+    for (int64_t c = count > 0 ? 0 : columns + count; c < (count > 0 ? count : columns); c++)
+        MLB_CHECK(make_label(self, &self->schema->columns[c]));
+    return MLB_OK;
+}
+
+static mlb_status label_by_names(const roles *self, const mlb_names *names, const char *origin)
+{
+    for (int32_t i = 0; i < names->count; i++)
+        MLB_CHECK(apply_to_name(self, origin, names->items[i], make_label));
+    return MLB_OK;
+}
+
+static mlb_status label_by_xml(const roles *self, const char *path)
+{
+    mlb_names names = {0};
+    mlb_status status = mlb_mulan_xml_read(self->context, path, &names);
+    if (status == MLB_OK)
+        status = label_by_names(self, &names, path);
+    mlb_names_clear(&names);
+    return status;
+}
+
+static mlb_status label_by_option(const roles *self, const char *option)
+{
+    bool first = strncmp(option, "first:", 6) == 0, last = strncmp(option, "last:", 5) == 0;
+    if (first || last) {
+        int64_t count = 0;
+        if (!mlb_parse_integer(strchr(option, ':') + 1, &count) || count < 1)
+            return MLB_FAIL(self->context, MLB_ERROR_USAGE,
+                            "--labels cannot be '%.100s'; give a count of 1 or more, as in last:6",
+                            option);
+        return label_by_position(self, first ? count : -count, "--labels");
+    }
+    if (mlb_ends_with(option, ".xml"))
+        return label_by_xml(self, option);
+    return apply_to_list(self, "--labels", option, make_label);
+}
+
+static bool agrees_with_meka(const mlb_schema *schema, int64_t count)
+{
+    for (int32_t c = 0; c < schema->names.count; c++) {
+        bool meka_label = count > 0 ? c < count : c >= schema->names.count + count;
+        if (meka_label != (schema->columns[c].role == MLB_LABEL))
+            return false;
+    }
+    return true;
+}
+
+static mlb_status suggest_labels(const roles *self)
+{
+    const mlb_schema *schema = self->schema;
+    int32_t columns = schema->names.count, leading = 0, trailing = 0;
+    while (leading < columns && holds_on_and_off(&schema->columns[leading]))
+        leading++;
+    while (trailing < columns && holds_on_and_off(&schema->columns[columns - 1 - trailing]))
+        trailing++;
+    int32_t likely = MLB_MAX(leading, trailing);
+    const char *end = leading > trailing ? "first" : "last";
+    if (likely > 0 && likely < columns)
+        mlb_set_error(self->context, "the %s %d columns look like labels, so try --labels %s:%d",
+                      end, likely, end, likely);
+    else
+        mlb_set_error(self->context, "name them with --labels a,b,c or first:N or last:N");
+    mlb_prefix_error(self->context,
+                     "%s: nothing says which columns are labels (no Mulan .xml beside it, no -C in "
+                     "its @relation); ",
+                     self->source->path);
+    return MLB_ERROR_DATA;
+}
+
+static mlb_status label_by_file(const roles *self, const mlb_label_hints *hints)
+{
+    mlb_status status = MLB_OK;
+    mlb_string xml = {0};
+    MLB_TRY(mlb_mulan_xml_find(self->context, self->source->path, &xml));
+    if (xml.length > 0) {
+        MLB_TRY(label_by_xml(self, xml.bytes));
+        if (hints->meka_count && !agrees_with_meka(self->schema, hints->meka_count))
+            mlb_warn(self->context, "%s:%lld: -C %lld disagrees with %s; the XML's labels are used",
+                     self->source->path, (long long)hints->meka_line, (long long)hints->meka_count,
+                     xml.bytes);
+    } else if (hints->meka_count) {
+        MLB_TRY(label_by_position(self, hints->meka_count, "-C in @relation"));
+    } else if (hints->outputs.count) {
+        MLB_TRY(label_by_names(self, &hints->outputs, "@outputs"));
+    } else {
+        MLB_TRY(suggest_labels(self));
+    }
+cleanup:
+    free(xml.bytes);
+    return status;
+}
+
+static mlb_status make_feature(const roles *self, mlb_column *column)
+{
+    (void)self;
+    if (column->role != MLB_LABEL && (column->type == MLB_NUMERIC || column->type == MLB_NOMINAL))
+        column->role = MLB_FEATURE;
+    return MLB_OK;
+}
+
+static mlb_status copy_roles(const roles *self, const mlb_schema *like)
+{
+    for (int32_t c = 0; c < like->names.count; c++) {
+        const mlb_column *model = &like->columns[c];
+        column_action action = model->open ? make_nominal : make_feature;
+        if (model->role != MLB_CARRIED)
+            MLB_CHECK(apply_to_name(self, "the training data", model->name,
+                                    model->role == MLB_LABEL ? make_label : action));
+    }
+    return MLB_OK;
+}
+
+static mlb_status choose_roles(const roles *self, const mlb_label_hints *hints,
+                               const mlb_arguments *settings)
+{
+    const char *labels = mlb_arguments_get(settings, "labels")->text;
+    MLB_CHECK(labels ? label_by_option(self, labels) : label_by_file(self, hints));
+    /* KEEL's @inputs may leave columns out; an output that is not a label is no input either. */
+    const mlb_names *features = hints->inputs.count ? &hints->inputs : &self->schema->names;
+    for (int32_t i = 0; i < features->count; i++)
+        MLB_CHECK(apply_to_name(self, "@inputs", features->items[i], make_feature));
+    MLB_CHECK(apply_to_list(self, "--nominal", mlb_arguments_get(settings, "nominal")->text,
+                            make_nominal));
+    return apply_to_list(self, "--ignore", mlb_arguments_get(settings, "ignore")->text,
+                         make_carried);
+}
+
+mlb_status mlb_roles_assign(mlb_source *source, mlb_schema *schema, const mlb_label_hints *hints,
+                            const mlb_schema *like, const mlb_arguments *settings)
+{
+    const roles self = {source, source->context, schema};
+    for (int32_t c = 0; c < schema->names.count; c++)
+        schema->columns[c].role = MLB_CARRIED;
+    MLB_CHECK(like ? copy_roles(&self, like) : choose_roles(&self, hints, settings));
+    return mlb_schema_index(schema, self.context);
+}
