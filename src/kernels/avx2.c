@@ -1,0 +1,69 @@
+/* Kernels for AVX2 with FMA. */
+#include "kernels/sets.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2,fma")))
+#define TARGET_BITS TARGET
+enum { LANES = 8, STRIP_ROWS = 4, COUNT_RUN = 31 /* 31 * 8 fits a byte */ };
+
+typedef float reals __attribute__((vector_size(32)));
+typedef uint32_t words __attribute__((vector_size(32)));
+
+static inline TARGET reals subtract_product(reals sum, reals a, reals b)
+{
+    return _mm256_fnmadd_ps(a, b, sum);
+}
+
+static inline TARGET reals larger(reals a, reals b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+static inline TARGET uint32_t lanes_within(reals keys, reals limits)
+{
+    return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(keys, limits, _CMP_LE_OQ));
+}
+
+/* One count per byte, by looking each half byte up in a register. */
+static inline TARGET words count_bits(words bits)
+{
+    const __m256i counts =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    return (words)_mm256_shuffle_epi8(counts, (__m256i)(bits & 0x0f0f0f0fU)) +
+           (words)_mm256_shuffle_epi8(counts, (__m256i)((bits >> 4) & 0x0f0f0f0fU));
+}
+
+static inline TARGET words total_bits(words counts)
+{
+    return (words)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)counts, _mm256_set1_epi8(1)),
+                                    _mm256_set1_epi16(1));
+}
+
+#include "kernels/tile_template.h"
+
+/* Without branches: new[i] = min(old[i], max(old[i - 1], entry)). */
+static TARGET void insert(int64_t *list, int32_t length, int64_t entry)
+{
+    const __m256i entries = _mm256_set1_epi64x(entry);
+    __m256i carried = _mm256_setzero_si256();
+    for (int32_t at = 0; at < length; at += MLB_LIST_STEP) {
+        __m256i old = _mm256_loadu_si256((const __m256i *)(list + at));
+        __m256i rotated = _mm256_permute4x64_epi64(old, _MM_SHUFFLE(2, 1, 0, 3));
+        __m256i before = _mm256_blend_epi32(rotated, carried, 3);
+        __m256i moved = _mm256_blendv_epi8(entries, before, _mm256_cmpgt_epi64(before, entries));
+        _mm256_storeu_si256((__m256i *)(list + at),
+                            _mm256_blendv_epi8(old, moved, _mm256_cmpgt_epi64(old, entries)));
+        carried = rotated;
+    }
+}
+
+const mlb_kernels mlb_avx2_kernels = {
+    .name = "avx2",
+    .dot = {dot_tile, PANEL, 0.035},
+    .popcount = {popcount_tile, PANEL, 0.16},
+    .next_within = next_within,
+    .insert = insert,
+};
+#endif

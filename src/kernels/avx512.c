@@ -1,0 +1,62 @@
+/* Kernels for AVX-512 F and VL. */
+#include "kernels/sets.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx512f,avx512vl")))
+#define TARGET_BITS __attribute__((target("avx512f,avx512vl,avx512vpopcntdq")))
+enum { LANES = 16, STRIP_ROWS = 8, COUNT_RUN = 1 << 20 };
+
+typedef float reals __attribute__((vector_size(64)));
+typedef uint32_t words __attribute__((vector_size(64)));
+
+static inline TARGET reals subtract_product(reals sum, reals a, reals b)
+{
+    return _mm512_fnmadd_ps(a, b, sum);
+}
+
+static inline TARGET reals larger(reals a, reals b)
+{
+    return _mm512_max_ps(a, b);
+}
+
+static inline TARGET uint32_t lanes_within(reals keys, reals limits)
+{
+    return _mm512_cmp_ps_mask(keys, limits, _CMP_LE_OQ);
+}
+
+static inline TARGET_BITS words count_bits(words bits)
+{
+    return (words)_mm512_popcnt_epi32((__m512i)bits);
+}
+
+static inline TARGET words total_bits(words counts)
+{
+    return counts;
+}
+
+#include "kernels/tile_template.h"
+
+/* Without branches: new[i] = min(old[i], max(old[i - 1], entry)). */
+static TARGET void insert(int64_t *list, int32_t length, int64_t entry)
+{
+    const __m256i entries = _mm256_set1_epi64x(entry);
+    __m256i previous = _mm256_setzero_si256();
+    for (int32_t at = 0; at < length; at += MLB_LIST_STEP) {
+        __m256i old = _mm256_loadu_si256((const __m256i *)(list + at));
+        __m256i before = _mm256_alignr_epi64(old, previous, 3);
+        _mm256_storeu_si256((__m256i *)(list + at),
+                            _mm256_min_epi64(old, _mm256_max_epi64(before, entries)));
+        previous = old;
+    }
+}
+
+const mlb_kernels mlb_avx512_kernels = {
+    .name = "avx512",
+    .dot = {dot_tile, PANEL, 0.018},
+    .popcount = {popcount_tile, PANEL, 0.03},
+    .next_within = next_within,
+    .insert = insert,
+};
+#endif

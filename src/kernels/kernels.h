@@ -1,0 +1,62 @@
+/* The vector code, and the choice among its versions at run time. */
+#ifndef MLB_KERNELS_KERNELS_H
+#define MLB_KERNELS_KERNELS_H
+
+#include "core/context.h"
+
+/* One 32-bit cell of a packed row: a float coordinate, or 32 binary features. */
+typedef union mlb_cell {
+    float real;
+    uint32_t bits;
+} mlb_cell;
+
+/* Rows are packed in panels: cell c of row r is at
+ * ((r / panel) * depth + c) * panel + r % panel. Every kernel's panel divides this one. */
+enum { MLB_WIDEST_PANEL = 48 };
+
+typedef struct mlb_tile_side {
+    const mlb_cell *cells;
+    const float *offsets; /* per row; infinite for the rows that pad the last panel */
+    const float *limits;  /* per row; the sink may lower them while the kernel runs */
+    int32_t first, end;   /* multiples of the panel */
+} mlb_tile_side;
+
+typedef struct mlb_hit {
+    int32_t row, other;
+    float key; /* never negative */
+} mlb_hit;
+
+typedef void (*mlb_hit_sink)(void *user, const mlb_hit *hits, int32_t count);
+
+/* key(i, j) = offset_i + offset_j - dot(i, j), or + popcount(i xor j), for every row i of `rows`
+ * and j of `others`. The sink gets (i, j) if the key is within i's limit, and may get more. */
+typedef struct mlb_tile {
+    mlb_tile_side rows, others;
+    int32_t depth;
+    bool both_ways; /* both sides are one set: visit i < j only, and report (j, i) as well */
+    mlb_hit_sink sink;
+    void *user;
+} mlb_tile;
+
+typedef struct mlb_tile_kernel {
+    void (*run)(const mlb_tile *tile);
+    int32_t panel;
+    double cost; /* per pair and cell, in scattered scalar additions: for choosing a path */
+} mlb_tile_kernel;
+
+enum { MLB_LIST_STEP = 4 };
+
+typedef struct mlb_kernels {
+    const char *name;
+    mlb_tile_kernel dot, popcount;
+    /* The first position in [first, end) whose key is at most `limit`, else `end`. */
+    int32_t (*next_within)(const float *keys, int32_t first, int32_t end, float limit);
+    /* Inserts into an ascending list and drops its largest. The length is a multiple of
+     * MLB_LIST_STEP, and entries are not negative. */
+    void (*insert)(int64_t *list, int32_t length, int64_t entry);
+} mlb_kernels;
+
+/* The fastest set that this CPU runs, or the one that MANYLABEL_KERNELS names. */
+mlb_status mlb_kernels_choose(mlb_context *context, mlb_kernels *out);
+
+#endif

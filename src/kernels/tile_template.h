@@ -1,0 +1,198 @@
+/* The tile kernels, written once for every vector width. The including file defines:
+ *
+ *   LANES, STRIP_ROWS     floats in a vector; rows in the block of sums that stays in registers
+ *   TARGET, TARGET_BITS   function attributes for the float and the popcount code
+ *   reals, words          vectors of LANES floats and of LANES uint32_t
+ *   subtract_product(s, a, b), larger(a, b), lanes_within(keys, limits)
+ *   count_bits(w), total_bits(counts), COUNT_RUN
+ *                         partial popcounts, of which COUNT_RUN may be added before totalling
+ *
+ * A block is STRIP_ROWS rows against one panel of three vectors. Most blocks hold a few hits at
+ * unpredictable places, so hits are gathered without branches and handed over in batches. */
+#include <string.h>
+
+#include "kernels/kernels.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+enum {
+    VECTORS = 3,
+    PANEL = VECTORS * LANES,
+    BATCH = 48, /* small enough that limits stay fresh */
+    BATCH_ROOM = BATCH + STRIP_ROWS * VECTORS
+};
+
+/* The vectors of keys that hold a hit. */
+typedef struct {
+    reals keys[BATCH_ROOM];
+    uint32_t lanes[BATCH_ROOM];
+    int32_t places[BATCH_ROOM]; /* (row - rows.first) * 4 + vector */
+} batch;
+
+INLINE TARGET reals load_reals(const void *from)
+{
+    reals vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+INLINE TARGET reals spread(float value)
+{
+    return value - (reals){0};
+}
+
+INLINE const mlb_cell *first_cell(const mlb_cell *cells, int32_t row, int32_t depth)
+{
+    return cells + (int64_t)(row / PANEL) * depth * PANEL + row % PANEL;
+}
+
+static TARGET void report_batch(const mlb_tile *tile, const batch *found, int32_t count,
+                                int32_t panel)
+{
+    mlb_hit hits[2 * BATCH_ROOM * LANES];
+    int32_t total = 0;
+    const bool both_ways = tile->both_ways;
+    const float *row_limits = tile->rows.limits, *other_limits = tile->others.limits;
+    for (int32_t f = 0; f < count; f++) {
+        int32_t row = tile->rows.first + (found->places[f] >> 2);
+        int32_t first_other = panel + (found->places[f] & 3) * LANES;
+        uint32_t lanes = found->lanes[f];
+        do {
+            int lane = __builtin_ctz(lanes);
+            int32_t other = first_other + lane;
+            float key = found->keys[f][lane];
+            bool wanted = !both_ways || row < other;
+            hits[total] = (mlb_hit){row, other, key};
+            total += wanted & (key <= row_limits[row]);
+            if (both_ways) {
+                hits[total] = (mlb_hit){other, row, key};
+                total += wanted & (key <= other_limits[other]);
+            }
+            lanes &= lanes - 1;
+        } while (lanes);
+    }
+    tile->sink(tile->user, hits, total);
+}
+
+INLINE TARGET int32_t gather_hits(const mlb_tile *tile, reals keys[STRIP_ROWS][VECTORS],
+                                  int32_t row, int32_t panel, batch *found, int32_t count)
+{
+    reals other_limits[VECTORS];
+    UNROLLED
+    for (int v = 0; v < VECTORS; v++)
+        other_limits[v] =
+            tile->both_ways ? load_reals(&tile->others.limits[panel + v * LANES]) : spread(0);
+    const float *row_limits = tile->rows.limits + row;
+    int32_t place = (row - tile->rows.first) * 4;
+    UNROLLED
+    for (int r = 0; r < STRIP_ROWS; r++) {
+        reals row_limit = spread(row_limits[r]);
+        UNROLLED
+        for (int v = 0; v < VECTORS; v++) {
+            uint32_t lanes = lanes_within(keys[r][v], larger(row_limit, other_limits[v]));
+            found->keys[count] = larger(keys[r][v], spread(0));
+            found->lanes[count] = lanes;
+            found->places[count] = place + r * 4 + v;
+            count += lanes != 0;
+        }
+    }
+    return count;
+}
+
+INLINE TARGET void start_keys(const mlb_tile *tile, int32_t row, int32_t panel,
+                              reals keys[STRIP_ROWS][VECTORS])
+{
+    UNROLLED
+    for (int r = 0; r < STRIP_ROWS; r++) {
+        UNROLLED
+        for (int v = 0; v < VECTORS; v++)
+            keys[r][v] =
+                load_reals(&tile->others.offsets[panel + v * LANES]) + tile->rows.offsets[row + r];
+    }
+}
+
+INLINE TARGET void dot_keys(const mlb_tile *tile, int32_t row, int32_t panel,
+                            reals keys[STRIP_ROWS][VECTORS])
+{
+    const mlb_cell *mine = first_cell(tile->rows.cells, row, tile->depth);
+    const mlb_cell *theirs = first_cell(tile->others.cells, panel, tile->depth);
+    start_keys(tile, row, panel, keys);
+    for (int32_t left = tile->depth; left > 0; left--, mine += PANEL, theirs += PANEL) {
+        UNROLLED
+        for (int r = 0; r < STRIP_ROWS; r++) {
+            UNROLLED
+            for (int64_t v = 0; v < VECTORS; v++)
+                keys[r][v] = subtract_product(keys[r][v], spread(mine[r].real),
+                                              load_reals(theirs + v * LANES));
+        }
+    }
+}
+
+INLINE TARGET_BITS void popcount_keys(const mlb_tile *tile, int32_t row, int32_t panel,
+                                      reals keys[STRIP_ROWS][VECTORS])
+{
+    typedef int32_t integers __attribute__((vector_size(sizeof(reals))));
+    const mlb_cell *mine = first_cell(tile->rows.cells, row, tile->depth);
+    const mlb_cell *theirs = first_cell(tile->others.cells, panel, tile->depth);
+    start_keys(tile, row, panel, keys);
+    for (int32_t left = tile->depth; left > 0; left -= COUNT_RUN) {
+        words counts[STRIP_ROWS][VECTORS] = {{{0}}};
+        for (int32_t run = MLB_MIN(left, COUNT_RUN); run > 0;
+             run--, mine += PANEL, theirs += PANEL) {
+            UNROLLED
+            for (int r = 0; r < STRIP_ROWS; r++) {
+                UNROLLED
+                for (int64_t v = 0; v < VECTORS; v++)
+                    counts[r][v] +=
+                        count_bits((words)load_reals(theirs + v * LANES) ^ mine[r].bits);
+            }
+        }
+        UNROLLED
+        for (int r = 0; r < STRIP_ROWS; r++) {
+            UNROLLED
+            for (int v = 0; v < VECTORS; v++)
+                keys[r][v] += __builtin_convertvector((integers)total_bits(counts[r][v]), reals);
+        }
+    }
+}
+
+/* A macro, because a function shared by both kernels could not inline code of a wider target. */
+#define WALK_TILE(tile, compute_keys) \
+    batch found; \
+    for (int32_t panel = (tile)->others.first; panel < (tile)->others.end; panel += PANEL) { \
+        int32_t end = \
+            (tile)->both_ways ? MLB_MIN((tile)->rows.end, panel + PANEL) : (tile)->rows.end; \
+        int32_t count = 0; \
+        for (int32_t row = (tile)->rows.first; row < end; row += STRIP_ROWS) { \
+            reals keys[STRIP_ROWS][VECTORS]; \
+            compute_keys(tile, row, panel, keys); \
+            count = gather_hits(tile, keys, row, panel, &found, count); \
+            if (count >= BATCH || row + STRIP_ROWS >= end) { \
+                report_batch(tile, &found, count, panel); \
+                count = 0; \
+            } \
+        } \
+    }
+
+static TARGET void dot_tile(const mlb_tile *tile)
+{
+    WALK_TILE(tile, dot_keys)
+}
+
+static TARGET_BITS void popcount_tile(const mlb_tile *tile)
+{
+    WALK_TILE(tile, popcount_keys)
+}
+
+static TARGET int32_t next_within(const float *keys, int32_t first, int32_t end, float limit)
+{
+    for (; first + LANES <= end; first += LANES) {
+        uint32_t lanes = lanes_within(load_reals(keys + first), spread(limit));
+        if (lanes)
+            return first + __builtin_ctz(lanes);
+    }
+    while (first < end && keys[first] > limit)
+        first++;
+    return first;
+}

@@ -1,0 +1,107 @@
+/* The sparse path: a query visits only the references that share a non-zero axis with it. */
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "neighbors/paths.h"
+
+enum { QUERY_GRAIN = 128 };
+
+typedef struct {
+    int32_t reference;
+    float coordinate;
+} posting;
+
+typedef struct {
+    const mlb_embedding *embedding;
+    mlb_shortlists *lists;
+    int64_t *starts; /* per axis */
+    posting *postings;
+    float *half_norms;
+} inverted_index;
+
+static mlb_status build_index(inverted_index *self, mlb_context *context)
+{
+    const mlb_row_set *references = &self->lists->job->references;
+    int32_t width = self->embedding->width;
+    mlb_status status = MLB_OK;
+    mlb_point point = {0};
+    MLB_TRY(mlb_point_init(&point, context, self->embedding));
+    MLB_TRY(MLB_ALLOCATE(context, self->starts, (int64_t)width + 2));
+    MLB_TRY(MLB_ALLOCATE(context, self->half_norms, references->count));
+    /* Counted two places on, so that filling leaves each start where it belongs. */
+    for (int32_t r = 0; r < references->count; r++) {
+        mlb_point_set(&point, self->embedding, mlb_row_set_row(references, r));
+        self->half_norms[r] = point.half_norm;
+        for (int32_t i = 0; i < point.count; i++)
+            self->starts[point.axes[i] + 2]++;
+    }
+    for (int32_t axis = 0; axis < width; axis++)
+        self->starts[axis + 2] += self->starts[axis + 1];
+    MLB_TRY(MLB_ALLOCATE(context, self->postings, self->starts[width + 1]));
+    for (int32_t r = 0; r < references->count; r++) {
+        mlb_point_set(&point, self->embedding, mlb_row_set_row(references, r));
+        for (int32_t i = 0; i < point.count; i++)
+            self->postings[self->starts[point.axes[i] + 1]++] = (posting){r, point.coordinates[i]};
+    }
+cleanup:
+    mlb_point_clear(&point);
+    return status;
+}
+
+static void compute_keys(const inverted_index *self, const mlb_point *query, int32_t references,
+                         float *restrict keys)
+{
+    for (int32_t r = 0; r < references; r++)
+        keys[r] = query->half_norm + self->half_norms[r];
+    for (int32_t i = 0; i < query->count; i++) {
+        const posting *end = self->postings + self->starts[query->axes[i] + 1];
+        float coordinate = query->coordinates[i];
+        for (const posting *at = self->postings + self->starts[query->axes[i]]; at < end; at++)
+            keys[at->reference] -= coordinate * at->coordinate;
+    }
+}
+
+static mlb_status search_range(mlb_context *context, void *shared, int32_t first, int32_t end)
+{
+    const inverted_index *self = shared;
+    const mlb_job *job = self->lists->job;
+    const int32_t references = job->references.count;
+    mlb_status status = MLB_OK;
+    mlb_point point = {0};
+    float *keys = NULL;
+    MLB_TRY(mlb_point_init(&point, context, self->embedding));
+    MLB_TRY(MLB_ALLOCATE(context, keys, references));
+    for (int32_t query = first; query < end; query++) {
+        mlb_point_set(&point, self->embedding, mlb_row_set_row(&job->queries, query));
+        compute_keys(self, &point, references, keys);
+        if (job->self_join)
+            keys[query] = INFINITY;
+        mlb_shortlists_open(self->lists, query, point.half_norm);
+        for (int32_t r = 0;; r++) {
+            r = job->kernels.next_within(keys, r, references, self->lists->limits[query]);
+            if (r == references)
+                break;
+            mlb_hit hit = {query, r, keys[r] > 0 ? keys[r] : 0};
+            mlb_shortlists_accept(self->lists, &hit, 1);
+        }
+        MLB_TRY(mlb_shortlists_settle(context, self->lists, query, query + 1));
+    }
+cleanup:
+    free(keys);
+    mlb_point_clear(&point);
+    return status;
+}
+
+mlb_status mlb_search_inverted(mlb_context *context, const mlb_embedding *embedding,
+                               mlb_shortlists *lists)
+{
+    mlb_status status = MLB_OK;
+    inverted_index self = {.embedding = embedding, .lists = lists};
+    MLB_TRY(build_index(&self, context));
+    MLB_TRY(mlb_parallel_ranges(context, MLB_SEARCH_STAGE, lists->job->queries.count, QUERY_GRAIN,
+                                search_range, &self));
+cleanup:
+    free(self.starts);
+    free(self.postings);
+    free(self.half_norms);
+    return status;
+}

@@ -1,0 +1,109 @@
+/* Chooses a path and runs it. */
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "neighbors/duplicates.h"
+#include "neighbors/paths.h"
+
+enum { SCAN_GRAIN = 16 };
+
+static double packed_bytes(const mlb_job *job, const mlb_embedding *embedding, mlb_path path)
+{
+    double rows = job->references.count + (job->self_join ? 0.0 : job->queries.count);
+    if (path == MLB_PATH_SCAN)
+        return 0;
+    if (path == MLB_PATH_INVERTED)
+        return 8 * (embedding->nonzero + embedding->width + rows);
+    return 4 * rows * (mlb_tile_depth(embedding, path == MLB_PATH_POPCOUNT) + 1);
+}
+
+/* Whether a packed row is short, or at most twice the size of the row as it is stored. */
+static bool packs_tightly(const mlb_matrix *references, int32_t depth)
+{
+    double cell_bytes = references->starts ? 12 : 8;
+    double row_bytes = cell_bytes * (double)mlb_matrix_stored(references) / references->rows;
+    return depth <= 32 || 4.0 * depth <= 2 * row_bytes;
+}
+
+static mlb_path choose_path(const mlb_job *job, const mlb_embedding *embedding, mlb_path wish)
+{
+    if (!embedding->representable)
+        return MLB_PATH_SCAN;
+    if (wish != MLB_PATH_AUTO && (wish != MLB_PATH_POPCOUNT || embedding->binary))
+        return wish;
+    const double cells_per_selection = 6, cost_per_scanned_key = 0.12;
+    double pairs = (double)job->references.count * job->queries.count;
+    int32_t depth = mlb_tile_depth(embedding, embedding->binary);
+    mlb_tile_kernel kernel = embedding->binary ? job->kernels.popcount : job->kernels.dot;
+    double tile_cost =
+        pairs / (job->self_join ? 2 : 1) * (depth + cells_per_selection) * kernel.cost;
+    double index_cost = embedding->overlaps + pairs * cost_per_scanned_key;
+    if (tile_cost > index_cost || !packs_tightly(job->references.matrix, depth))
+        return MLB_PATH_INVERTED;
+    return embedding->binary ? MLB_PATH_POPCOUNT : MLB_PATH_DENSE;
+}
+
+static mlb_status scan_range(mlb_context *context, void *shared, int32_t first, int32_t end)
+{
+    const mlb_job *job = shared;
+    for (int32_t query = first; query < end; query++) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        for (int32_t reference = 0; reference < job->references.count; reference++)
+            if (!job->self_join || reference != query)
+                mlb_job_measure(job, query, reference);
+    }
+    return MLB_OK;
+}
+
+static mlb_status run_path(mlb_context *context, mlb_job *job, const mlb_embedding *embedding,
+                           mlb_path path)
+{
+    if (path == MLB_PATH_SCAN)
+        return mlb_parallel_ranges(context, MLB_SEARCH_STAGE, job->queries.count, SCAN_GRAIN,
+                                   scan_range, job);
+    mlb_status status = MLB_OK;
+    mlb_shortlists lists = {0};
+    bool bit_counts = path == MLB_PATH_POPCOUNT;
+    MLB_TRY(mlb_shortlists_init(&lists, context, job, embedding, bit_counts));
+    if (path == MLB_PATH_INVERTED)
+        MLB_TRY(mlb_search_inverted(context, embedding, &lists));
+    else
+        MLB_TRY(mlb_search_tiles(context, embedding, bit_counts, &lists));
+cleanup:
+    mlb_shortlists_clear(&lists);
+    return status;
+}
+
+mlb_status mlb_neighbors_search(mlb_context *context, mlb_search search, mlb_neighbors *out)
+{
+    mlb_status status = MLB_OK;
+    mlb_duplicates duplicates = {0};
+    mlb_embedding embedding = {0};
+    mlb_job job = {.space = search.space, .self_join = !search.queries, .k = search.k, .out = out};
+    int32_t query_rows = job.self_join ? search.references->rows : search.queries->rows;
+    *out = (mlb_neighbors){0};
+    if (search.k < 1 || search.k > search.references->rows - job.self_join)
+        MLB_TRY(
+            MLB_FAIL(context, MLB_ERROR_DATA,
+                     "%d neighbours need at least %lld training rows, but there are %d; lower k "
+                     "or add rows",
+                     search.k, (long long)search.k + job.self_join, search.references->rows));
+    MLB_TRY(mlb_kernels_choose(context, &job.kernels));
+    MLB_TRY(mlb_duplicates_find(&duplicates, context, search.references, search.k + 1));
+    job.references = (mlb_row_set){search.references, duplicates.kept_count, duplicates.kept};
+    job.queries = job.self_join ? job.references : (mlb_row_set){search.queries, query_rows, NULL};
+    MLB_TRY(mlb_embedding_fit(&embedding, context, &job));
+
+    mlb_path path = choose_path(&job, &embedding, search.path);
+    double list_bytes = 12.0 * query_rows * search.k + mlb_shortlists_bytes(&job);
+    MLB_TRY(mlb_check_budget(context, list_bytes + packed_bytes(&job, &embedding, path),
+                             "the neighbour search"));
+    MLB_TRY(mlb_neighbors_allocate(context, query_rows, search.k, out));
+    out->path = path;
+    MLB_TRY(run_path(context, &job, &embedding, path));
+    if (job.self_join)
+        mlb_duplicates_fill_in(&duplicates, out);
+cleanup:
+    mlb_duplicates_clear(&duplicates);
+    mlb_embedding_clear(&embedding);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Searches on one training set, made once for every model and resampler that asks. */
+#ifndef MLB_NEIGHBORS_SHARED_SEARCH_H
+#define MLB_NEIGHBORS_SHARED_SEARCH_H
+
+#include "neighbors/neighbors.h"
+
+/* Set the first three fields and zero the rest. For one thread at a time. */
+typedef struct mlb_shared_search {
+    const mlb_matrix *references, *queries; /* must outlive this; `queries` may be NULL */
+    int32_t largest_k;                      /* that anyone will ask for, or 0 if unknown */
+    mlb_neighbors self_joins[MLB_SCALE_COUNT], query_lists[MLB_SCALE_COUNT];
+} mlb_shared_search;
+
+/* Gives what mlb_neighbors_search() would; the search's space was fitted on its references with
+ * `scale`. A search on other matrices, or with a NULL `self`, is simply run. */
+mlb_status mlb_shared_search_run(mlb_shared_search *self, mlb_context *context, mlb_search search,
+                                 mlb_scale scale, mlb_neighbors *out);
+void mlb_shared_search_clear(mlb_shared_search *self);
+
+#endif

@@ -1,0 +1,118 @@
+/* Why the limit is safe. Let H be half the true distance between points i and j, h their half
+ * norms, and A the float32 key h_i + h_j - dot(i, j), a sum of at most m products. With u = 2^-24,
+ * the sum loses at most (2m + 5) u (h_i + h_j), and rounding the coordinates 4 u (h_i + h_j). So
+ *
+ *     |A - H| <= c (h_i + h_j) + a,    c = 1.1 (2m + 16) u,
+ *
+ * where the margin covers higher-order terms and the rounding of the double distance, and a covers
+ * dropped tiny coordinates. The triangle inequality gives h_j <= 2 h_i + 2 H, hence
+ *
+ *     |A - H| <= 2 c H + e,    e = 3 c h_i + a.
+ *
+ * If k keys are at most A_k, the true k-th H is at most (A_k + e) / (1 - 2c), and no true neighbour
+ * has a key above (A_k + e) (1 + 2c) / (1 - 2c) + e. */
+#include "neighbors/shortlist.h"
+
+#include <float.h>
+
+#include "core/memory.h"
+
+enum { SPARE_ENTRIES = 2 }; /* so that a near tie seldom forces an early measurement */
+
+static int32_t list_length(int32_t k)
+{
+    return (k + SPARE_ENTRIES + MLB_LIST_STEP - 1) / MLB_LIST_STEP * MLB_LIST_STEP;
+}
+
+/* Floats that are not negative sort as their bits do. */
+static inline int64_t pack_entry(float key, int32_t reference)
+{
+    mlb_cell cell = {.real = key};
+    return (int64_t)cell.bits << 32 | reference;
+}
+
+static inline float entry_key(int64_t entry)
+{
+    mlb_cell cell = {.bits = (uint32_t)(entry >> 32)};
+    return cell.real;
+}
+
+static inline int32_t entry_reference(int64_t entry)
+{
+    return (int32_t)(entry & INT32_MAX);
+}
+
+double mlb_shortlists_bytes(const mlb_job *job)
+{
+    return 8.0 * job->queries.count * (list_length(job->k) + 1);
+}
+
+mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context, const mlb_job *job,
+                               const mlb_embedding *embedding, bool bit_counts)
+{
+    *self = (mlb_shortlists){.job = job, .length = list_length(job->k), .growth = 1};
+    if (embedding->binary) {
+        self->distance_per_key = bit_counts ? 1 : 2;
+    } else {
+        double c = 1.1 * (2.0 * embedding->most_nonzero + 16) * 0x1p-24;
+        self->relative_error = c;
+        self->absolute_error = (embedding->most_nonzero + 1) * 0x1p-88;
+        /* The last factor covers rounding the limit itself. */
+        self->growth = (float)((1 + 2 * c) / (1 - 2 * c) * (1 + 0x1p-21));
+    }
+    int64_t queries = job->queries.count;
+    MLB_CHECK(MLB_ALLOCATE(context, self->entries, queries * self->length));
+    MLB_CHECK(MLB_ALLOCATE(context, self->limits, queries + MLB_WIDEST_PANEL));
+    return MLB_ALLOCATE(context, self->slack, queries);
+}
+
+void mlb_shortlists_open(mlb_shortlists *self, int32_t query, float half_norm)
+{
+    double error = 3 * self->relative_error * half_norm + self->absolute_error;
+    self->slack[query] = (float)(error * (self->growth + 1.0) * (1 + 0x1p-21));
+    self->limits[query] = FLT_MAX; /* finite, so that padding and empty entries stay outside */
+    for (int32_t i = 0; i < self->length; i++)
+        self->entries[(int64_t)query * self->length + i] = pack_entry(INFINITY, INT32_MAX);
+}
+
+void mlb_shortlists_accept(void *shortlists, const mlb_hit *hits, int32_t count)
+{
+    const mlb_shortlists self = *(const mlb_shortlists *)shortlists;
+    const int32_t k = self.job->k;
+    const bool approximate = self.distance_per_key == 0;
+    for (int32_t h = 0; h < count; h++) {
+        int32_t query = hits[h].row;
+        int64_t *list = self.entries + (int64_t)query * self.length;
+        int64_t entry = pack_entry(hits[h].key, hits[h].other);
+        int64_t dropped = MLB_MAX(list[self.length - 1], entry);
+        self.job->kernels.insert(list, self.length, entry);
+        float limit = entry_key(list[k - 1]) * self.growth + self.slack[query];
+        self.limits[query] = limit = MLB_MIN(limit, FLT_MAX);
+        if (approximate && entry_key(dropped) <= limit)
+            mlb_job_measure(self.job, query, entry_reference(dropped));
+    }
+}
+
+mlb_status mlb_shortlists_settle(mlb_context *context, void *shortlists, int32_t first, int32_t end)
+{
+    const mlb_shortlists *self = shortlists;
+    for (int32_t query = first; query < end; query++) {
+        const int64_t *list = self->entries + (int64_t)query * self->length;
+        for (int32_t i = 0; i < self->length && entry_key(list[i]) <= self->limits[query]; i++) {
+            if (self->distance_per_key == 0)
+                mlb_job_measure(self->job, query, entry_reference(list[i]));
+            else
+                mlb_job_record(self->job, query, entry_reference(list[i]),
+                               entry_key(list[i]) * self->distance_per_key);
+        }
+    }
+    return mlb_check_cancelled(context);
+}
+
+void mlb_shortlists_clear(mlb_shortlists *self)
+{
+    free(self->entries);
+    free(self->limits);
+    free(self->slack);
+    *self = (mlb_shortlists){0};
+}

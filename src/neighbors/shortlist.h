@@ -1,0 +1,32 @@
+/* Each query's best candidates by float32 key, and the limit beyond which no key can belong to a
+ * true neighbour. Whatever stays within the limit is measured in double. */
+#ifndef MLB_NEIGHBORS_SHORTLIST_H
+#define MLB_NEIGHBORS_SHORTLIST_H
+
+#include "neighbors/embedding.h"
+
+typedef struct mlb_shortlists {
+    const mlb_job *job;
+    int32_t length;
+    int64_t *entries; /* per query, ascending: the key's bits, then the reference */
+    float *limits;    /* per query, padded to whole panels */
+    float *slack;     /* limit = k-th key * growth + slack */
+    float growth;
+    double relative_error, absolute_error;
+    double distance_per_key; /* 0 unless keys are exact, and need no second look */
+} mlb_shortlists;
+
+/* Keys are half the embedded distance, or with `bit_counts` the whole of it. */
+mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context, const mlb_job *job,
+                               const mlb_embedding *embedding, bool bit_counts);
+double mlb_shortlists_bytes(const mlb_job *job);
+/* Call once for each query, before its first hit. */
+void mlb_shortlists_open(mlb_shortlists *self, int32_t query, float half_norm);
+/* An mlb_hit_sink. Threads may call it at once for different queries. */
+void mlb_shortlists_accept(void *shortlists, const mlb_hit *hits, int32_t count);
+/* An mlb_range_task: writes the final lists of queries that have met every reference. */
+mlb_status mlb_shortlists_settle(mlb_context *context, void *shortlists, int32_t first,
+                                 int32_t end);
+void mlb_shortlists_clear(mlb_shortlists *self);
+
+#endif

@@ -1,0 +1,185 @@
+/* The dense and popcount paths: pack the rows, then run a tile kernel over pairs of blocks. */
+#include <pthread.h>
+
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "neighbors/paths.h"
+
+enum {
+    BLOCK_BYTES = 256 * 1024, /* a block stays in the second-level cache while panels pass it */
+    LARGEST_BLOCK = 20 * MLB_WIDEST_PANEL,
+    BLOCKS_PER_THREAD = 4,
+    SETTLE_GRAIN = 256
+};
+
+typedef struct {
+    const struct tiling *tiling;
+    const mlb_row_set *rows;
+    int32_t padded; /* to whole panels */
+    mlb_cell *cells;
+    float *offsets;
+} packed_rows;
+
+typedef struct tiling {
+    const mlb_embedding *embedding;
+    mlb_shortlists *lists;
+    mlb_tile_kernel kernel;
+    bool bit_counts;
+    int32_t depth, block_rows;
+    packed_rows references, queries;
+    int32_t seats;          /* blocks, rounded up to an odd number */
+    pthread_mutex_t *locks; /* per block, for its shortlists */
+} tiling;
+
+static int32_t divide_up(int32_t count, int32_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+static mlb_status pack_range(mlb_context *context, void *shared, int32_t first, int32_t end)
+{
+    const packed_rows *self = shared;
+    const tiling *tiles = self->tiling;
+    const int64_t panel = tiles->kernel.panel;
+    mlb_status status = MLB_OK;
+    mlb_point point = {0};
+    MLB_TRY(mlb_point_init(&point, context, tiles->embedding));
+    for (int32_t row = first; row < end; row++) {
+        mlb_point_set(&point, tiles->embedding, mlb_row_set_row(self->rows, row));
+        mlb_cell *cells = self->cells + row / panel * tiles->depth * panel + row % panel;
+        for (int32_t i = 0; i < point.count; i++) {
+            if (tiles->bit_counts)
+                cells[point.axes[i] / 32 * panel].bits |= 1U << point.axes[i] % 32;
+            else
+                cells[point.axes[i] * panel].real = point.coordinates[i];
+        }
+        self->offsets[row] = tiles->bit_counts ? 0 : point.half_norm;
+        if (self == &tiles->queries)
+            mlb_shortlists_open(tiles->lists, row, point.half_norm);
+    }
+cleanup:
+    mlb_point_clear(&point);
+    return status;
+}
+
+static mlb_status pack(const tiling *self, mlb_context *context, const mlb_row_set *rows,
+                       packed_rows *out)
+{
+    out->tiling = self;
+    out->rows = rows;
+    out->padded = divide_up(rows->count, self->kernel.panel) * self->kernel.panel;
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, out->cells, (int64_t)out->padded * self->depth));
+    MLB_CHECK(MLB_ALLOCATE(context, out->offsets, out->padded));
+    for (int32_t row = rows->count; row < out->padded; row++)
+        out->offsets[row] = INFINITY;
+    return mlb_parallel_ranges(context, NULL, rows->count, LARGEST_BLOCK, pack_range, out);
+}
+
+static mlb_tile_side side(const tiling *self, const packed_rows *rows, int32_t block)
+{
+    int32_t first = block * self->block_rows;
+    return (mlb_tile_side){rows->cells, rows->offsets, self->lists->limits, first,
+                           MLB_MIN(first + self->block_rows, rows->padded)};
+}
+
+static void run_tile(const tiling *self, int32_t query_block, int32_t other_block)
+{
+    bool self_join = self->lists->job->self_join;
+    mlb_tile tile = {
+        .rows = side(self, &self->queries, query_block),
+        .others = side(self, self_join ? &self->queries : &self->references, other_block),
+        .depth = self->depth,
+        .both_ways = self_join,
+        .sink = mlb_shortlists_accept,
+        .user = self->lists,
+    };
+    self->kernel.run(&tile);
+}
+
+static mlb_status search_query_block(mlb_context *context, void *shared, int64_t block)
+{
+    const tiling *self = shared;
+    for (int32_t other = 0; other < divide_up(self->references.padded, self->block_rows); other++) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        run_tile(self, (int32_t)block, other);
+    }
+    return MLB_OK;
+}
+
+/* A tile of a self-join updates both its blocks. Tiles come in the order of a round-robin
+ * tournament, so those running at once seldom want the same lock. Each block meets itself first,
+ * which gives tight limits early if neighbours lie close together in the file. */
+static mlb_status join_block_pair(mlb_context *context, void *shared, int64_t task)
+{
+    (void)context;
+    const tiling *self = shared;
+    int32_t low = (int32_t)task, high = low;
+    if (task >= self->seats) {
+        int32_t round = (int32_t)((task - self->seats) / (self->seats / 2));
+        int32_t step = (int32_t)((task - self->seats) % (self->seats / 2)) + 1;
+        int32_t a = (round + step) % self->seats, b = (round - step + self->seats) % self->seats;
+        low = MLB_MIN(a, b);
+        high = MLB_MAX(a, b);
+    }
+    if (high >= divide_up(self->queries.padded, self->block_rows))
+        return MLB_OK;
+    pthread_mutex_lock(&self->locks[low]);
+    if (high != low)
+        pthread_mutex_lock(&self->locks[high]);
+    run_tile(self, low, high);
+    if (high != low)
+        pthread_mutex_unlock(&self->locks[high]);
+    pthread_mutex_unlock(&self->locks[low]);
+    return MLB_OK;
+}
+
+static mlb_status join_blocks(tiling *self, mlb_context *context, int32_t blocks)
+{
+    self->seats = blocks | 1;
+    MLB_CHECK(MLB_ALLOCATE(context, self->locks, blocks));
+    for (int32_t b = 0; b < blocks; b++)
+        pthread_mutex_init(&self->locks[b], NULL);
+    int64_t tasks = (int64_t)self->seats * (self->seats + 1) / 2;
+    mlb_status status = mlb_parallel_for(context, MLB_SEARCH_STAGE, tasks, join_block_pair, self);
+    for (int32_t b = 0; b < blocks; b++)
+        pthread_mutex_destroy(&self->locks[b]);
+    free(self->locks);
+    return status;
+}
+
+static int32_t choose_block_rows(int32_t depth, int32_t queries, int32_t threads)
+{
+    int32_t rows = MLB_MIN(LARGEST_BLOCK, BLOCK_BYTES / 4 / MLB_MAX(depth, 1));
+    if (threads > 1)
+        rows = MLB_MIN(rows, queries / (BLOCKS_PER_THREAD * threads));
+    return MLB_MAX(1, rows / MLB_WIDEST_PANEL) * MLB_WIDEST_PANEL;
+}
+
+mlb_status mlb_search_tiles(mlb_context *context, const mlb_embedding *embedding, bool bit_counts,
+                            mlb_shortlists *lists)
+{
+    const mlb_job *job = lists->job;
+    mlb_status status = MLB_OK;
+    tiling self = {.embedding = embedding,
+                   .lists = lists,
+                   .kernel = bit_counts ? job->kernels.popcount : job->kernels.dot,
+                   .bit_counts = bit_counts,
+                   .depth = mlb_tile_depth(embedding, bit_counts)};
+    self.block_rows = choose_block_rows(self.depth, job->queries.count, context->threads);
+    int32_t blocks = divide_up(job->queries.count, self.block_rows);
+    MLB_TRY(pack(&self, context, &job->queries, &self.queries));
+    if (job->self_join) {
+        MLB_TRY(join_blocks(&self, context, blocks));
+    } else {
+        MLB_TRY(pack(&self, context, &job->references, &self.references));
+        MLB_TRY(mlb_parallel_for(context, MLB_SEARCH_STAGE, blocks, search_query_block, &self));
+    }
+    MLB_TRY(mlb_parallel_ranges(context, NULL, job->queries.count, SETTLE_GRAIN,
+                                mlb_shortlists_settle, lists));
+cleanup:
+    free(self.queries.cells);
+    free(self.queries.offsets);
+    free(self.references.cells);
+    free(self.references.offsets);
+    return status;
+}
