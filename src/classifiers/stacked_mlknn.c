@@ -1,0 +1,103 @@
+/* Stacked-MLkNN: a second MLkNN on the unscaled scores of the first, so that it can use how labels
+ * go together. As published, layer 2 trains on the scores that the training rows get as queries,
+ * each finding itself; layer2=loo leaves each row out of its own list. */
+#include "classifiers/mlknn.h"
+#include "core/memory.h"
+
+enum { LAYER2_SELF, LAYER2_LEAVE_ONE_OUT };
+static const char *const layer2_names[] = {"self", "loo", NULL};
+
+typedef struct {
+    mlb_dataset *data;
+    mlb_mlknn_layer first, second;
+    mlb_matrix training_scores;
+} stacked_mlknn;
+
+static mlb_status allocate_scores(mlb_context *context, int32_t rows, int32_t labels,
+                                  mlb_matrix *out)
+{
+    MLB_CHECK(mlb_check_budget(context, 8.0 * rows * labels, "the table of layer 1's scores"));
+    *out = (mlb_matrix){.rows = rows, .columns = labels};
+    return MLB_ALLOCATE(context, out->values, (int64_t)rows * labels);
+}
+
+static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_training *training)
+{
+    stacked_mlknn *self = state;
+    mlb_status status = MLB_OK;
+    mlb_neighbors self_join = {0};
+    double smoothing = mlb_arguments_real(arguments, "s");
+    self->data = mlb_dataset_retain(training->data);
+    const mlb_labels *labels = &self->data->labels;
+    self->first = (mlb_mlknn_layer){.inputs = &self->data->features,
+                                    .schema = self->data->schema,
+                                    .labels = labels,
+                                    .scale = mlb_scale_argument(arguments),
+                                    .k = mlb_arguments_integer(arguments, "k1")};
+    self->second = (mlb_mlknn_layer){.inputs = &self->training_scores,
+                                     .labels = labels,
+                                     .scale = MLB_SCALE_NONE,
+                                     .k = mlb_arguments_integer(arguments, "k2")};
+    MLB_TRY(allocate_scores(context, labels->rows, labels->count, &self->training_scores));
+    MLB_TRY(mlb_mlknn_layer_fit(&self->first, context, smoothing, training->searches, &self_join));
+    if (mlb_arguments_integer(arguments, "layer2") == LAYER2_SELF)
+        mlb_neighbors_include_self(&self_join);
+    MLB_TRY(mlb_posterior_score(&self->first.posterior, context, &self_join,
+                                self->training_scores.values));
+    mlb_neighbors_clear(&self_join);
+    MLB_TRY(mlb_mlknn_layer_fit(&self->second, context, smoothing, NULL, &self_join));
+cleanup:
+    mlb_neighbors_clear(&self_join);
+    return status;
+}
+
+static mlb_status score(const void *state, mlb_context *context, const mlb_matrix *queries,
+                        mlb_shared_search *searches, double *scores)
+{
+    const stacked_mlknn *self = state;
+    mlb_status status = MLB_OK;
+    mlb_matrix first_scores = {0};
+    MLB_TRY(allocate_scores(context, queries->rows, self->data->labels.count, &first_scores));
+    MLB_TRY(mlb_mlknn_layer_score(&self->first, context, queries, searches, first_scores.values));
+    MLB_TRY(mlb_mlknn_layer_score(&self->second, context, &first_scores, NULL, scores));
+cleanup:
+    mlb_matrix_clear(&first_scores);
+    return status;
+}
+
+static void clear(void *state)
+{
+    stacked_mlknn *self = state;
+    mlb_mlknn_layer_clear(&self->first);
+    mlb_mlknn_layer_clear(&self->second);
+    mlb_matrix_clear(&self->training_scores);
+    mlb_dataset_free(self->data);
+}
+
+static const mlb_parameter parameters[] = {
+    MLB_NEIGHBORS_PARAMETER("k1", "10", "neighbours among the features"),
+    MLB_NEIGHBORS_PARAMETER("k2", "10", "neighbours among layer 1's scores"),
+    {.name = "layer2",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "self",
+     .choices = layer2_names,
+     .help = "whether a training row is its own neighbour when layer 2's inputs are built"},
+    MLB_SMOOTHING_PARAMETER,
+    MLB_SCALE_PARAMETER,
+    {0},
+};
+
+const mlb_classifier mlb_stacked_mlknn = {
+    .descriptor = {.name = "stacked_mlknn",
+                   .kind = MLB_CLASSIFIER,
+                   .summary = "a second MLkNN on the scores of the first",
+                   .citation = "Pakrashi and Mac Namee (2017), Stacked-MLkNN: A stacking based "
+                               "improvement to multi-label k-nearest neighbours",
+                   .parameters = parameters,
+                   .neighbors_parameter = "k1"},
+    .state_size = sizeof(stacked_mlknn),
+    .fit = fit,
+    .score = score,
+    .clear = clear,
+};

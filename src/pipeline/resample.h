@@ -1,0 +1,19 @@
+/* Running a resampler spec. */
+#ifndef MLB_PIPELINE_RESAMPLE_H
+#define MLB_PIPELINE_RESAMPLE_H
+
+#include "classifiers/classifier.h"
+#include "resamplers/resampler.h"
+
+typedef struct mlb_resampled {
+    mlb_dataset *data;
+    mlb_origin *origins; /* per row of `data` */
+} mlb_resampled;
+
+/* A NULL spec gives the input itself, without origins. The caller clears `out`, after a failure
+ * too. */
+mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_training *input,
+                        mlb_resampled *out);
+void mlb_resampled_clear(mlb_resampled *self);
+
+#endif

@@ -1,0 +1,104 @@
+#include "resamplers/local_imbalance.h"
+
+#include "core/memory.h"
+#include "core/sort.h"
+
+static mlb_status find_minority_cells(mlb_local_imbalance *self, mlb_context *context,
+                                      const mlb_labels *labels)
+{
+    mlb_status status = MLB_OK;
+    int32_t *positives = NULL, *flipped = NULL, *items = NULL;
+    int32_t flipped_count = 0;
+    MLB_TRY(MLB_ALLOCATE(context, positives, labels->count));
+    MLB_TRY(MLB_ALLOCATE(context, flipped, labels->count));
+    MLB_TRY(MLB_ALLOCATE(context, items, labels->count));
+    MLB_TRY(MLB_ALLOCATE(context, self->flipped, labels->count));
+    MLB_TRY(mlb_labels_begin(&self->cells, context, labels->count));
+    mlb_labels_count(labels, positives);
+    for (int32_t l = 0; l < labels->count; l++) {
+        self->flipped[l] = positives[l] > labels->rows - positives[l];
+        if (self->flipped[l])
+            flipped[flipped_count++] = l;
+    }
+    for (int32_t row = 0; row < labels->rows; row++) {
+        mlb_labelset_pair label = {.a = mlb_labels_row(labels, row), .b = {flipped_count, flipped}};
+        int32_t count = 0;
+        while (mlb_labelset_pair_next(&label))
+            if (label.in_a != label.in_b)
+                items[count++] = label.label;
+        MLB_TRY(mlb_labels_append(&self->cells, context, (mlb_labelset){count, items}));
+    }
+cleanup:
+    free(positives);
+    free(flipped);
+    free(items);
+    return status;
+}
+
+/* `allies` is zeroed per label, and is left so. */
+static void count_opposed(mlb_local_imbalance *self, int32_t row, int32_t *allies)
+{
+    const mlb_labels *cells = &self->cells;
+    const int32_t *neighbors = mlb_neighbors_of(&self->neighbors, row);
+    for (int32_t n = 0; n < self->neighbors.k; n++)
+        for (int64_t at = cells->starts[neighbors[n]]; at < cells->starts[neighbors[n] + 1]; at++)
+            allies[cells->items[at]]++;
+    for (int64_t at = cells->starts[row]; at < cells->starts[row + 1]; at++)
+        self->opposed[at] = self->neighbors.k - allies[cells->items[at]];
+    for (int32_t n = 0; n < self->neighbors.k; n++)
+        for (int64_t at = cells->starts[neighbors[n]]; at < cells->starts[neighbors[n] + 1]; at++)
+            allies[cells->items[at]] = 0;
+}
+
+mlb_status mlb_local_imbalance_measure(mlb_local_imbalance *self, mlb_resampling *run)
+{
+    mlb_context *context = run->context;
+    const mlb_labels *cells = &self->cells;
+    mlb_status status = MLB_OK;
+    int32_t *allies = NULL;
+    double *label_total = NULL;
+    *self = (mlb_local_imbalance){0};
+    MLB_TRY(mlb_resampling_neighbors(run, mlb_arguments_integer(run->arguments, "k"), &self->space,
+                                     &self->neighbors));
+    MLB_TRY(find_minority_cells(self, context, &run->input->labels));
+    int64_t cell_count = cells->starts[cells->rows];
+    MLB_TRY(MLB_ALLOCATE(context, self->opposed, cell_count));
+    MLB_TRY(MLB_ALLOCATE(context, self->term, cell_count));
+    MLB_TRY(MLB_ALLOCATE(context, self->weight, cells->rows));
+    MLB_TRY(MLB_ALLOCATE(context, allies, cells->count));
+    MLB_TRY(MLB_ALLOCATE(context, label_total, cells->count));
+    for (int32_t row = 0; row < cells->rows; row++)
+        count_opposed(self, row, allies);
+    for (int64_t at = 0; at < cell_count; at++)
+        if (self->opposed[at] < self->neighbors.k)
+            label_total[cells->items[at]] += self->opposed[at];
+    for (int32_t row = 0; row < cells->rows; row++) {
+        for (int64_t at = cells->starts[row]; at < cells->starts[row + 1]; at++) {
+            if (self->opposed[at] > 0 && self->opposed[at] < self->neighbors.k)
+                self->term[at] = self->opposed[at] / label_total[cells->items[at]];
+            self->weight[row] += self->term[at];
+        }
+    }
+cleanup:
+    free(allies);
+    free(label_total);
+    return status;
+}
+
+int64_t mlb_local_imbalance_cell(const mlb_local_imbalance *self, int32_t row, int32_t label)
+{
+    mlb_labelset set = mlb_labels_row(&self->cells, row);
+    int32_t position = mlb_find_sorted(set.items, set.count, label);
+    return position < 0 ? -1 : self->cells.starts[row] + position;
+}
+
+void mlb_local_imbalance_clear(mlb_local_imbalance *self)
+{
+    mlb_space_clear(&self->space);
+    mlb_neighbors_clear(&self->neighbors);
+    mlb_labels_clear(&self->cells);
+    free(self->flipped);
+    free(self->opposed);
+    free(self->term);
+    free(self->weight);
+}
