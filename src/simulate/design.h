@@ -1,0 +1,27 @@
+/* The parameters of Sandrock and Steel's generator, as given or drawn. */
+#ifndef MLB_SIMULATE_DESIGN_H
+#define MLB_SIMULATE_DESIGN_H
+
+#include "core/random.h"
+#include "spec/parameter.h"
+
+extern const mlb_parameter mlb_simulate_options[];
+
+typedef struct mlb_design {
+    int32_t rows, labels, relevant, noise;
+    double rho, feature_correlation;
+    double *densities;  /* per label */
+    uint8_t *relevance; /* A: relevant features x labels */
+    double effect;      /* c */
+    /* What the rows will show, which differs from what was asked when densities are unequal. */
+    double expected_signal, expected_correlation;
+} mlb_design;
+
+/* The caller clears `self`, after a failure too. */
+mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arguments *settings);
+void mlb_design_clear(mlb_design *self);
+
+/* Sets `effect` and the expectations. */
+mlb_status mlb_design_set_signal(mlb_design *self, mlb_context *context, double signal, bool exact);
+
+#endif
