@@ -1,0 +1,66 @@
+/* Every algorithm, metric and option, straight from its declaration. */
+#include "experiment/experiment.h"
+#include "io/roles.h"
+#include "io/write.h"
+#include "pipeline/registry.h"
+#include "simulate/design.h"
+#include "spec/options.h"
+
+static void report_parameters(mlb_report_builder *report, const char *owner_column,
+                              const char *owner, const mlb_parameter *parameters)
+{
+    for (; parameters && parameters->name; parameters++) {
+        mlb_report_begin_row(report);
+        mlb_report_text(report, owner_column, owner);
+        mlb_report_text(report, "name", parameters->name);
+        mlb_report_text(report, "default", parameters->fallback);
+        mlb_report_text(report, "allowed", mlb_parameter_allowed(parameters).text);
+        mlb_report_text(report, "placeholder", parameters->placeholder);
+        mlb_report_text(report, "help", parameters->help);
+    }
+}
+
+static void report_algorithms(mlb_report_builder *report, const mlb_descriptor *const *algorithms)
+{
+    mlb_report_begin_table(report, "algorithms");
+    for (const mlb_descriptor *const *entry = algorithms; *entry; entry++) {
+        mlb_report_begin_row(report);
+        mlb_report_text(report, "name", (*entry)->name);
+        mlb_report_text(report, "kind", mlb_kind_name((*entry)->kind));
+        mlb_report_text(report, "summary", (*entry)->summary);
+        mlb_report_text(report, "citation", (*entry)->citation);
+    }
+    mlb_report_begin_table(report, "parameters");
+    for (const mlb_descriptor *const *entry = algorithms; *entry; entry++) {
+        report_parameters(report, "algorithm", (*entry)->name, (*entry)->parameters);
+        report_parameters(report, "algorithm", (*entry)->name,
+                          mlb_algorithms.common[(*entry)->kind]);
+    }
+}
+
+mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, out);
+    const mlb_descriptor *only[2] = {NULL, NULL};
+    if (name)
+        MLB_CHECK(mlb_registry_find(&mlb_algorithms, context, MLB_KIND_COUNT, name, &only[0]));
+    mlb_report_builder report = mlb_report_begin(context);
+    report_algorithms(&report, name ? only : mlb_algorithms.algorithms);
+
+    mlb_report_begin_table(&report, "metrics");
+    for (mlb_metric m = 0; m < MLB_METRIC_COUNT; m++) {
+        mlb_report_begin_row(&report);
+        mlb_report_text(&report, "name", mlb_metric_names[m]);
+        mlb_report_text(&report, "better", mlb_metric_is_loss(m) ? "lower" : "higher");
+    }
+    mlb_report_begin_table(&report, "options");
+    report_parameters(&report, "group", "compare", mlb_compare_options);
+    report_parameters(&report, "group", "simulate", mlb_simulate_options);
+    report_parameters(&report, "group", "folds", mlb_fold_options);
+    report_parameters(&report, "group", "metrics", mlb_metric_options);
+    report_parameters(&report, "group", "read", mlb_read_options);
+    report_parameters(&report, "group", "write", mlb_write_options);
+    report_parameters(&report, "group", "seed", mlb_seed_options);
+    return mlb_report_finish(&report, MLB_OK, out);
+}
