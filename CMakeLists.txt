@@ -52,3 +52,18 @@ foreach(library manylabel_static manylabel_shared)
 endforeach()
 set_target_properties(manylabel_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(manylabel ${command_sources})
+target_include_directories(manylabel PRIVATE cli)
+target_link_libraries(manylabel PRIVATE manylabel_static PkgConfig::JANSSON)
+
+if(MANYLABEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(MANYLABEL_BENCH)
+  add_library(manylabel_bench MODULE bench/engine.c)
+  target_include_directories(manylabel_bench PRIVATE src)
+  target_link_libraries(manylabel_bench PRIVATE manylabel_static)
+endif()

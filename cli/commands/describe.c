@@ -1,0 +1,31 @@
+#include "files.h"
+#include "flags.h"
+#include "json.h"
+#include "table.h"
+
+static mlb_status run(invocation *call)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *data = NULL;
+    mlb_report *report = NULL;
+    TRY(read_data(call, call->operands[0], NULL, &data));
+    TRY(mlb_dataset_describe(data, call->context, &report));
+    if (flag_value(call, "json"))
+        TRY(print_json(call, json_description(report)));
+    else
+        print_description(report);
+cleanup:
+    mlb_report_free(report);
+    mlb_dataset_free(data);
+    return status;
+}
+
+const command describe_command = {
+    .name = "describe",
+    .usage = "DATA",
+    .summary = "Measure how imbalanced a data set's labels are",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = LIST("read"),
+    .run = run,
+};

@@ -1,0 +1,82 @@
+#include <string.h>
+
+#include "files.h"
+#include "flags.h"
+#include "json.h"
+#include "table.h"
+
+static void print_evaluation(const mlb_report *report)
+{
+    const mlb_table *plan = mlb_report_table(report, "run");
+    const mlb_table *metrics = mlb_report_table(report, "metrics");
+    const mlb_table *absent = mlb_report_table(report, "absent");
+    const mlb_table *seconds = mlb_report_table(report, "seconds");
+    bool folded = strcmp(text_at(plan, 0, "split"), "test") != 0;
+    printf("%s", text_at(plan, 0, "model"));
+    if (folded)
+        printf(", mean of %.0f x %.0f %s folds\n\n", number_at(plan, 0, "repeats"),
+               number_at(plan, 0, "folds"), text_at(plan, 0, "split"));
+    else
+        printf(" on the test set\n\n");
+    print_records(&metrics, NULL, 1);
+    putchar('\n');
+    print_table(mlb_report_table(report, "per_label"));
+    printf("\nWith no true and no predicted positives (--absent-score %s): %.0f labels%s, %.0f "
+           "rows.\n",
+           text_at(absent, 0, "score"), number_at(absent, 0, "labels"),
+           folded ? " in some fold" : "", number_at(absent, 0, "rows"));
+    printf("Seconds: %.3f to fit, %.3f to predict.\n", number_at(seconds, 0, "fit"),
+           number_at(seconds, 0, "predict"));
+}
+
+static json_t *json_evaluation(const mlb_report *report)
+{
+    json_t *object = json_record(report, "run");
+    object = json_with(object, "metrics", json_record(report, "metrics"));
+    object = json_with(object, "per_label", json_rows(report, "per_label"));
+    object = json_with(object, "absent", json_record(report, "absent"));
+    return json_with(object, "seconds", json_record(report, "seconds"));
+}
+
+static mlb_status run(invocation *call)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *data = NULL, *test = NULL;
+    mlb_report *report = NULL;
+    TRY(read_data(call, call->operands[0], NULL, &data));
+    if (flag_value(call, "test"))
+        TRY(read_data(call, flag_value(call, "test"), data, &test));
+    TRY(mlb_evaluate(call->context, flag_value(call, "model"), data, test,
+                     options_for(call, LIST("folds", "metrics", "seed")), &report));
+    if (flag_value(call, "json"))
+        TRY(print_json(call, json_evaluation(report)));
+    else
+        print_evaluation(report);
+cleanup:
+    mlb_report_free(report);
+    mlb_dataset_free(test);
+    mlb_dataset_free(data);
+    return status;
+}
+
+static const flag flags[] = {
+    {.name = "model",
+     .placeholder = "SPEC",
+     .help = "the classifier, such as 'mlknn(k=5, resample=mlsol)'; see 'manylabel list'",
+     .required = true},
+    {.name = "test",
+     .placeholder = "TEST",
+     .help = "score on this file instead of cross-validating"},
+    {0},
+};
+
+const command evaluate_command = {
+    .name = "evaluate",
+    .usage = "DATA --model SPEC (--test TEST | --cv 2x5)",
+    .summary = "Score one model, on a test set or by cross-validation",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .flags = flags,
+    .groups = LIST("folds", "metrics", "read", "seed"),
+    .run = run,
+};

@@ -1,0 +1,25 @@
+/* The files that commands read and write. */
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include "command.h"
+
+/* `like` may be NULL. */
+mlb_status read_data(invocation *call, const char *path, const mlb_dataset *like,
+                     mlb_dataset **out);
+/* Writes to --output. */
+mlb_status write_data(invocation *call, const mlb_dataset *data);
+/* Refuses a path that is one of the operands under any name. */
+mlb_status check_not_an_input(invocation *call, const char *path);
+
+/* An output folder, made before the work so that a bad path fails at once. Starts zeroed. */
+typedef struct output_folder {
+    char *path;
+    size_t first_made; /* the length of the outermost folder that was made; 0 for none */
+} output_folder;
+
+mlb_status open_output_folder(invocation *call, const char *path, output_folder *out);
+/* After a failure, removes the folders that were made, if they are still empty. */
+void close_output_folder(output_folder *self, bool succeeded);
+
+#endif

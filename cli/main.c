@@ -1,0 +1,119 @@
+/* Finds the command, runs it, and turns its outcome into an exit status. */
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "flags.h"
+#include "table.h"
+#include "terminal.h"
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+static const command *const commands[] = {
+    &describe_command, &convert_command, &resample_command, &simulate_command,
+    &evaluate_command, &compare_command, &list_command,     NULL,
+};
+
+static mlb_context *_Atomic running_context;
+static volatile sig_atomic_t received_signal;
+
+static void interrupt(int number)
+{
+    received_signal = number;
+    if (running_context)
+        mlb_context_set_cancelled(running_context, true);
+}
+
+/* The first signal lets the work stop and tidy up; a second one kills. */
+static void catch_interrupts(void)
+{
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND}, before;
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++)
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an ordinary write error */
+}
+
+static void print_overview(FILE *stream)
+{
+    fputs("manylabel: imbalanced multi-label classification\n\n"
+          "Usage: manylabel COMMAND [OPTIONS]\n\nCommands:\n",
+          stream);
+    for (const command *const *entry = commands; *entry; entry++)
+        fprintf(stream, "  %-10s %s\n", (*entry)->name, (*entry)->summary);
+    fputs("\n'manylabel COMMAND --help' lists a command's options; --version gives the version.\n",
+          stream);
+}
+
+static mlb_status find_command(invocation *call, const char *name)
+{
+    const command *nearest = commands[0];
+    for (const command *const *entry = commands; *entry; entry++) {
+        call->command = *entry;
+        if (strcmp((*entry)->name, name) == 0)
+            return MLB_OK;
+        if (resemblance(name, (*entry)->name) > resemblance(name, nearest->name))
+            nearest = *entry;
+    }
+    if (resemblance(name, nearest->name) >= 0.5)
+        return FAIL(call, MLB_ERROR_USAGE, "unknown command '%.100s'; did you mean '%s'?", name,
+                    nearest->name);
+    return FAIL(call, MLB_ERROR_USAGE, "unknown command '%.100s'; see 'manylabel --help'", name);
+}
+
+static mlb_status dispatch(invocation *call, terminal *screen, int count, char **words)
+{
+    mlb_status status = MLB_OK;
+    bool help = strcmp(words[0], "help") == 0 || strcmp(words[0], "--help") == 0 ||
+                strcmp(words[0], "-h") == 0;
+    if (strcmp(words[0], "--version") == 0) {
+        printf("manylabel %s\n", mlb_version());
+    } else if (help && count == 1) {
+        print_overview(stdout);
+    } else {
+        char help_flag[] = "--help", *only_help[] = {help_flag};
+        TRY(find_command(call, words[help]));
+        TRY(help ? parse_arguments(call, 1, only_help)
+                 : parse_arguments(call, count - 1, words + 1));
+        TRY(apply_limits(call));
+        if (!flag_value(call, "quiet"))
+            attach_terminal(screen, call->context);
+        if (flag_value(call, "help"))
+            print_command_help(call);
+        else
+            TRY(call->command->run(call));
+    }
+    if (fflush(stdout) != 0 || ferror(stdout))
+        TRY(FAIL(call, MLB_ERROR_FILE, "cannot write to standard output: %s; check where it goes",
+                 strerror(errno)));
+cleanup:
+    return status;
+}
+
+int main(int count, char **words)
+{
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    terminal screen = {0};
+    invocation call = {.context = mlb_context_create()};
+    running_context = call.context;
+    catch_interrupts();
+    mlb_status status =
+        call.context ? dispatch(&call, &screen, count - 1, words + 1) : OUT_OF_MEMORY(&call);
+    if (status != MLB_OK) {
+        print_safely(call.error[0] ? call.error : mlb_context_error(call.context), stderr);
+        putc('\n', stderr);
+    }
+    running_context = NULL;
+    clear_invocation(&call);
+    mlb_context_free(call.context);
+    if (received_signal) /* dying of it tells a shell's loop to stop as well */
+        raise(received_signal);
+    if (status == MLB_OK)
+        return EXIT_DONE;
+    return status == MLB_ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
+}
