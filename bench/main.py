@@ -1,0 +1,38 @@
+"""Runs manylabel beside its rivals and prints ratios. Start it with bench/run."""
+
+import argparse
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+import engine
+import neighbors
+from threadpoolctl import threadpool_info, threadpool_limits
+
+SUITES = {"neighbors": neighbors.run}
+
+
+def describe_machine() -> None:
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"CPU: {cpu.group(1) if cpu else 'unknown'}; our kernels: {engine.kernels()}")
+    print(", ".join(f"{name} {version(name)}" for name in ("faiss-cpu", "scikit-learn")))
+    for pool in threadpool_info():
+        if pool["user_api"] == "blas":
+            owner = Path(pool["filepath"]).parent.name
+            print(f"BLAS in {owner}: {pool['version']}, {pool.get('architecture')} kernels")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("--only", choices=SUITES, help="run one suite")
+    parser.add_argument("--rounds", type=int, default=7, help="timed runs of each contestant")
+    arguments = parser.parse_args()
+    describe_machine()
+    with threadpool_limits(limits=1):
+        for name, suite in SUITES.items():
+            if arguments.only in (None, name):
+                suite(max(1, arguments.rounds))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""Timing and memory, for contestants that run side by side."""
+
+import ctypes
+import re
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+Work = Callable[[], object]
+
+
+def seconds(contestants: Sequence[Work], rounds: int) -> list[float]:
+    """Median times. Contestants take turns, so that a noisy spell hits them alike."""
+    times: list[list[float]] = [[] for _ in contestants]
+    for _ in range(rounds + 1):
+        for work, record in zip(contestants, times, strict=True):
+            start = time.perf_counter()
+            work()
+            record.append(time.perf_counter() - start)
+    return [median(record[1:]) for record in times]  # the first round warms up
+
+
+def _status_mib(field: str) -> float:
+    found = re.search(rf"{field}:\s+(\d+) kB", Path("/proc/self/status").read_text())
+    assert found is not None
+    return int(found.group(1)) / 1024
+
+
+def extra_mib(work: Work) -> float:
+    """How far resident memory peaks above where it was (Linux with glibc)."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = _status_mib("VmRSS")
+    work()
+    return _status_mib("VmHWM") - before
+
+
+def print_table(title: str, heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    print(f"\n{title}\n")
+    widths = [max(len(row[c]) for row in [heading, *rows]) for c in range(len(heading))]
+    for row in [heading, ["-" * width for width in widths], *rows]:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        print("| " + " | ".join(cells) + " |", flush=True)
