@@ -36,8 +36,6 @@ void *mlb_allocate_aligned(mlb_context *context, int64_t count, size_t size)
 {
     size_t lines = (checked_bytes(context, count, size) + MLB_CACHE_LINE - 1) / MLB_CACHE_LINE;
     void *memory = lines ? aligned_alloc(MLB_CACHE_LINE, lines * MLB_CACHE_LINE) : NULL;
-    if (memory)
-        memset(memory, 0, lines * MLB_CACHE_LINE);
     return checked_result(context, memory, count, size);
 }
 

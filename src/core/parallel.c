@@ -177,6 +177,12 @@ mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t 
                                int32_t grain, mlb_range_task task, void *shared)
 {
     range_loop ranges = {task, shared, count, grain};
-    return mlb_parallel_for(context, stage, ((int64_t)count + grain - 1) / grain, run_range,
-                            &ranges);
+    return mlb_parallel_for(context, stage, mlb_divide_up(count, grain), run_range, &ranges);
+}
+
+int32_t mlb_reduction_grain(int32_t rows, int64_t width)
+{
+    const int64_t most_ranges = 16, most_totals = 1 << 19, fewest_rows = 1024;
+    int64_t ranges = MLB_MIN(most_ranges, MLB_MIN(rows / fewest_rows, most_totals / (width + 1)));
+    return ranges > 1 ? mlb_divide_up(rows, (int32_t)ranges) : MLB_MAX(rows, 1);
 }

@@ -19,4 +19,13 @@ mlb_status mlb_parallel_for(mlb_context *context, const char *stage, int64_t cou
 mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t count,
                                int32_t grain, mlb_range_task task, void *shared);
 
+/* The range size for a pass over rows that keeps `width` running totals per range and merges them
+ * in order. It ignores the thread count, so the sums do too. */
+int32_t mlb_reduction_grain(int32_t rows, int64_t width);
+
+static inline int32_t mlb_divide_up(int32_t count, int32_t unit)
+{
+    return (int32_t)(((int64_t)count + unit - 1) / unit);
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "core/memory.h"
+#include "core/parallel.h"
 
 const char *const mlb_scale_names[] = {"range", "sd", "none", NULL};
 
@@ -12,14 +13,16 @@ typedef struct {
     double sum; /* of value / rows, which cannot overflow */
     double squares;
     int32_t nonzero, missing;
-    int64_t first_tally;
 } column_summary;
 
 typedef struct {
     const mlb_matrix *data;
     const mlb_schema *schema;
+    int64_t *first_tally; /* per column, and one past the last; only nominal columns have any */
+    int32_t grain;
+    /* One set of each per range of rows, merged into the first. */
     column_summary *columns;
-    int32_t *tallies; /* per nominal column and value */
+    int32_t *tallies;
 } summary;
 
 static int32_t value_count(const summary *self, int32_t column)
@@ -32,33 +35,61 @@ static int32_t zero_count(const summary *self, int32_t column)
     return self->data->rows - self->columns[column].nonzero - self->columns[column].missing;
 }
 
-static mlb_status summarise(summary *self, mlb_context *context)
+static mlb_status summarise_range(mlb_context *context, void *shared, int32_t first, int32_t end)
 {
-    MLB_CHECK(MLB_ALLOCATE(context, self->columns, self->data->columns));
-    int64_t tallies = 0;
-    for (int32_t c = 0; c < self->data->columns; c++) {
-        self->columns[c] = (column_summary){.low = INFINITY, .high = -INFINITY};
-        self->columns[c].first_tally = value_count(self, c) ? tallies : -1;
-        tallies += value_count(self, c);
-    }
-    MLB_CHECK(MLB_ALLOCATE(context, self->tallies, tallies));
+    (void)context;
+    const summary *self = shared;
+    const int64_t *first_tally = self->first_tally;
+    int64_t range = first / self->grain;
+    column_summary *columns = self->columns + range * self->data->columns;
+    int32_t *tallies = self->tallies + range * first_tally[self->data->columns];
     double share = 1.0 / self->data->rows;
-    for (int32_t r = 0; r < self->data->rows; r++) {
+    for (int32_t c = 0; c < self->data->columns; c++)
+        columns[c] = (column_summary){.low = INFINITY, .high = -INFINITY};
+    for (int32_t r = first; r < end; r++) {
         mlb_row row = mlb_matrix_row(self->data, r);
         for (int32_t e = 0; e < row.count; e++) {
-            column_summary *column = &self->columns[mlb_row_column(row, e)];
+            int32_t c = mlb_row_column(row, e);
             double value = row.values[e];
             if (isnan(value)) {
-                column->missing++;
+                columns[c].missing++;
             } else if (value != 0) {
-                column->nonzero++;
-                column->low = MLB_MIN(column->low, value);
-                column->high = MLB_MAX(column->high, value);
-                column->sum += value * share;
-                if (column->first_tally >= 0)
-                    self->tallies[column->first_tally + (int64_t)value]++;
+                columns[c].nonzero++;
+                columns[c].low = MLB_MIN(columns[c].low, value);
+                columns[c].high = MLB_MAX(columns[c].high, value);
+                columns[c].sum += value * share;
+                /* The tally of value 0 is worked out later. */
+                if (first_tally[c + 1] > first_tally[c])
+                    tallies[first_tally[c] + (int64_t)value]++;
             }
         }
+    }
+    return MLB_OK;
+}
+
+static mlb_status summarise(summary *self, mlb_context *context)
+{
+    int32_t rows = self->data->rows, width = self->data->columns;
+    MLB_CHECK(MLB_ALLOCATE(context, self->first_tally, (int64_t)width + 1));
+    for (int32_t c = 0; c < width; c++)
+        self->first_tally[c + 1] = self->first_tally[c] + value_count(self, c);
+    int64_t tallies = self->first_tally[width];
+    self->grain = mlb_reduction_grain(rows, width + tallies);
+    int64_t ranges = mlb_divide_up(rows, self->grain);
+    MLB_CHECK(MLB_ALLOCATE(context, self->columns, ranges * width));
+    MLB_CHECK(MLB_ALLOCATE(context, self->tallies, ranges * tallies));
+    MLB_CHECK(mlb_parallel_ranges(context, NULL, rows, self->grain, summarise_range, self));
+    for (int64_t range = 1; range < ranges; range++) {
+        for (int32_t c = 0; c < width; c++) {
+            column_summary *all = &self->columns[c], part = self->columns[range * width + c];
+            all->low = MLB_MIN(all->low, part.low);
+            all->high = MLB_MAX(all->high, part.high);
+            all->sum += part.sum;
+            all->nonzero += part.nonzero;
+            all->missing += part.missing;
+        }
+        for (int64_t t = 0; t < tallies; t++)
+            self->tallies[t] += self->tallies[range * tallies + t];
     }
     return MLB_OK;
 }
@@ -66,7 +97,7 @@ static mlb_status summarise(summary *self, mlb_context *context)
 /* The first declared value wins a tie. */
 static double mode(const summary *self, int32_t column)
 {
-    int32_t *tallies = self->tallies + self->columns[column].first_tally;
+    int32_t *tallies = self->tallies + self->first_tally[column];
     tallies[0] = zero_count(self, column);
     int32_t best = 0;
     for (int32_t value = 1; value < value_count(self, column); value++)
@@ -88,7 +119,7 @@ static mlb_status fit_range(mlb_space *self, mlb_context *context, const summary
                         "feature '%.200s' spans more than a double can hold; rescale it, or mark "
                         "its extreme values as missing",
                         seen->schema ? mlb_schema_column(seen->schema, MLB_FEATURE, c)->name : "");
-    bool nominal = column.first_tally >= 0;
+    bool nominal = value_count(seen, c) > 0;
     int32_t present = MLB_MAX(1, seen->data->rows - column.missing);
     double mean = column.sum * ((double)seen->data->rows / present);
     self->fill[c] = nominal ? mode(seen, c) : fmin(fmax(mean, column.low), column.high);
@@ -149,6 +180,7 @@ mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix
 cleanup:
     free(seen.columns);
     free(seen.tallies);
+    free(seen.first_tally);
     if (status != MLB_OK)
         mlb_space_clear(self);
     return status;

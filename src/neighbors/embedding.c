@@ -1,6 +1,7 @@
 #include "neighbors/embedding.h"
 
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/sort.h"
 
 enum { CENTRE_SAMPLE = 31 };
@@ -77,19 +78,65 @@ static void find_off_centre(const mlb_embedding *self, mlb_row row, mlb_row_buff
     out->count = count;
 }
 
-static void survey_rows(mlb_embedding *self, const mlb_row_set *rows, int side,
-                        column_survey *columns, mlb_row_buffer *cells)
+typedef struct {
+    const mlb_embedding *embedding;
+    const mlb_row_set *rows;
+    int32_t grain;
+    column_survey *columns; /* per range of rows */
+    int32_t *most_cells;    /* in a row, per range */
+} survey;
+
+static const column_survey nothing_seen = {.low = INFINITY, .high = -INFINITY};
+
+static mlb_status survey_range(mlb_context *context, void *shared, int32_t first, int32_t end)
 {
-    for (int32_t r = 0; r < rows->count; r++) {
-        find_off_centre(self, mlb_row_set_row(rows, r), cells);
-        self->most_nonzero = MLB_MAX(self->most_nonzero, cells->count);
-        for (int32_t e = 0; e < cells->count; e++) {
-            column_survey *column = &columns[cells->columns[e]];
-            column->low = MLB_MIN(column->low, cells->values[e]);
-            column->high = MLB_MAX(column->high, cells->values[e]);
-            column->count[side]++;
+    const survey *self = shared;
+    int32_t width = self->embedding->space->columns, range = first / self->grain, most_cells = 0;
+    column_survey *columns = self->columns + (int64_t)range * width;
+    mlb_status status = MLB_OK;
+    mlb_row_buffer cells = {0};
+    MLB_TRY(mlb_row_buffer_init(&cells, context, width));
+    for (int32_t c = 0; c < width; c++)
+        columns[c] = nothing_seen;
+    for (int32_t r = first; r < end; r++) {
+        find_off_centre(self->embedding, mlb_row_set_row(self->rows, r), &cells);
+        most_cells = MLB_MAX(most_cells, cells.count);
+        for (int32_t e = 0; e < cells.count; e++) {
+            column_survey *column = &columns[cells.columns[e]];
+            column->low = MLB_MIN(column->low, cells.values[e]);
+            column->high = MLB_MAX(column->high, cells.values[e]);
+            column->count[0]++;
         }
     }
+    self->most_cells[range] = most_cells;
+cleanup:
+    mlb_row_buffer_clear(&cells);
+    return status;
+}
+
+static mlb_status survey_rows(mlb_embedding *self, mlb_context *context, const mlb_row_set *rows,
+                              int side, column_survey *columns)
+{
+    int32_t width = self->space->columns;
+    mlb_status status = MLB_OK;
+    survey parts = {self, rows, mlb_reduction_grain(rows->count, width), NULL, NULL};
+    int64_t ranges = mlb_divide_up(rows->count, parts.grain);
+    MLB_TRY(MLB_ALLOCATE(context, parts.columns, ranges * width));
+    MLB_TRY(MLB_ALLOCATE(context, parts.most_cells, ranges));
+    MLB_TRY(mlb_parallel_ranges(context, NULL, rows->count, parts.grain, survey_range, &parts));
+    for (int64_t range = 0; range < ranges; range++) {
+        self->most_nonzero = MLB_MAX(self->most_nonzero, parts.most_cells[range]);
+        for (int32_t c = 0; c < width; c++) {
+            column_survey part = parts.columns[range * width + c];
+            columns[c].low = MLB_MIN(columns[c].low, part.low);
+            columns[c].high = MLB_MAX(columns[c].high, part.high);
+            columns[c].count[side] += part.count[0];
+        }
+    }
+cleanup:
+    free(parts.columns);
+    free(parts.most_cells);
+    return status;
 }
 
 static void lay_out_axes(mlb_embedding *self, const column_survey *columns, bool self_join)
@@ -130,23 +177,20 @@ mlb_status mlb_embedding_fit(mlb_embedding *self, mlb_context *context, const ml
     mlb_status status = MLB_OK;
     int32_t column_count = job->space->columns;
     column_survey *columns = NULL;
-    mlb_row_buffer cells = {0};
     *self = (mlb_embedding){.space = job->space};
     MLB_TRY(MLB_ALLOCATE(context, self->centre, column_count));
     MLB_TRY(MLB_ALLOCATE(context, self->first_axis, (int64_t)column_count + 1));
     MLB_TRY(mlb_row_buffer_init(&self->centred, context, column_count));
-    MLB_TRY(mlb_row_buffer_init(&cells, context, column_count));
     MLB_TRY(MLB_ALLOCATE(context, columns, column_count));
     MLB_TRY(choose_centres(self, context, &job->references));
     for (int32_t c = 0; c < column_count; c++)
-        columns[c] = (column_survey){.low = INFINITY, .high = -INFINITY};
-    survey_rows(self, &job->references, 0, columns, &cells);
+        columns[c] = nothing_seen;
+    MLB_TRY(survey_rows(self, context, &job->references, 0, columns));
     if (!job->self_join)
-        survey_rows(self, &job->queries, 1, columns, &cells);
+        MLB_TRY(survey_rows(self, context, &job->queries, 1, columns));
     lay_out_axes(self, columns, job->self_join);
 cleanup:
     free(columns);
-    mlb_row_buffer_clear(&cells);
     return status;
 }
 

@@ -1,18 +1,27 @@
 /* The lists that a search returns. */
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "neighbors/neighbors.h"
+
+enum { EMPTYING_GRAIN = 4096 };
+
+static mlb_status empty_range(mlb_context *context, void *lists, int32_t first, int32_t end)
+{
+    (void)context;
+    const mlb_neighbors *self = lists;
+    for (int64_t cell = (int64_t)first * self->k; cell < (int64_t)end * self->k; cell++) {
+        self->indices[cell] = INT32_MAX;
+        self->distances[cell] = INFINITY;
+    }
+    return MLB_OK;
+}
 
 mlb_status mlb_neighbors_allocate(mlb_context *context, int32_t rows, int32_t k, mlb_neighbors *out)
 {
-    int64_t cells = (int64_t)rows * k;
     *out = (mlb_neighbors){.rows = rows, .k = k};
-    MLB_CHECK(MLB_ALLOCATE(context, out->indices, cells));
-    MLB_CHECK(MLB_ALLOCATE(context, out->distances, cells));
-    for (int64_t cell = 0; cell < cells; cell++) {
-        out->indices[cell] = INT32_MAX;
-        out->distances[cell] = INFINITY;
-    }
-    return MLB_OK;
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, out->indices, (int64_t)rows * k));
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, out->distances, (int64_t)rows * k));
+    return mlb_parallel_ranges(context, NULL, rows, EMPTYING_GRAIN, empty_range, out);
 }
 
 mlb_status mlb_neighbors_prefix(const mlb_neighbors *self, mlb_context *context, int32_t k,

@@ -30,7 +30,7 @@ static mlb_path choose_path(const mlb_job *job, const mlb_embedding *embedding, 
         return MLB_PATH_SCAN;
     if (wish != MLB_PATH_AUTO && (wish != MLB_PATH_POPCOUNT || embedding->binary))
         return wish;
-    const double cells_per_selection = 6, cost_per_scanned_key = 0.12;
+    const double cells_per_selection = 6, cost_per_scanned_key = 0.25;
     double pairs = (double)job->references.count * job->queries.count;
     int32_t depth = mlb_tile_depth(embedding, embedding->binary);
     mlb_tile_kernel kernel = embedding->binary ? job->kernels.popcount : job->kernels.dot;

@@ -61,7 +61,7 @@ mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context, const
         self->growth = (float)((1 + 2 * c) / (1 - 2 * c) * (1 + 0x1p-21));
     }
     int64_t queries = job->queries.count;
-    MLB_CHECK(MLB_ALLOCATE(context, self->entries, queries * self->length));
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->entries, queries * self->length));
     MLB_CHECK(MLB_ALLOCATE(context, self->limits, queries + MLB_WIDEST_PANEL));
     return MLB_ALLOCATE(context, self->slack, queries);
 }

@@ -31,11 +31,6 @@ typedef struct tiling {
     pthread_mutex_t *locks; /* per block, for its shortlists */
 } tiling;
 
-static int32_t divide_up(int32_t count, int32_t unit)
-{
-    return (count + unit - 1) / unit;
-}
-
 static mlb_status pack_range(mlb_context *context, void *shared, int32_t first, int32_t end)
 {
     const packed_rows *self = shared;
@@ -44,6 +39,9 @@ static mlb_status pack_range(mlb_context *context, void *shared, int32_t first, 
     mlb_status status = MLB_OK;
     mlb_point point = {0};
     MLB_TRY(mlb_point_init(&point, context, tiles->embedding));
+    int32_t padded_end = end == self->rows->count ? self->padded : end;
+    MLB_ZERO(self->cells + (int64_t)first * tiles->depth,
+             (int64_t)(padded_end - first) * tiles->depth);
     for (int32_t row = first; row < end; row++) {
         mlb_point_set(&point, tiles->embedding, mlb_row_set_row(self->rows, row));
         mlb_cell *cells = self->cells + row / panel * tiles->depth * panel + row % panel;
@@ -67,7 +65,7 @@ static mlb_status pack(const tiling *self, mlb_context *context, const mlb_row_s
 {
     out->tiling = self;
     out->rows = rows;
-    out->padded = divide_up(rows->count, self->kernel.panel) * self->kernel.panel;
+    out->padded = mlb_divide_up(rows->count, self->kernel.panel) * self->kernel.panel;
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, out->cells, (int64_t)out->padded * self->depth));
     MLB_CHECK(MLB_ALLOCATE(context, out->offsets, out->padded));
     for (int32_t row = rows->count; row < out->padded; row++)
@@ -99,7 +97,8 @@ static void run_tile(const tiling *self, int32_t query_block, int32_t other_bloc
 static mlb_status search_query_block(mlb_context *context, void *shared, int64_t block)
 {
     const tiling *self = shared;
-    for (int32_t other = 0; other < divide_up(self->references.padded, self->block_rows); other++) {
+    for (int32_t other = 0; other < mlb_divide_up(self->references.padded, self->block_rows);
+         other++) {
         MLB_CHECK(mlb_check_cancelled(context));
         run_tile(self, (int32_t)block, other);
     }
@@ -121,7 +120,7 @@ static mlb_status join_block_pair(mlb_context *context, void *shared, int64_t ta
         low = MLB_MIN(a, b);
         high = MLB_MAX(a, b);
     }
-    if (high >= divide_up(self->queries.padded, self->block_rows))
+    if (high >= mlb_divide_up(self->queries.padded, self->block_rows))
         return MLB_OK;
     pthread_mutex_lock(&self->locks[low]);
     if (high != low)
@@ -166,7 +165,7 @@ mlb_status mlb_search_tiles(mlb_context *context, const mlb_embedding *embedding
                    .bit_counts = bit_counts,
                    .depth = mlb_tile_depth(embedding, bit_counts)};
     self.block_rows = choose_block_rows(self.depth, job->queries.count, context->threads);
-    int32_t blocks = divide_up(job->queries.count, self.block_rows);
+    int32_t blocks = mlb_divide_up(job->queries.count, self.block_rows);
     MLB_TRY(pack(&self, context, &job->queries, &self.queries));
     if (job->self_join) {
         MLB_TRY(join_blocks(&self, context, blocks));
