@@ -1,39 +1,14 @@
 /* Iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): take the rarest remaining
  * label, and give each of its units to the part that most wants that label, then most wants rows.
- * A unit is a group, or a row if there are no groups. Two additions make a label with enough units
- * reach every part: its last units go to the parts that lack it, and gaps left by other labels'
- * choices are mended by exchanging units. */
+ * A label's last units go to the parts that still lack it. */
 #include "data/split.h"
 
 #include <math.h>
 
 #include "core/memory.h"
+#include "data/splitter.h"
 
 enum { UNPLACED = -1 };
-
-typedef struct {
-    int32_t parts, units, labels;
-    mlb_random random;
-    double *share;     /* per part, summing to 1 */
-    int32_t *group_of; /* per unit; units are numbered in the order in which they are dealt */
-    int32_t *size;     /* per unit, in rows */
-    int32_t *part;     /* per unit */
-    /* The labels of each unit, and in how many of its rows each is on. */
-    mlb_labels unit_labels;
-    int32_t *times;
-    mlb_groups units_with; /* per label */
-    int32_t *positives;    /* per label, in rows */
-    int32_t *rows_left;    /* per label: positives not yet placed */
-    int32_t *units_left;
-    int32_t *have;      /* labels x parts, in rows */
-    int32_t *part_rows; /* per part */
-    int32_t rows, unplaced, empty_parts;
-} splitter;
-
-static int32_t *have(const splitter *self, int32_t label)
-{
-    return self->have + (int64_t)label * self->parts;
-}
 
 /* Shuffled, and then large groups first: small ones even out what is left. */
 static mlb_status order_units(splitter *self, mlb_context *context, const mlb_groups *groups)
@@ -101,28 +76,6 @@ cleanup:
     return status;
 }
 
-/* Adds the unit to a part (sign 1) or takes it out again (sign -1). */
-static void book(splitter *self, int32_t unit, int32_t part, int32_t sign)
-{
-    for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
-         at++) {
-        int32_t label = self->unit_labels.items[at];
-        have(self, label)[part] += sign * self->times[at];
-        self->rows_left[label] -= sign * self->times[at];
-        self->units_left[label] -= sign;
-    }
-    self->empty_parts -= self->part_rows[part] == 0;
-    self->part_rows[part] += sign * self->size[unit];
-    self->empty_parts += self->part_rows[part] == 0;
-    self->unplaced -= sign;
-    self->part[unit] = part;
-}
-
-static bool can_reach_every_part(const splitter *self, int32_t label)
-{
-    return mlb_group_size(&self->units_with, label) >= self->parts;
-}
-
 static int compare_wishes(double a, double b)
 {
     const double rounding = 1e-6;
@@ -143,9 +96,8 @@ static int32_t choose_part(splitter *self, int32_t label)
     for (int32_t p = 0; p < self->parts; p++) {
         if ((only_empty && self->part_rows[p] > 0) || (only_lacking && have(self, label)[p] > 0))
             continue;
-        double label_wish =
-            label < 0 ? 0 : self->share[p] * self->positives[label] - have(self, label)[p];
-        double row_wish = self->share[p] * self->rows - self->part_rows[p];
+        double label_wish = label < 0 ? 0 : label_wish_of(self, label, p);
+        double row_wish = row_wish_of(self, p);
         int order = compare_wishes(label_wish, best_label_wish);
         if (order == 0)
             order = compare_wishes(row_wish, best_row_wish);
@@ -183,58 +135,6 @@ static mlb_status deal(splitter *self, mlb_context *context)
     for (int32_t u = 0; u < self->units; u++)
         if (self->part[u] == UNPLACED)
             book(self, u, choose_part(self, -1), 1);
-    return MLB_OK;
-}
-
-/* Whether its part would still have rows, and every label that should reach it. */
-static bool can_leave(const splitter *self, int32_t unit)
-{
-    int32_t part = self->part[unit];
-    for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
-         at++) {
-        int32_t label = self->unit_labels.items[at];
-        if (can_reach_every_part(self, label) && have(self, label)[part] == self->times[at])
-            return false;
-    }
-    return self->part_rows[part] > self->size[unit];
-}
-
-static void move(splitter *self, int32_t unit, int32_t part)
-{
-    book(self, unit, self->part[unit], -1);
-    book(self, unit, part, 1);
-}
-
-/* Brings `label` to a part that lacks it, and sends a unit of the same size back. */
-static void mend_gap(splitter *self, int32_t label, int32_t part)
-{
-    const int32_t *units = mlb_group_members(&self->units_with, label);
-    for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++) {
-        int32_t unit = units[i], donor = self->part[unit];
-        if (!can_leave(self, unit))
-            continue;
-        move(self, unit, part);
-        int32_t start = mlb_random_below(&self->random, self->units);
-        for (int32_t step = 0; step < self->units; step++) {
-            int32_t other = (int32_t)(((int64_t)start + step) % self->units);
-            if (self->part[other] == part && self->size[other] == self->size[unit] &&
-                can_leave(self, other)) {
-                move(self, other, donor);
-                break;
-            }
-        }
-        return;
-    }
-}
-
-static mlb_status mend_gaps(splitter *self, mlb_context *context)
-{
-    for (int32_t label = 0; label < self->labels; label++) {
-        MLB_CHECK(mlb_check_cancelled(context));
-        for (int32_t p = 0; can_reach_every_part(self, label) && p < self->parts; p++)
-            if (have(self, label)[p] == 0)
-                mend_gap(self, label, p);
-    }
     return MLB_OK;
 }
 
@@ -276,7 +176,7 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_labels *labels, mlb_sp
     MLB_TRY(order_units(&self, context, plan.groups));
     MLB_TRY(gather_labels(&self, context, labels, plan));
     MLB_TRY(deal(&self, context));
-    MLB_TRY(mend_gaps(&self, context));
+    MLB_TRY(mlb_splitter_refine(&self, context));
     for (int32_t u = 0; u < self.units; u++)
         for (int32_t r = 0; r < self.size[u]; r++)
             part_of[unit_rows(&self, plan.groups, u)[r]] = self.part[u];
