@@ -26,7 +26,8 @@ void set_error(invocation *call, const char *format, ...)
     va_end(arguments);
 }
 
-double resemblance(const char *a, const char *b)
+/* From 0 to 1, by shared letter pairs. */
+static double resemblance(const char *a, const char *b)
 {
     size_t length_a = strlen(a), length_b = strlen(b);
     int shared = a[0] == b[0];
@@ -35,6 +36,12 @@ double resemblance(const char *a, const char *b)
         shared += strstr(b, pair) || strstr(b, swapped);
     }
     return shared / (double)(length_a > length_b ? length_a : length_b);
+}
+
+void keep_nearest(const char *wrong, const char *candidate, const char **nearest)
+{
+    if (resemblance(wrong, candidate) > (*nearest ? resemblance(wrong, *nearest) : 0.49))
+        *nearest = candidate;
 }
 
 static bool contains(const char *const *names, const char *name)
@@ -85,18 +92,17 @@ static mlb_status find_flag(invocation *call, const char *word, const flag **out
         snprintf(name, sizeof name, "%s", word[1] == 'o' ? "output" : "help");
         is_long = true;
     }
-    const flag *nearest = call->flags;
+    const char *nearest = NULL;
     for (const flag *entry = call->flags; entry->name; entry++) {
         *out = entry;
         if (is_long && strcmp(entry->name, name) == 0)
             return MLB_OK;
-        if (resemblance(name, entry->name) > resemblance(name, nearest->name))
-            nearest = entry;
+        keep_nearest(name, entry->name, &nearest);
     }
     const char *command_name = call->command->name;
-    if (resemblance(name, nearest->name) >= 0.5)
+    if (nearest)
         return FAIL(call, MLB_ERROR_USAGE, "%s has no option '%.100s'; did you mean --%s?",
-                    command_name, word, nearest->name);
+                    command_name, word, nearest);
     return FAIL(call, MLB_ERROR_USAGE, "%s has no option '%.100s'; see 'manylabel %s --help'",
                 command_name, word, command_name);
 }

@@ -21,7 +21,7 @@ const char *flag_value(const invocation *call, const char *name);
 const char *const *options_for(invocation *call, const char *const *groups);
 /* Applies --threads and --memory. */
 mlb_status apply_limits(invocation *call);
-/* From 0 to 1, by shared letter pairs: for "did you mean". */
-double resemblance(const char *a, const char *b);
+/* For "did you mean": `*nearest` starts NULL, and stays so unless a candidate is close. */
+void keep_nearest(const char *wrong, const char *candidate, const char **nearest);
 
 #endif

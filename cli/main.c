@@ -49,17 +49,16 @@ static void print_overview(FILE *stream)
 
 static mlb_status find_command(invocation *call, const char *name)
 {
-    const command *nearest = commands[0];
+    const char *nearest = NULL;
     for (const command *const *entry = commands; *entry; entry++) {
         call->command = *entry;
         if (strcmp((*entry)->name, name) == 0)
             return MLB_OK;
-        if (resemblance(name, (*entry)->name) > resemblance(name, nearest->name))
-            nearest = *entry;
+        keep_nearest(name, (*entry)->name, &nearest);
     }
-    if (resemblance(name, nearest->name) >= 0.5)
+    if (nearest)
         return FAIL(call, MLB_ERROR_USAGE, "unknown command '%.100s'; did you mean '%s'?", name,
-                    nearest->name);
+                    nearest);
     return FAIL(call, MLB_ERROR_USAGE, "unknown command '%.100s'; see 'manylabel --help'", name);
 }
 

@@ -5,24 +5,25 @@
 
 mlb_status mlb_kernels_choose(mlb_context *context, mlb_kernels *out)
 {
-    mlb_kernels usable[3] = {mlb_portable_kernels};
+    const mlb_kernels *usable[3] = {&mlb_portable_kernels};
     int32_t count = 1;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        usable[count++] = mlb_avx2_kernels;
-    if (count == 2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl")) {
-        usable[count++] = mlb_avx512_kernels;
-        if (!__builtin_cpu_supports("avx512vpopcntdq"))
-            usable[2].popcount = mlb_avx2_kernels.popcount;
-    }
+        usable[count++] = &mlb_avx2_kernels;
+    if (count == 2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl"))
+        usable[count++] = &mlb_avx512_kernels;
 #endif
     mlb_suggestion suggestion = {.wrong = context->kernels};
     for (int32_t i = count - 1; i >= 0; i--) {
-        if (context->kernels[0] == '\0' || strcmp(context->kernels, usable[i].name) == 0) {
-            *out = usable[i];
-            return MLB_OK;
-        }
-        mlb_suggestion_offer(&suggestion, usable[i].name);
+        mlb_suggestion_offer(&suggestion, usable[i]->name);
+        if (context->kernels[0] != '\0' && strcmp(context->kernels, usable[i]->name) != 0)
+            continue;
+        *out = *usable[i];
+#ifdef __x86_64__
+        if (usable[i] == &mlb_avx512_kernels && !__builtin_cpu_supports("avx512vpopcntdq"))
+            out->popcount = mlb_avx2_kernels.popcount;
+#endif
+        return MLB_OK;
     }
     return MLB_FAIL(context, MLB_ERROR_USAGE,
                     "MANYLABEL_KERNELS is '%s', which this CPU does not offer; %s",

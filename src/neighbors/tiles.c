@@ -135,7 +135,9 @@ static mlb_status join_block_pair(mlb_context *context, void *shared, int64_t ta
 static mlb_status join_blocks(tiling *self, mlb_context *context, int32_t blocks)
 {
     self->seats = blocks | 1;
-    MLB_CHECK(MLB_ALLOCATE(context, self->locks, blocks));
+    self->locks = mlb_allocate(context, blocks, sizeof(pthread_mutex_t));
+    if (!self->locks)
+        return MLB_ERROR_MEMORY;
     for (int32_t b = 0; b < blocks; b++)
         pthread_mutex_init(&self->locks[b], NULL);
     int64_t tasks = (int64_t)self->seats * (self->seats + 1) / 2;

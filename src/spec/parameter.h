@@ -16,9 +16,9 @@ typedef enum mlb_parameter_type {
 /* A list of parameters ends with one that has no name. */
 typedef struct mlb_parameter {
     const char *name;
-    mlb_parameter_type type;
     const char *fallback; /* the default as text; NULL leaves the value unset */
     double minimum, maximum;
+    mlb_parameter_type type;
     bool above_minimum;         /* the minimum itself is not allowed */
     bool repeats;               /* an option that may be given several times */
     const char *const *choices; /* NULL-terminated; the position is the value */
