@@ -1,0 +1,41 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../src)
+target_link_libraries(test_support PUBLIC manylabel_static PkgConfig::CMOCKA Threads::Threads m)
+
+# The tests that start threads, which are the ones worth running under ThreadSanitizer.
+set(threaded_tests parallel neighbors conformance experiment)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${unit_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+  if(name IN_LIST threaded_tests)
+    set_tests_properties(${name} PROPERTIES LABELS threaded)
+  endif()
+endforeach()
+
+# A user's program: the public header and the shared library, and nothing else.
+add_executable(test_public_api public_api.c)
+target_link_libraries(test_public_api PRIVATE manylabel_shared PkgConfig::CMOCKA m)
+add_test(NAME public_api COMMAND test_public_api)
+
+execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-python pytest
+                OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT python)
+  message(FATAL_ERROR "The command's tests need pytest; scripts/test installs it")
+endif()
+file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(source ${command_tests})
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE "test_" "cli_" name ${name})
+  add_test(NAME ${name} COMMAND ${python} -B -m pytest -q -rs -p no:cacheprovider ${source})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT MANYLABEL=$<TARGET_FILE:manylabel>)
+endforeach()
+set_tests_properties(cli_threads PROPERTIES LABELS threaded)
+# Every test in this file needs the benchmark data, so one skip means that all were skipped.
+set_tests_properties(cli_benchmark_data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")

@@ -1,0 +1,68 @@
+"""Reference values on public data, which lives outside the project."""
+
+import os
+from pathlib import Path
+
+import pytest
+from support import ROOT, TESTS, read_table, run, run_json
+
+DATA = Path(os.environ.get("MANYLABEL_DATA", ROOT.parent / "shared" / "data")).resolve()
+pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="MANYLABEL_DATA names no folder")
+
+MODEL_ROWS = read_table(TESTS / "reference" / "lazy-models.csv")
+
+
+def path(name):
+    return DATA / f"{name}.arff.gz"
+
+
+@pytest.mark.parametrize(
+    "expected", read_table(TESTS / "reference" / "measures.csv"), ids=lambda row: row["dataset"]
+)
+def test_measures(expected):
+    found = run_json("describe", path(expected["dataset"]))
+    for key in expected.keys() - {"dataset", "mean_ir_as_mldr"}:
+        assert found[key] == pytest.approx(float(expected[key]), rel=1e-8), key
+
+
+@pytest.mark.parametrize(
+    ("name", "model"), sorted({(row["dataset"], row["model"]) for row in MODEL_ROWS})
+)
+def test_models(name, model):
+    split = [path(f"{name}-train"), "--test", path(f"{name}-test")]
+    found = run_json("evaluate", *split, "--model", model, "--absent-score", 1)["metrics"]
+    for row in MODEL_ROWS:
+        if (row["dataset"], row["model"]) == (name, model):
+            expected = pytest.approx(float(row["value"]), abs=float(row["tolerance"]))
+            assert found[row["metric"]] == expected, row["metric"]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    read_table(TESTS / "reference" / "resamplers.csv"),
+    ids=lambda row: f"{row['dataset']}-{row['method']}",
+)
+def test_resampled_row_counts(expected):
+    found = run_json(
+        "resample", path(expected["dataset"]), "--method", expected["method"], "-o", "out.arff"
+    )
+    assert found["after"]["rows"] == int(expected["rows_after"])
+    assert run_json("describe", "out.arff") == found["after"]
+
+
+@pytest.mark.parametrize(
+    "name", ["birds", "delicious", "flags", "genbase", "medical", "meka-music"]
+)
+def test_conversion_loses_nothing(name):
+    run("convert", path(name), "-o", "first.arff")
+    run("convert", "first.arff", "--layout", "sparse", "-o", "sparse.arff")
+    run("convert", path(name), "--layout", "sparse", "-o", "direct.arff")
+    assert Path("sparse.arff").read_bytes() == Path("direct.arff").read_bytes()
+    assert run_json("describe", "sparse.arff") == run_json("describe", path(name))
+
+
+@pytest.mark.parametrize("name", ["yeast", "enron"])
+def test_resampling_lifts_mlknn(name):
+    run("compare", path(name), "--cv", 3, "--model", "mlknn", "-o", "out")
+    ranks = {row["pipeline"]: int(row["rank"]) for row in read_table("out/summary.csv")}
+    assert ranks["mlknn(resample=mlsol)"] < ranks["mlknn"]

@@ -1,0 +1,158 @@
+"""A failure names its cause, sets the status, and leaves every file as it was."""
+
+import os
+import pty
+import resource
+import select
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from support import COMMAND, run, snapshot
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("compar data.arff", 2, "did you mean 'compare'"),
+        ("describe", 2, "needs a data file"),
+        ("describe data.arff data.arff", 2, "one word too many"),
+        ("describe data.arff --lables y1", 2, "did you mean --labels"),
+        ("describe data.arff --labels", 2, "--labels needs a value"),
+        ("describe data.arff --labels last:x", 2, "--labels cannot be 'last:x'"),
+        (
+            "describe data.arff --labels y1,y22",
+            1,
+            "no column 'y22', which --labels names; did you mean 'y2'",
+        ),
+        ("describe data.arff --labels x1", 1, "label 'x1' is"),
+        ("describe data.arff --ignore y1", 2, "'y1' is a label"),
+        ("describe data.arff --json=no", 2, "takes no value"),
+        ("describe data.arff --threads 0", 2, "--threads cannot be '0'"),
+        ("describe data.arff --memory lots", 2, "--memory cannot be 'lots'"),
+        ("describe absent.arff", 1, "absent.arff: cannot open it: No such file"),
+        ("describe .", 1, "name a file, not a folder"),
+        ("convert data.arff", 2, "needs --output"),
+        ("convert data.arff -o a.arff -o b.arff", 2, "given twice"),
+        ("convert data.arff -o ./data.arff", 2, "would replace the input"),
+        ("convert data.arff -o out.xlsx", 2, "end it in .arff"),
+        ("convert data.arff -o absent/out.arff", 1, "cannot write it"),
+        (
+            "convert data.arff --labels y1 -o data.arff.gz",
+            1,
+            "data.xml names other labels, and data.arff needs it",
+        ),
+        ("convert data.arff --labels y1 --format meka -o data-test.arff", 1, "would overrule"),
+        ("resample data.arff --method mlsol(p=-1) -o out.arff", 2, "p cannot be '-1'"),
+        ("resample data.arff --method mlsol(p=900) --memory 1M -o out.arff", 1, "raise --memory"),
+        ("evaluate data.arff --model mlknn --cv 1", 2, "--cv cannot be '1'"),
+        ("evaluate data.arff --model mlknn --cv 201", 1, "200 rows cannot fill 201"),
+        ("evaluate data.arff --model mlknn --cv 5 --test data.arff", 2, "give one of them"),
+        ("evaluate data.arff --model mlknn --seed -1", 2, "--seed cannot be '-1'"),
+        ("evaluate data.arff --model mlknn --seed 1 --seed 2", 2, "given twice"),
+        ("evaluate data.arff --model mlknn --ignore x1,x2,x3,x4", 1, "no features"),
+        ("compare data.arff --model mlnn -o new/out", 2, "did you mean 'mlknn'"),
+        ("compare data.arff --resample mlknn -o new/out", 2, "a resampler is needed"),
+        ("compare data.arff --metric macro-f1 -o new/out", 2, "did you mean 'macro_f1'"),
+        ("compare data.arff absent.arff -o new/out", 1, "absent.arff: cannot open"),
+        ("compare data.arff data.arff -o new/out", 2, "give each only once"),
+        (
+            "compare data.arff --model mlknn --model mlknn(k=180) -o new/out",
+            1,
+            "data: mlknn(k=180): 180 neighbours need",
+        ),
+        ("compare data.arff -o data.xml", 1, "cannot write results there"),
+        ("simulate --density 2 -o out.arff", 2, "--density cannot be '2'"),
+        ("simulate --densities 0.5,1 -o out.arff", 2, "--densities holds '1'"),
+        ("simulate --densities 0.5,0.1 --label-count 3 -o out.arff", 2, "make them agree"),
+        ("simulate --a-matrix 1,0;1 -o out.arff", 2, "row 2 of --a-matrix"),
+        ("simulate --a-matrix 0,0 -o out.arff", 2, "no signal"),
+        ("simulate --features 4 --noise-features 4 -o out.arff", 2, "does not fit"),
+        ("simulate --feature-correlation -0.5 -o out.arff", 2, "-1/9 or more"),
+        ("simulate --rows 2000000000 --memory 1G -o out.arff", 1, "raise --memory"),
+        ("list mlsool", 2, "did you mean 'mlsol'"),
+    ],
+)
+def test_mistakes(data, command, status, message):
+    before = snapshot(data.parent)
+    result = run(*command.split(), status=status)
+    assert message in result.stderr
+    assert result.stdout == ""
+    assert snapshot(data.parent) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("x2 numeric", "other numeric", "no column 'x2', which the training data names"),
+        ("x2 numeric", "x2 string", "no feature 'x2'"),
+    ],
+)
+def test_a_test_file_with_other_columns(data, old, new, message):
+    Path("test.arff").write_text(data.read_text().replace(old, new))
+    assert (
+        message in run("evaluate", data, "--model", "mlknn", "--test", "test.arff", status=1).stderr
+    )
+
+
+@pytest.mark.parametrize("command", ["convert data.arff -o old.arff", "compare data.arff -o ."])
+def test_a_full_disk_leaves_old_output_alone(data, command):
+    for name in ("old.arff", "results.csv", "summary.csv"):
+        Path(name).write_text("old")
+    before = snapshot(data.parent)
+    result = run(
+        *command.split(),
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)),
+    )
+    assert "free some space" in result.stderr
+    assert snapshot(data.parent) == before
+
+
+def test_lost_standard_output_is_a_failure(data):
+    with open("/dev/full", "w") as full:
+        assert "standard output" in run("describe", data, stdout=full, status=1).stderr
+
+
+def test_unknown_kernels(data):
+    result = run("evaluate", data, "--model", "mlknn", env={"MANYLABEL_KERNELS": "sse"}, status=2)
+    assert "MANYLABEL_KERNELS is 'sse'" in result.stderr
+
+
+def read_until(terminal, wanted):
+    shown, deadline = b"", time.monotonic() + 120
+    while wanted not in shown:
+        assert time.monotonic() < deadline, shown
+        if select.select([terminal], [], [], 1)[0]:
+            shown += os.read(terminal, 4096)
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("command", "stage"),
+    [
+        ("compare data.arff --cv 3000x5 -o new/out", b"Cross-validating ["),
+        ("simulate --rows 300000 -o out.arff.gz", b"Writing ["),
+    ],
+)
+def test_progress_shows_on_a_terminal_and_ctrl_c_stops_cleanly(data, command, stage):
+    before = snapshot(data.parent)
+    terminal, other_end = pty.openpty()
+    with subprocess.Popen(
+        [COMMAND, *command.split()],
+        stderr=other_end,
+        env={**os.environ, "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            assert b" left" in read_until(terminal, stage) + read_until(terminal, b"left")
+            process.send_signal(signal.SIGINT)
+            read_until(terminal, b"interrupted")
+            assert process.wait(60) == -signal.SIGINT
+        finally:
+            process.kill()
+            os.close(terminal)
+            os.close(other_end)
+    assert snapshot(data.parent) == before

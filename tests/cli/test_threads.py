@@ -1,0 +1,31 @@
+"""Output is the same, byte for byte, on any number of threads and any kernels."""
+
+import re
+
+import pytest
+from support import run, snapshot
+
+COMMANDS = [
+    "simulate --rows 500 -o out.arff",
+    "describe ../big.arff",
+    "resample ../big.arff --method mlsol -o out.arff.gz",
+    "evaluate ../big.arff --test ../big.arff --model stacked_mlknn(scale=sd,resample=mlsol) --json",
+    "evaluate ../big.arff --model mlknn(resample=ml_ros(p=0)) --cv 3 --json",
+    "compare ../big.arff --cv 2 -o out",
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_same_bytes(command, tmp_path):
+    run("simulate", "--rows", 2500, "--features", 6, "--label-count", 6, "-o", "big.arff")
+    outcomes = []
+    for threads, kernels in [(1, ""), (2, ""), (7, ""), (2, "portable")]:
+        folder = tmp_path / f"{threads}{kernels}"
+        folder.mkdir()
+        result = run(
+            *command.split(), "--threads", threads, cwd=folder, env={"MANYLABEL_KERNELS": kernels}
+        )
+        untimed = re.sub(r'"seconds": \{.*?\}', "", result.stdout, flags=re.DOTALL)
+        outcomes.append((untimed, result.stderr, snapshot(folder)))
+    assert outcomes[0][0]
+    assert all(outcome == outcomes[0] for outcome in outcomes)

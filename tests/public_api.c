@@ -1,0 +1,80 @@
+/* The library as a user's program sees it: the public header and the shared library. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "manylabel.h"
+
+static const double values[] = {0, 1, 10, 11, 12};
+static const uint8_t labels[] = {1, 1, 0, 0, 0};
+
+static void expect_failure(mlb_context *context, mlb_status status, mlb_status expected,
+                           const char *part)
+{
+    assert_int_equal(status, expected);
+    assert_non_null(strstr(mlb_context_error(context), part));
+}
+
+static void a_model_outlives_its_data(void **state)
+{
+    (void)state;
+    mlb_context *context = mlb_context_create();
+    mlb_dataset *training = NULL, *queries = NULL;
+    mlb_model *model = NULL;
+    uint8_t predicted[2] = {9, 9};
+    assert_int_equal(mlb_dataset_from_dense(context, 5, 1, values, 1, labels, &training), MLB_OK);
+    assert_int_equal(mlb_model_fit(context, "mlknn(k=1)", training, NULL, &model), MLB_OK);
+    mlb_dataset_free(training);
+    assert_int_equal(mlb_dataset_from_csr(context, 2, 1, (int64_t[]){0, 0, 1}, (int32_t[]){0},
+                                          (double[]){9}, 1, labels, &queries),
+                     MLB_OK);
+    assert_int_equal(mlb_model_predict(model, context, queries, NULL, predicted), MLB_OK);
+    assert_true(predicted[0] == 1 && predicted[1] == 0);
+    assert_non_null(strstr(mlb_model_spec(model), "mlknn(k=1,s=1,"));
+    mlb_dataset_free(queries);
+    mlb_model_free(model);
+    mlb_context_free(context);
+}
+
+static void wrong_arguments_are_errors(void **state)
+{
+    (void)state;
+    mlb_context *context = mlb_context_create();
+    mlb_dataset *data = NULL;
+    mlb_report *report = NULL;
+    assert_int_equal(mlb_dataset_from_dense(NULL, 5, 1, values, 1, labels, &data), MLB_ERROR_USAGE);
+    expect_failure(context, mlb_dataset_describe(NULL, context, &report), MLB_ERROR_USAGE, "NULL");
+    expect_failure(context, mlb_dataset_from_dense(context, 0, 1, values, 1, labels, &data),
+                   MLB_ERROR_USAGE, "0 rows");
+    expect_failure(context,
+                   mlb_dataset_from_dense(context, 1, 1, (double[]){INFINITY}, 1, labels, &data),
+                   MLB_ERROR_DATA, "infinite");
+    expect_failure(context, mlb_dataset_from_dense(context, 1, 1, values, 1, (uint8_t[]){2}, &data),
+                   MLB_ERROR_DATA, "use 0 or 1");
+    expect_failure(context,
+                   mlb_dataset_from_csr(context, 1, 3, (int64_t[]){0, 2}, (int32_t[]){2, 1}, values,
+                                        1, labels, &data),
+                   MLB_ERROR_DATA, "must rise");
+    expect_failure(context,
+                   mlb_dataset_from_csr(context, 1, 3, (int64_t[]){2, 0}, (int32_t[]){0, 1}, values,
+                                        1, labels, &data),
+                   MLB_ERROR_DATA, "row_starts");
+    expect_failure(context,
+                   mlb_dataset_simulate(context, (const char *[]){"rws=5", NULL}, &data, NULL),
+                   MLB_ERROR_USAGE, "did you mean 'rows'");
+    assert_null(data);
+    assert_null(mlb_report_table(NULL, "summary"));
+    assert_true(isnan(mlb_table_number(NULL, 0, 0)));
+    mlb_context_free(context);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_model_outlives_its_data),
+                                       cmocka_unit_test(wrong_arguments_are_errors)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

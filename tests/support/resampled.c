@@ -1,0 +1,33 @@
+#include "support/resampled.h"
+
+#include "pipeline/registry.h"
+#include "pipeline/resample.h"
+
+resampled resample(const mlb_dataset *data, const char *spec, uint64_t seed)
+{
+    mlb_spec *parsed = NULL;
+    mlb_resampled result = {0};
+    mlb_training input = {.data = data, .stream = mlb_stream_from_seed(seed)};
+    OK(mlb_spec_parse(context, &mlb_algorithms, MLB_RESAMPLER, spec, &parsed));
+    OK(mlb_resample(context, parsed, &input, &result));
+    mlb_origin *origins = SCRATCH(mlb_origin, result.data->features.rows);
+    MLB_COPY(origins, result.origins, result.data->features.rows);
+    resampled out = {owned(mlb_dataset_retain(result.data)), sample_of(result.data), origins};
+    mlb_resampled_clear(&result);
+    mlb_spec_free(parsed);
+    return out;
+}
+
+double naive_ratios(sample data, double *ratios)
+{
+    double most = 0, sum = 0, occurring = 0;
+    for (int32_t l = 0; l < data.labels; l++)
+        most = fmax(most, sample_positives(data, l));
+    for (int32_t l = 0; l < data.labels; l++) {
+        int32_t positives = sample_positives(data, l);
+        ratios[l] = positives ? most / positives : NAN;
+        sum += positives ? ratios[l] : 0;
+        occurring += positives > 0;
+    }
+    return sum / occurring;
+}

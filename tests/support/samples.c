@@ -1,0 +1,157 @@
+#include "support/samples.h"
+
+#include <stdio.h>
+
+sample sample_zeros(int32_t rows, int32_t columns, int32_t labels)
+{
+    return (sample){rows,
+                    columns,
+                    labels,
+                    SCRATCH(double, (int64_t)rows *columns),
+                    SCRATCH(int32_t, columns),
+                    SCRATCH(uint8_t, (int64_t)rows * labels)};
+}
+
+sample sample_mixed(uint64_t seed, int32_t rows, int32_t labels)
+{
+    mlb_random random = mlb_stream_open(mlb_stream_from_seed(seed), "mixed", 0);
+    sample self = sample_zeros(rows, 7, labels);
+    self.levels[3] = 4;
+    self.levels[4] = 2;
+    for (int32_t r = 0; r < rows; r++) {
+        double *x = value_at(self, r, 0);
+        x[0] = mlb_random_normal(&random);
+        x[1] = 100 + 20 * mlb_random_normal(&random);
+        x[2] = mlb_random_below(&random, 4) ? 0 : mlb_random_uniform(&random);
+        x[3] = mlb_random_below(&random, 10) ? (double)mlb_random_below(&random, 4) : NAN;
+        x[4] = mlb_random_below(&random, 2);
+        x[5] = mlb_random_below(&random, 10) ? mlb_random_normal(&random) : NAN;
+        x[6] = 7;
+        for (int32_t l = 0; l < labels; l++) {
+            double pull =
+                x[0] * cos(l) + (x[1] - 100) / 20 * sin(l) + mlb_random_normal(&random) / 2;
+            *label_at(self, r, l) = pull > -0.4 + 2.2 * sqrt((double)l / labels);
+        }
+    }
+    return self;
+}
+
+sample sample_of(const mlb_dataset *data)
+{
+    sample self = sample_zeros(data->features.rows, data->features.columns, data->labels.count);
+    for (int32_t c = 0; c < self.columns; c++)
+        self.levels[c] = mlb_schema_column(data->schema, MLB_FEATURE, c)->values.count;
+    for (int32_t r = 0; r < self.rows; r++)
+        mlb_dataset_copy_row(data, r, value_at(self, r, 0), label_at(self, r, 0));
+    return self;
+}
+
+sample sample_rows(sample from, int32_t first, int32_t end)
+{
+    return (sample){end - first, from.columns,
+                    from.labels, value_at(from, first, 0),
+                    from.levels, label_at(from, first, 0)};
+}
+
+static mlb_schema *sample_schema(sample from)
+{
+    mlb_schema *schema = NULL;
+    mlb_column *id = NULL;
+    OK(mlb_schema_create_numbered(context, from.columns, from.labels, &schema));
+    for (int32_t c = 0; c < from.columns; c++) {
+        for (int32_t v = 0; v < from.levels[c]; v++) {
+            char name[16];
+            snprintf(name, sizeof name, "v%d", v);
+            schema->columns[c].type = MLB_NOMINAL;
+            OK(mlb_names_add(&schema->columns[c].values, context, name));
+        }
+    }
+    OK(mlb_schema_add(schema, context, "id", &id));
+    id->type = MLB_STRING;
+    id->role = MLB_CARRIED;
+    OK(mlb_schema_index(schema, context));
+    return schema;
+}
+
+mlb_dataset *sample_dataset(sample from, bool sparse)
+{
+    mlb_schema *schema = sample_schema(from);
+    mlb_dataset *data = NULL;
+    int32_t *items = SCRATCH(int32_t, from.labels);
+    OK(mlb_dataset_begin(context, schema, sparse, from.rows, &data));
+    mlb_schema_release(schema);
+    for (int32_t r = 0; r < from.rows; r++) {
+        mlb_labelset set = {0, items};
+        for (int32_t l = 0; l < from.labels; l++)
+            if (*label_at(from, r, l))
+                items[set.count++] = l;
+        char id[16];
+        snprintf(id, sizeof id, "%d", r);
+        OK(mlb_dataset_append(data, context, (mlb_row){from.columns, NULL, value_at(from, r, 0)},
+                              set));
+        OK(mlb_dataset_append_carried(data, context, id));
+    }
+    return owned(data);
+}
+
+mlb_dataset *dataset_on_a_line(const double *x, const char *labelsets)
+{
+    int32_t labels = (int32_t)strcspn(labelsets, " ");
+    sample self = sample_zeros(((int32_t)strlen(labelsets) + 1) / (labels + 1), 1, labels);
+    for (int32_t r = 0; r < self.rows; r++) {
+        self.values[r] = x ? x[r] : r;
+        for (int32_t l = 0; l < labels; l++)
+            *label_at(self, r, l) = labelsets[r * (labels + 1) + l] == '1';
+    }
+    return sample_dataset(self, false);
+}
+
+const char *labelsets_text(const mlb_dataset *data)
+{
+    sample self = sample_of(data);
+    char *text = SCRATCH(char, (int64_t)self.rows *(self.labels + 1)), *at = text;
+    for (int32_t r = 0; r < self.rows; r++) {
+        if (r > 0)
+            *at++ = ' ';
+        for (int32_t l = 0; l < self.labels; l++)
+            *at++ = *label_at(self, r, l) ? '1' : '0';
+    }
+    return text;
+}
+
+mlb_dataset *dataset_from_arff(const char *text, const mlb_dataset *like,
+                               const char *const *options)
+{
+    const char *path = temporary_path("text.arff");
+    FILE *file = fopen(path, "w");
+    EXPECT(file && fputs(text, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
+    mlb_dataset *data = NULL;
+    OK(mlb_dataset_read(context, path, like, options, &data));
+    return owned(data);
+}
+
+int32_t sample_positives(sample self, int32_t label)
+{
+    int32_t count = 0;
+    for (int32_t r = 0; r < self.rows; r++)
+        count += *label_at(self, r, label);
+    return count;
+}
+
+void expect_same_rows(const mlb_dataset *a, const mlb_dataset *b)
+{
+    sample x = sample_of(a), y = sample_of(b);
+    assert_int_equal(x.rows, y.rows);
+    assert_int_equal(x.columns, y.columns);
+    assert_int_equal(x.labels, y.labels);
+    assert_memory_equal(x.values, y.values, (size_t)x.rows * (size_t)x.columns * sizeof(double));
+    assert_memory_equal(x.on, y.on, (size_t)x.rows * (size_t)x.labels);
+    assert_int_equal(a->schema->counts[MLB_CARRIED], b->schema->counts[MLB_CARRIED]);
+    for (int32_t r = 0; r < x.rows; r++) {
+        for (int32_t c = 0; c < a->schema->counts[MLB_CARRIED]; c++) {
+            const char *one = mlb_dataset_carried(a, r, c), *other = mlb_dataset_carried(b, r, c);
+            EXPECT(one && other ? strcmp(one, other) == 0 : one == other, "carried cell %d, %d", r,
+                   c);
+        }
+    }
+}

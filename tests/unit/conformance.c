@@ -1,0 +1,202 @@
+/* What must hold for every algorithm in the registry. */
+#include <stdio.h>
+
+#include "pipeline/registry.h"
+#include "support/resampled.h"
+
+#define FOR_EACH_ENTRY \
+    for (const mlb_descriptor *const *entry = mlb_algorithms.algorithms; *entry; entry++)
+
+/* A resampler's rows, or a classifier's scores for its own training rows. */
+static mlb_status try_algorithm(const mlb_descriptor *algorithm, const mlb_dataset *data,
+                                mlb_dataset **rows, double *scores)
+{
+    if (algorithm->kind == MLB_RESAMPLER)
+        return mlb_dataset_resample(data, context, algorithm->name, NULL, rows);
+    mlb_model *model = NULL;
+    mlb_status status = mlb_model_fit(context, algorithm->name, data, NULL, &model);
+    if (status == MLB_OK)
+        status = mlb_model_predict(model, context, data, scores, NULL);
+    mlb_model_free(model);
+    return status;
+}
+
+/* Scores come back as the features of a data set, so that one comparison serves both kinds. */
+static const mlb_dataset *output_of(const mlb_descriptor *algorithm, const mlb_dataset *data)
+{
+    mlb_dataset *rows = NULL;
+    sample scores = sample_zeros(data->features.rows, data->labels.count, 1);
+    OK(try_algorithm(algorithm, data, &rows, scores.values));
+    return rows ? owned(rows) : sample_dataset(scores, false);
+}
+
+TEST(descriptors_are_complete)
+{
+    FOR_EACH_ENTRY
+    {
+        assert_true(strlen((*entry)->summary) > 10 && strstr((*entry)->citation, "(20"));
+        for (const mlb_parameter *parameter = (*entry)->parameters; parameter->name; parameter++)
+            assert_true(strlen(parameter->help) > 0);
+    }
+}
+
+TEST(threads_kernels_and_layout_change_nothing)
+{
+    sample input = sample_mixed(1, 700, 8);
+    FOR_EACH_ENTRY
+    {
+        use_kernels("");
+        mlb_context_set_threads(context, 1);
+        const mlb_dataset *expected = output_of(*entry, sample_dataset(input, false));
+        mlb_context_set_threads(context, 2);
+        const mlb_dataset *from_sparse = output_of(*entry, sample_dataset(input, true));
+        expect_same_rows(from_sparse, expected);
+        assert_true((*entry)->kind != MLB_RESAMPLER || mlb_dataset_is_sparse(from_sparse));
+        use_kernels("portable");
+        mlb_context_set_threads(context, 7);
+        expect_same_rows(output_of(*entry, sample_dataset(input, false)), expected);
+    }
+    assert_string_equal(warnings, ""); /* so every resampler did change the rows */
+}
+
+TEST(classifiers_follow_one_class_labels_and_ignore_the_batch)
+{
+    enum { ROWS = 60, LABELS = 3 };
+    sample input = sample_mixed(2, ROWS, LABELS);
+    for (int32_t r = 0; r < ROWS; r++) {
+        *label_at(input, r, 1) = 0;
+        *label_at(input, r, 2) = 1;
+    }
+    FOR_EACH_ENTRY
+    {
+        if ((*entry)->kind != MLB_CLASSIFIER)
+            continue;
+        sample together = sample_of(output_of(*entry, sample_dataset(input, false)));
+        mlb_model *model = NULL;
+        OK(mlb_model_fit(context, (*entry)->name, sample_dataset(input, false), NULL, &model));
+        for (int32_t r = 0; r < ROWS; r++) {
+            double scores[LABELS];
+            uint8_t on[LABELS];
+            OK(mlb_model_predict(model, context, sample_dataset(sample_rows(input, r, r + 1), true),
+                                 scores, on));
+            assert_memory_equal(scores, value_at(together, r, 0), sizeof scores);
+            assert_true(!on[1] && on[2] && scores[0] >= 0 && scores[0] <= 1);
+        }
+        mlb_model_free(model);
+    }
+}
+
+static void check_synthetic_value(sample input, mlb_origin origin, int32_t column, double value)
+{
+    double a = *value_at(input, origin.parent, column), b = *value_at(input, origin.other, column);
+    if (input.levels[column])
+        EXPECT(isnan(value) ||
+                   (value == floor(value) && value >= 0 && value < input.levels[column]),
+               "blended %g", value);
+    else if (isnan(value))
+        assert_true(isnan(a) || isnan(b));
+    else
+        EXPECT(value >= fmin(a, b) && value <= fmax(a, b), "%g is not between %g and %g", value, a,
+               b);
+}
+
+static void check_provenance(sample input, resampled out)
+{
+    char id[16];
+    for (int32_t r = 0; r < out.rows.rows; r++) {
+        mlb_origin origin = out.origins[r];
+        snprintf(id, sizeof id, "%d", origin.parent);
+        assert_string_equal(mlb_dataset_carried(out.data, r, 0), id);
+        assert_int_equal(origin.other >= 0, origin.kind == MLB_SYNTHETIC);
+        if (origin.kind == MLB_KEPT && r > 0) /* kept rows stay in order, ahead of new ones */
+            assert_true(out.origins[r - 1].parent < origin.parent &&
+                        out.origins[r - 1].kind != MLB_CLONED &&
+                        out.origins[r - 1].kind != MLB_SYNTHETIC);
+        if (origin.kind == MLB_KEPT || origin.kind == MLB_CLONED)
+            assert_memory_equal(label_at(out.rows, r, 0), label_at(input, origin.parent, 0),
+                                (size_t)input.labels);
+        for (int32_t c = 0; c < input.columns; c++) {
+            if (origin.kind == MLB_SYNTHETIC)
+                check_synthetic_value(input, origin, c, *value_at(out.rows, r, c));
+            else
+                NEAR(*value_at(out.rows, r, c), *value_at(input, origin.parent, c), 0);
+        }
+    }
+}
+
+TEST(resampled_rows_are_what_their_origins_say)
+{
+    for (uint64_t seed = 0; seed < 5; seed++) {
+        sample input = sample_mixed(seed, 150, 7);
+        FOR_EACH_ENTRY
+        {
+            if ((*entry)->kind == MLB_RESAMPLER)
+                check_provenance(input,
+                                 resample(sample_dataset(input, seed % 2), (*entry)->name, seed));
+        }
+    }
+}
+
+/* Each gives a result, an unchanged one with the reason, or an error with the reason. */
+TEST(resamplers_survive_awkward_data)
+{
+    const double equal[8] = {0};
+    const mlb_dataset *inputs[] = {
+        dataset_on_a_line(NULL,
+                          "1001 1000 1000 1000 1000 1000 1000 1010 1010 1010"), /* all, 0, few, 1 */
+        dataset_on_a_line(NULL, "000 001 010 011 100 101 110 111"),
+        dataset_on_a_line(NULL, "00 00 00 00 00 00 00 00 00 00"),
+        dataset_on_a_line(NULL, "1 0 0 1 1 0 0 0 0 0"),
+        dataset_on_a_line(NULL, "10 11 10"),
+        dataset_on_a_line(NULL, "10"),
+        dataset_on_a_line(equal, "10 10 10 10 10 10 10 10"),
+        dataset_on_a_line(equal, "10 11 10 01 10 10 10 00"),
+    };
+    FOR_EACH_ENTRY
+    {
+        for (int32_t i = 0; (*entry)->kind == MLB_RESAMPLER && i < MLB_COUNT(inputs); i++) {
+            mlb_dataset *rows = NULL;
+            warnings[0] = '\0';
+            mlb_status status = try_algorithm(*entry, inputs[i], &rows, NULL);
+            if (status != MLB_OK) {
+                FAILS(status, MLB_ERROR_DATA, "would leave no rows");
+                continue;
+            }
+            bool unchanged = strcmp(labelsets_text(owned(rows)), labelsets_text(inputs[i])) == 0;
+            assert_int_equal(unchanged, strstr(warnings, "left the data unchanged: ") != NULL);
+            assert_null(strstr(warnings, "(null)"));
+            check_provenance(sample_of(inputs[i]), resample(inputs[i], (*entry)->name, 1));
+        }
+    }
+}
+
+TEST(cancelling_is_obeyed)
+{
+    const mlb_dataset *data = sample_dataset(sample_mixed(1, 80, 5), false);
+    mlb_context_set_cancelled(context, true);
+    FOR_EACH_ENTRY
+    {
+        mlb_dataset *rows = NULL;
+        FAILS(try_algorithm(*entry, data, &rows, SCRATCH(double, 400)), MLB_CANCELLED,
+              "interrupted");
+    }
+}
+
+/* The sanitizers' leak check makes this a test of every cleanup path. */
+TEST(any_allocation_may_fail)
+{
+    const mlb_dataset *data = sample_dataset(sample_mixed(1, 80, 5), true);
+    double *scores = SCRATCH(double, 400);
+    mlb_context_set_threads(context, 1);
+    FOR_EACH_ENTRY
+    {
+        mlb_dataset *rows = NULL;
+        UNDER_FAILING_ALLOCATIONS(try_algorithm(*entry, data, &rows, scores));
+        mlb_dataset_free(rows);
+    }
+}
+
+RUN_TESTS(CASE(descriptors_are_complete), CASE(threads_kernels_and_layout_change_nothing),
+          CASE(classifiers_follow_one_class_labels_and_ignore_the_batch),
+          CASE(resampled_rows_are_what_their_origins_say), CASE(resamplers_survive_awkward_data),
+          CASE(cancelling_is_obeyed), CASE(any_allocation_may_fail))

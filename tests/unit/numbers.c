@@ -1,0 +1,110 @@
+/* Number text and random streams. */
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "core/number.h"
+#include "core/random.h"
+#include "support/check.h"
+
+static void expect_as_strtod(const char *text)
+{
+    double ours = 0, theirs = strtod(text, NULL);
+    EXPECT(mlb_parse_real(text, &ours), "'%s' was refused", text);
+    EXPECT(ours == theirs && signbit(ours) == signbit(theirs), "'%s' gave %a, not %a", text, ours,
+           theirs);
+}
+
+TEST(parsing_rounds_as_strtod_does)
+{
+    const char *const *corners = OPTIONS("0", "-0", "+.5", "5.", "1E22", "1e23", "9007199254740993",
+                                         "4.9e-324", "2.4e-324", "1.7976931348623157e308", "1e309",
+                                         "0e99999999999999999999", "1e-99999999999999999999");
+    for (; *corners; corners++)
+        expect_as_strtod(*corners);
+    char text[1200];
+    snprintf(text, sizeof text, "9007199254740993.%01000d", 1); /* just above a tie */
+    expect_as_strtod(text);
+    mlb_random random = {1};
+    for (int i = 0; i < 20000; i++) {
+        double value = mlb_random_normal(&random) * pow(10, mlb_random_below(&random, 60) - 30);
+        snprintf(text, sizeof text, i % 2 ? "%.*g" : "%.*f", mlb_random_below(&random, 25), value);
+        expect_as_strtod(text);
+    }
+}
+
+TEST(other_text_is_refused)
+{
+    double real = 0;
+    int64_t integer = 0;
+    for (const char *const *text =
+             OPTIONS("", ".", "-", "1e", "e5", "1.2.3", "1,5", "0x10", "nan", "1 ");
+         *text; text++)
+        EXPECT(!mlb_parse_real(*text, &real), "'%s' was accepted", *text);
+    assert_false(mlb_parse_integer("9223372036854775808", &integer));
+    assert_false(mlb_parse_integer("1.0", &integer));
+}
+
+TEST(every_double_survives_text)
+{
+    mlb_random random = {2};
+    for (int i = 0; i < 20000; i++) {
+        uint64_t bits = mlb_random_bits(&random);
+        double value = 0, back = 0;
+        memcpy(&value, &bits, sizeof value);
+        if (isfinite(value))
+            EXPECT(mlb_parse_real(mlb_format_real(value).text, &back) && back == value, "%a",
+                   value);
+    }
+    assert_string_equal(mlb_format_real(0.1).text, "0.1");
+    assert_string_equal(mlb_format_real(-0.0).text, "-0");
+}
+
+TEST(a_decimal_comma_in_the_locale_changes_nothing)
+{
+    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8"))
+        skip();
+    double value = 0;
+    bool parsed = mlb_parse_real("0.12345678901234567890", &value);
+    mlb_number_text text = mlb_format_real(1.5e-30);
+    setlocale(LC_NUMERIC, "C");
+    assert_true(parsed && value == 0.12345678901234567890);
+    assert_string_equal(text.text, "1.5e-30");
+}
+
+TEST(the_generator_is_splitmix64)
+{
+    mlb_random random = {1234567}; /* the algorithm's published test vector */
+    assert_int_equal(mlb_random_bits(&random), 6457827717110365317U);
+    assert_int_equal(mlb_random_bits(&random), 3203168211198807973U);
+}
+
+TEST(sibling_streams_look_independent)
+{
+    enum { STREAMS = 60000 };
+    mlb_stream root = mlb_stream_from_seed(1);
+    double sum = 0, squares = 0, with_next = 0, with_other_purpose = 0, orders[3][3] = {{0}};
+    for (int32_t i = 0; i < STREAMS; i++) {
+        mlb_random a = mlb_stream_open(root, "a", i), next = mlb_stream_open(root, "a", i + 1);
+        mlb_random b = mlb_stream_open(root, "b", i);
+        double x = mlb_random_normal(&a);
+        sum += x;
+        squares += x * x;
+        with_next += x * mlb_random_normal(&next);
+        with_other_purpose += x * mlb_random_normal(&b);
+        int32_t order[3];
+        mlb_random_permutation(&a, order, 3);
+        orders[order[0]][order[1]]++;
+    }
+    double error = 4 / sqrt(STREAMS);
+    NEAR(sum / STREAMS, 0, error);
+    NEAR(squares / STREAMS, 1, error * sqrt(2));
+    NEAR(with_next / STREAMS, 0, error);
+    NEAR(with_other_purpose / STREAMS, 0, error);
+    for (int cell = 0; cell < 9; cell++)
+        NEAR(orders[cell / 3][cell % 3] / STREAMS, cell / 3 == cell % 3 ? 0 : 1.0 / 6, error / 2);
+}
+
+RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(other_text_is_refused),
+          CASE(every_double_survives_text), CASE(a_decimal_comma_in_the_locale_changes_nothing),
+          CASE(the_generator_is_splitmix64), CASE(sibling_streams_look_independent))

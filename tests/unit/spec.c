@@ -1,0 +1,80 @@
+#include "core/random.h"
+#include "pipeline/registry.h"
+#include "support/check.h"
+
+static void expect_text(const char *text, bool with_defaults, const char *expected)
+{
+    mlb_spec *spec = NULL, *again = NULL;
+    mlb_string written = {0};
+    OK(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, text, &spec));
+    OK(mlb_spec_format(spec, context, with_defaults, &written));
+    if (expected)
+        assert_string_equal(written.bytes, expected);
+    OK(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, written.bytes, &again));
+    assert_true(mlb_spec_equal(spec, again));
+    free(written.bytes);
+    mlb_spec_free(spec);
+    mlb_spec_free(again);
+}
+
+TEST(specs_have_one_spelling)
+{
+    expect_text("mlknn", true, "mlknn(k=10,s=1,scale=range,resample=none)");
+    expect_text("mlknn()", false, "mlknn");
+    expect_text(" mlknn ( resample = mlsol( p=.50 ) , k=5.0, ) ", false,
+                "mlknn(k=5,resample=mlsol(p=0.5))");
+    expect_text("mlknn(resample=mlsol)", true,
+                "mlknn(k=10,s=1,scale=range,resample=mlsol(p=0.3,k=5,scale=range))");
+}
+
+TEST(mistakes_are_named)
+{
+    static const char *const cases[][2] = {
+        {"mlkn", "did you mean 'mlknn'"},
+        {"MLkNN", "did you mean 'mlknn'"},
+        {"mlsol", "mlsol is a resampler, but a classifier is needed"},
+        {"mlknn(resample=mlknn)", "mlknn is a classifier, but a resampler is needed"},
+        {"mlknn(scael=sd)", "did you mean 'scale'"},
+        {"mlknn(scale=rnge)", "did you mean 'range'"},
+        {"mlknn(k=0)", "k cannot be '0'; give a whole number from 1"},
+        {"mlknn(k=2.5)", "k cannot be '2.5'"},
+        {"mlknn(k=1e99)", "k cannot be '1e99'"},
+        {"mlknn(s=nan)", "s cannot be 'nan'"},
+        {"mlknn(k=3,k=4)", "'k' is given twice"},
+        {"mlknn(k=3", "expected ',' or ')' at character 10, but found the end"},
+        {"mlknn(3)", "expected '='"},
+        {"mlknn(k=)", "expected a value"},
+        {"mlknn) x", "expected the end of the spec"},
+        {"", "expected a name"},
+    };
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        mlb_spec *spec = NULL;
+        FAILS(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, cases[i][0], &spec),
+              MLB_ERROR_USAGE, cases[i][1]);
+        assert_null(spec);
+    }
+}
+
+TEST(mangled_specs_parse_or_fail_cleanly)
+{
+    static const char letters[] = "(),=+. 01ekps";
+    mlb_random random = {1};
+    int32_t accepted = 0;
+    for (int i = 0; i < 5000; i++) {
+        char text[] = "stacked_mlknn(k1=10, s=0.25, resample=mlsol(p=0.35, k=15))";
+        text[mlb_random_below(&random, sizeof text - 1)] =
+            letters[mlb_random_below(&random, sizeof letters)];
+        mlb_spec *spec = NULL;
+        mlb_status status = mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, text, &spec);
+        mlb_spec_free(spec);
+        if (status == MLB_OK)
+            expect_text(text, i % 2, NULL);
+        else
+            FAILS(status, MLB_ERROR_USAGE, "; ");
+        accepted += status == MLB_OK;
+    }
+    assert_in_range(accepted, 100, 4900);
+}
+
+RUN_TESTS(CASE(specs_have_one_spelling), CASE(mistakes_are_named),
+          CASE(mangled_specs_parse_or_fail_cleanly))
