@@ -6,7 +6,8 @@
 #include "neighbors/paths.h"
 
 enum {
-    BLOCK_BYTES = 256 * 1024, /* a block stays in the second-level cache while panels pass it */
+    BLOCK_BYTES = 512 * 1024, /* a block stays in the second-level cache while panels pass it */
+    SMALLEST_BLOCK = 4 * MLB_WIDEST_PANEL, /* or wide rows are fetched for too little work */
     LARGEST_BLOCK = 20 * MLB_WIDEST_PANEL,
     BLOCKS_PER_THREAD = 4,
     SETTLE_GRAIN = 256
@@ -151,6 +152,7 @@ static mlb_status join_blocks(tiling *self, mlb_context *context, int32_t blocks
 static int32_t choose_block_rows(int32_t depth, int32_t queries, int32_t threads)
 {
     int32_t rows = MLB_MIN(LARGEST_BLOCK, BLOCK_BYTES / 4 / MLB_MAX(depth, 1));
+    rows = MLB_MAX(rows, SMALLEST_BLOCK);
     if (threads > 1)
         rows = MLB_MIN(rows, queries / (BLOCKS_PER_THREAD * threads));
     return MLB_MAX(1, rows / MLB_WIDEST_PANEL) * MLB_WIDEST_PANEL;
