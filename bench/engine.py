@@ -18,9 +18,9 @@ library.bench_kernels.restype = ctypes.c_char_p
 context = ctypes.c_void_p(library.mlb_context_create())
 
 
-def check(status: int) -> None:
+def check(status: int, source: ctypes.c_void_p = context) -> None:
     if status != 0:
-        raise RuntimeError(library.mlb_context_error(context).decode())
+        raise RuntimeError(library.mlb_context_error(source).decode())
 
 
 def address(array: NDArray[Any]) -> ctypes.c_void_p:
@@ -68,7 +68,12 @@ class Dataset:
         return values
 
     def self_join(self, k: int, threads: int = 1) -> NDArray[np.int32]:
+        """Has a context of its own, so that several can run at once."""
         indices = np.empty((self.rows, k), dtype=np.int32)
-        library.mlb_context_set_threads(context, threads)
-        check(library.bench_self_join(context, self.handle, k, address(indices)))
+        own = ctypes.c_void_p(library.mlb_context_create())
+        try:
+            library.mlb_context_set_threads(own, threads)
+            check(library.bench_self_join(own, self.handle, k, address(indices)), own)
+        finally:
+            library.mlb_context_free(own)
         return indices

@@ -25,7 +25,7 @@ def describe_machine() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--only", choices=SUITES, help="run one suite")
-    parser.add_argument("--rounds", type=int, default=7, help="timed runs of each contestant")
+    parser.add_argument("--rounds", type=int, default=15, help="timed runs of each contestant")
     arguments = parser.parse_args()
     describe_machine()
     with threadpool_limits(limits=1):

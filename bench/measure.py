@@ -4,6 +4,7 @@ import ctypes
 import re
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -19,6 +20,14 @@ def seconds(contestants: Sequence[Work], rounds: int) -> list[float]:
             work()
             record.append(time.perf_counter() - start)
     return [median(record[1:]) for record in times]  # the first round warms up
+
+
+def twice_at_once(work: Work) -> None:
+    """Two copies that share nothing: a control for what a second core gives on this machine."""
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(work)
+        work()
+        other.result()
 
 
 def _status_mib(field: str) -> float:

@@ -1,13 +1,14 @@
 """The neighbour self-join beside faiss and scikit-learn."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import faiss
 import numpy as np
 import scipy.sparse
 from engine import DATA, Dataset
-from measure import extra_mib, print_table, seconds
+from measure import extra_mib, print_table, seconds, twice_at_once
 from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 
@@ -43,10 +44,11 @@ def check_agreement(
 
 def race(name: str, data: Dataset, rival_name: str, rival: Search, rounds: int) -> list[str]:
     check_agreement(data.features(), data.self_join(K), rival())
-    one, two, theirs = seconds(
-        [lambda: data.self_join(K), lambda: data.self_join(K, threads=2), rival], rounds
+    alone = partial(data.self_join, K)
+    one, two, pair, theirs = seconds(
+        [alone, partial(alone, threads=2), partial(twice_at_once, alone), rival], rounds
     )
-    our_memory, their_memory = extra_mib(lambda: data.self_join(K)), extra_mib(rival)
+    our_memory, their_memory = extra_mib(alone), extra_mib(rival)
     return [
         name,
         rival_name,
@@ -54,7 +56,8 @@ def race(name: str, data: Dataset, rival_name: str, rival: Search, rounds: int) 
         f"{theirs:.3f}",
         f"{theirs / one:.1f}x",
         f"{one / two:.2f}x",
-        f"{our_memory:.0f} / {their_memory:.0f} = {our_memory / their_memory:.2f}",
+        f"{2 * one / pair:.2f}x",
+        f"{our_memory:.0f} / {their_memory:.0f} = {our_memory / their_memory:.2g}",
     ]
 
 
@@ -74,6 +77,15 @@ def run(rounds: int) -> None:
         print("\nbibtex is skipped: put it, with its XML, in the folder that MANYLABEL_DATA names.")
     print_table(
         f"Self-join, k = {K}, one thread each",
-        ["Data", "Rival", "Ours, s", "Rival, s", "Speed-up", "Two threads", "MiB, ours / rival"],
+        [
+            "Data",
+            "Rival",
+            "Ours, s",
+            "Rival, s",
+            "Speed-up",
+            "Two threads",
+            "Two copies",
+            "MiB, ours / rival",
+        ],
         results,
     )
