@@ -24,6 +24,10 @@ add_executable(test_public_api public_api.c)
 target_link_libraries(test_public_api PRIVATE manylabel_shared PkgConfig::CMOCKA m)
 add_test(NAME public_api COMMAND test_public_api)
 
+add_executable(example ../examples/cross_validate.c)
+target_link_libraries(example PRIVATE manylabel_static)
+add_test(NAME example COMMAND example)
+
 execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-python pytest
                 OUTPUT_VARIABLE python OUTPUT_STRIP_TRAILING_WHITESPACE)
 if(NOT python)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+
 from support import ROOT, TESTS, read_table, run, run_json
 
 DATA = Path(os.environ.get("MANYLABEL_DATA", ROOT.parent / "shared" / "data")).resolve()

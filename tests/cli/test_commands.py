@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 import pytest
+
 from support import read_table, run, run_json
 
 METRICS = [

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from support import TESTS, read_table, run, run_json
 
 HEADER = (
