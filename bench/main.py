@@ -5,9 +5,10 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
+from threadpoolctl import threadpool_info, threadpool_limits
+
 import engine
 import neighbors
-from threadpoolctl import threadpool_info, threadpool_limits
 
 SUITES = {"neighbors": neighbors.run}
 

@@ -7,10 +7,11 @@ from typing import Any
 import faiss
 import numpy as np
 import scipy.sparse
-from engine import DATA, Dataset
-from measure import extra_mib, print_table, seconds, twice_at_once
 from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
+
+from engine import DATA, Dataset
+from measure import extra_mib, print_table, seconds, twice_at_once
 
 K = 10
 Search = Callable[[], NDArray[Any]]
