@@ -107,10 +107,10 @@ MLB_API mlb_status mlb_dataset_write(const mlb_dataset *self, mlb_context *conte
 /* Tables: "summary", "per_label". */
 MLB_API mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
                                         mlb_report **out);
-/* Options: "seed". */
+/* Options: "seed". `provenance` may be NULL; its table "provenance" has a row per output row. */
 MLB_API mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context,
                                         const char *spec, const char *const *options,
-                                        mlb_dataset **out);
+                                        mlb_dataset **out, mlb_report **provenance);
 MLB_API int32_t mlb_dataset_rows(const mlb_dataset *self);
 MLB_API int32_t mlb_dataset_features(const mlb_dataset *self);
 MLB_API int32_t mlb_dataset_labels(const mlb_dataset *self);

@@ -27,7 +27,7 @@ static mlb_status run(invocation *call)
     TRY(check_not_an_input(call, flag_value(call, "output")));
     TRY(read_data(call, call->operands[0], NULL, &data));
     TRY(mlb_dataset_resample(data, call->context, flag_value(call, "method"),
-                             options_for(call, LIST("seed")), &resampled));
+                             options_for(call, LIST("seed")), &resampled, NULL));
     TRY(mlb_dataset_describe(data, call->context, &before));
     TRY(mlb_dataset_describe(resampled, call->context, &after));
     TRY(write_data(call, resampled));

@@ -31,7 +31,7 @@ static inline int32_t mlb_group_size(const mlb_groups *self, int32_t group)
     return (int32_t)(self->starts[group + 1] - self->starts[group]);
 }
 
-static inline const int32_t *mlb_group_members(const mlb_groups *self, int32_t group)
+static inline int32_t *mlb_group_members(const mlb_groups *self, int32_t group)
 {
     return self->members + self->starts[group];
 }

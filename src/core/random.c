@@ -65,3 +65,11 @@ void mlb_random_permutation(mlb_random *self, int32_t *order, int32_t count)
         order[place] = i;
     }
 }
+
+int32_t mlb_random_take(mlb_random *self, int32_t *items, int32_t *count)
+{
+    int32_t place = mlb_random_below(self, *count), taken = items[place];
+    items[place] = items[--*count];
+    items[*count] = taken;
+    return taken;
+}

@@ -26,5 +26,7 @@ int32_t mlb_random_below(mlb_random *self, int32_t bound);
 double mlb_random_normal(mlb_random *self);
 /* Fills `order` with a random permutation of 0 .. count - 1. */
 void mlb_random_permutation(mlb_random *self, int32_t *order, int32_t count);
+/* Draws without replacement: moves a random one of `*count` items past the new, smaller count. */
+int32_t mlb_random_take(mlb_random *self, int32_t *items, int32_t *count);
 
 #endif

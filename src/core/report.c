@@ -72,6 +72,11 @@ void mlb_report_integer(mlb_report_builder *self, const char *column, int64_t va
     add_cell(self, (cell){column, MLB_CELL_INTEGER, (double)value, NULL}, NULL);
 }
 
+void mlb_report_index(mlb_report_builder *self, const char *column, int64_t value)
+{
+    add_cell(self, (cell){column, MLB_CELL_INTEGER, value < 0 ? NAN : (double)value, NULL}, NULL);
+}
+
 void mlb_report_real(mlb_report_builder *self, const char *column, double value)
 {
     add_cell(self, (cell){column, MLB_CELL_REAL, value, NULL}, NULL);

@@ -18,6 +18,8 @@ void mlb_report_begin_table(mlb_report_builder *self, const char *name);
 void mlb_report_begin_row(mlb_report_builder *self);
 void mlb_report_text(mlb_report_builder *self, const char *column, const char *text);
 void mlb_report_integer(mlb_report_builder *self, const char *column, int64_t value);
+/* An integer that is undefined if negative. */
+void mlb_report_index(mlb_report_builder *self, const char *column, int64_t value);
 void mlb_report_real(mlb_report_builder *self, const char *column, double value);
 /* Hands the report over, or frees it if `status` or the builder's own is a failure. */
 mlb_status mlb_report_finish(mlb_report_builder *self, mlb_status status, mlb_report **out);

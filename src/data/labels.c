@@ -76,3 +76,11 @@ void mlb_labelset_expand(mlb_labelset set, int32_t count, uint8_t *out)
     for (int32_t i = 0; i < set.count; i++)
         out[set.items[i]] = 1;
 }
+
+double mlb_labelset_distance(mlb_labelset a, mlb_labelset b)
+{
+    int32_t either = 0, one = 0;
+    for (mlb_labelset_pair label = {.a = a, .b = b}; mlb_labelset_pair_next(&label); either++)
+        one += label.in_a != label.in_b;
+    return either > 0 ? (double)one / either : 0;
+}

@@ -56,6 +56,8 @@ static inline bool mlb_labelset_pair_next(mlb_labelset_pair *self)
     return true;
 }
 
+/* |a xor b| / |a or b|, and 0 if both are empty. */
+double mlb_labelset_distance(mlb_labelset a, mlb_labelset b);
 /* Fills `count` flags with 0 or 1. */
 void mlb_labelset_expand(mlb_labelset set, int32_t count, uint8_t *out);
 

@@ -82,16 +82,16 @@ static mlb_status run_resampler_group(trial_run *self)
     const mlb_trial *trial = self->trial;
     const mlb_spec *resampler = mlb_spec_resampler(trial->pipelines->specs[self->current]);
     mlb_status status = MLB_OK;
-    mlb_resampled resampled = {0};
+    mlb_resampling resampled = {0};
     mlb_shared_search on_resampled = {0};
     mlb_training training = {trial->training, trial->stream, &self->on_original};
     double started = mlb_seconds_now();
     MLB_TRY(mlb_resample(self->context, resampler, &training, &resampled));
     if (resampler) {
-        on_resampled.references = &resampled.data->features;
+        on_resampled.references = &resampled.output->features;
         on_resampled.queries = &trial->test->features;
         on_resampled.largest_k = largest_k(trial->pipelines, resampler);
-        training.data = resampled.data;
+        training.data = resampled.output;
         training.searches = &on_resampled;
     }
     for (; self->current < trial->pipelines->count; self->current++) {
@@ -102,7 +102,7 @@ static mlb_status run_resampler_group(trial_run *self)
     }
 cleanup:
     mlb_shared_search_clear(&on_resampled);
-    mlb_resampled_clear(&resampled);
+    mlb_resampling_clear(&resampled);
     return status;
 }
 

@@ -55,15 +55,15 @@ mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_datas
     mlb_status status = MLB_OK;
     mlb_arguments settings;
     mlb_spec *parsed = NULL;
-    mlb_resampled resampled = {0};
+    mlb_resampling resampled = {0};
     MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_seed_options), &settings));
     MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &parsed));
     mlb_training training = {data, mlb_options_stream(&settings), NULL};
     MLB_TRY(mlb_resample(context, mlb_spec_resampler(parsed), &training, &resampled));
-    training.data = resampled.data;
+    training.data = resampled.output;
     MLB_TRY(mlb_model_fit_resampled(context, parsed, &training, out));
 cleanup:
-    mlb_resampled_clear(&resampled);
+    mlb_resampling_clear(&resampled);
     mlb_spec_free(parsed);
     return status;
 }

@@ -8,8 +8,17 @@
 #define ALGORITHMS(ENTRY) \
     ENTRY(classifier, mlknn) \
     ENTRY(classifier, stacked_mlknn) \
+    ENTRY(resampler, lp_ros) \
+    ENTRY(resampler, lp_rus) \
     ENTRY(resampler, ml_ros) \
-    ENTRY(resampler, mlsol)
+    ENTRY(resampler, ml_rus) \
+    ENTRY(resampler, mlenn) \
+    ENTRY(resampler, mltl) \
+    ENTRY(resampler, remedial) \
+    ENTRY(resampler, mlsmote) \
+    ENTRY(resampler, rhwrsmt) \
+    ENTRY(resampler, mlsol) \
+    ENTRY(resampler, mlul)
 /* clang-format on */
 
 #define DECLARE(kind, name) extern const mlb_##kind mlb_##name;

@@ -5,15 +5,9 @@
 #include "classifiers/classifier.h"
 #include "resamplers/resampler.h"
 
-typedef struct mlb_resampled {
-    mlb_dataset *data;
-    mlb_origin *origins; /* per row of `data` */
-} mlb_resampled;
-
-/* A NULL spec gives the input itself, without origins. The caller clears `out`, after a failure
- * too. */
+/* The result is `out->output`. A NULL spec gives the input itself, without origins. The caller
+ * clears `out`, after a failure too. */
 mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_training *input,
-                        mlb_resampled *out);
-void mlb_resampled_clear(mlb_resampled *self);
+                        mlb_resampling *out);
 
 #endif

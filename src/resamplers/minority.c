@@ -21,6 +21,14 @@ mlb_status mlb_minority_find(mlb_minority *self, const mlb_resampling *run)
     return MLB_OK;
 }
 
+int32_t mlb_minority_among(const mlb_minority *self, mlb_labelset set)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < set.count; i++)
+        count += self->is_minority[set.items[i]];
+    return count;
+}
+
 void mlb_minority_clear(mlb_minority *self)
 {
     mlb_imbalance_clear(&self->imbalance);

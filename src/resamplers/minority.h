@@ -22,6 +22,8 @@ typedef struct mlb_minority {
 
 /* The caller clears `self`, after a failure too. */
 mlb_status mlb_minority_find(mlb_minority *self, const mlb_resampling *run);
+/* How many of the set's labels are minority labels. */
+int32_t mlb_minority_among(const mlb_minority *self, mlb_labelset set);
 void mlb_minority_clear(mlb_minority *self);
 
 #define MLB_NO_MINORITY "no label is rarer than the cut"

@@ -25,14 +25,15 @@ static mlb_status run_ml_ros(mlb_resampling *run)
     mlb_minority minority = {0};
     mlb_groups positives = {0};
     int32_t *active = NULL;
-    int32_t active_count = 0, budget = 0;
+    int32_t active_count = 0;
+    int64_t budget = mlb_resampling_budget(run);
     mlb_random random = mlb_stream_open(run->stream, "clones", 0);
     run->why_unchanged = MLB_NO_MINORITY;
-    MLB_TRY(mlb_resampling_budget(run, &budget));
+    MLB_TRY(mlb_resampling_expect(run, budget));
     MLB_TRY(mlb_minority_find(&minority, run));
     MLB_TRY(mlb_labels_rows_by_label(&run->input->labels, run->context, &positives));
     MLB_TRY(MLB_ALLOCATE(run->context, active, minority.count));
-    MLB_TRY(mlb_resampling_keep_all(run));
+    MLB_TRY(mlb_resampling_keep(run, NULL));
     for (int32_t l = 0; l < positives.count; l++)
         if (minority.is_minority[l])
             active[active_count++] = l;
@@ -65,9 +66,7 @@ const mlb_resampler mlb_ml_ros = {
     .descriptor = {.name = "ml_ros",
                    .kind = MLB_RESAMPLER,
                    .summary = "clones random rows of the minority labels",
-                   .citation = "Charte, Rivera, del Jesus and Herrera (2015), Addressing imbalance "
-                               "in multilabel classification: Measures and random resampling "
-                               "algorithms",
+                   .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},
     .run = run_ml_ros,
 };

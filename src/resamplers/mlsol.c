@@ -17,7 +17,7 @@ typedef struct {
     mlb_local_imbalance local;
     cell_type *types;   /* per minority cell */
     double *cumulative; /* of the rows' weights */
-    mlb_row_buffer features;
+    mlb_blender blender;
     int32_t *labels;
 } mlsol;
 
@@ -67,7 +67,9 @@ static mlb_status assign_types(mlsol *self)
 /* d(new, seed) / (d(new, seed) + d(new, other)), and 0.5 where that is undefined. */
 static double share_of_the_way(const mlsol *self, mlb_row seed, mlb_row other)
 {
-    mlb_row blended = mlb_row_buffer_view(&self->features);
+    mlb_row blended = mlb_row_buffer_view(&self->blender.row);
+    if (blended.count == self->local.space.columns)
+        blended.columns = NULL; /* every column is there, which is quicker to measure */
     double to_seed = sqrt(mlb_space_distance(&self->local.space, blended, seed));
     double to_other = sqrt(mlb_space_distance(&self->local.space, blended, other));
     double share = to_seed / (to_seed + to_other);
@@ -104,12 +106,12 @@ static mlb_status add_synthetic_row(mlsol *self, int32_t number)
     double point = mlb_random_uniform(&random) * self->cumulative[features->rows - 1];
     int32_t seed = (int32_t)mlb_count_at_most(self->cumulative, features->rows - 1, point);
     int32_t other = mlb_neighbors_of(neighbors, seed)[mlb_random_below(&random, neighbors->k)];
-    mlb_row seed_row = mlb_matrix_row(features, seed), other_row = mlb_matrix_row(features, other);
-    mlb_blend_rows(&self->local.space, seed_row, other_row, &random, &self->features);
-    double share = share_of_the_way(self, seed_row, other_row);
-    return mlb_resampling_add(self->run, (mlb_origin){MLB_SYNTHETIC, seed, other},
-                              mlb_row_buffer_view(&self->features),
-                              decide_labels(self, seed, other, share));
+    mlb_blender_blend(&self->blender, seed, other, &random);
+    double share =
+        share_of_the_way(self, mlb_matrix_row(features, seed), mlb_matrix_row(features, other));
+    return mlb_resampling_add(
+        self->run, (mlb_origin){.kind = MLB_SYNTHETIC, .parent = seed, .other = other},
+        mlb_row_buffer_view(&self->blender.row), decide_labels(self, seed, other, share));
 }
 
 static mlb_status run_mlsol(mlb_resampling *run)
@@ -117,23 +119,23 @@ static mlb_status run_mlsol(mlb_resampling *run)
     const mlb_dataset *input = run->input;
     mlb_status status = MLB_OK;
     mlsol self = {.run = run};
-    int32_t budget = 0;
+    int64_t budget = mlb_resampling_budget(run);
     double total = 0;
     run->why_unchanged = "no minority row has neighbours of both classes, so none can be a seed";
-    MLB_TRY(mlb_resampling_budget(run, &budget));
+    MLB_TRY(mlb_resampling_expect(run, budget));
     MLB_TRY(mlb_local_imbalance_measure(&self.local, run));
     MLB_TRY(assign_types(&self));
     MLB_TRY(MLB_ALLOCATE(run->context, self.cumulative, input->features.rows));
     MLB_TRY(MLB_ALLOCATE(run->context, self.labels, input->labels.count));
-    MLB_TRY(mlb_row_buffer_init(&self.features, run->context, input->features.columns));
+    MLB_TRY(mlb_blender_init(&self.blender, run->context, input));
     for (int32_t row = 0; row < input->features.rows; row++)
         self.cumulative[row] = total += self.local.weight[row];
-    MLB_TRY(mlb_resampling_keep_all(run));
+    MLB_TRY(mlb_resampling_keep(run, NULL));
     for (int32_t number = 0; total > 0 && number < budget; number++)
         MLB_TRY(add_synthetic_row(&self, number));
 cleanup:
     mlb_local_imbalance_clear(&self.local);
-    mlb_row_buffer_clear(&self.features);
+    mlb_blender_clear(&self.blender);
     free(self.types);
     free(self.cumulative);
     free(self.labels);

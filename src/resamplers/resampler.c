@@ -2,44 +2,102 @@
 
 #include "core/memory.h"
 
-mlb_status mlb_resampling_budget(mlb_resampling *self, int32_t *budget)
+static bool is_unchanged(const mlb_resampling *self)
 {
-    double rows = self->input->features.rows;
-    /* The nudge makes 100 * 0.29 come out as 29, not as 28.999... */
-    double wanted = floor(rows * mlb_arguments_real(self->arguments, "p") * (1 + 0x1p-50));
-    if (rows + wanted > MLB_MAX_ROWS)
+    for (int32_t row = 0; row < self->origins.count; row++)
+        if (self->origins.rows[row].kind != MLB_KEPT)
+            return false;
+    return self->origins.count == self->input->features.rows;
+}
+
+mlb_status mlb_resampling_run(mlb_resampling *self, const mlb_resampler *resampler)
+{
+    const mlb_dataset *input = self->input;
+    const char *name = resampler->descriptor.name;
+    MLB_CHECK(mlb_dataset_begin(self->context, input->schema, mlb_dataset_is_sparse(input),
+                                input->features.rows, &self->output));
+    MLB_CHECK(resampler->run(self));
+    if (self->origins.count == 0)
         return MLB_FAIL(self->context, MLB_ERROR_DATA,
-                        "%.0f rows are more than a data set holds (%d); lower p", rows + wanted,
-                        MLB_MAX_ROWS);
-    MLB_CHECK(mlb_check_budget(self->context, mlb_dataset_bytes(self->input) * (1 + wanted / rows),
-                               "the resampled data"));
-    *budget = (int32_t)wanted;
-    if (*budget == 0)
-        self->why_unchanged = "p times the number of rows is below 1; raise p";
+                        "%s would leave no rows; make it gentler ('manylabel list %s' shows how), "
+                        "or use another resampler",
+                        name, name);
+    if (is_unchanged(self))
+        mlb_warn(self->context, "%s left the data unchanged: %s", name,
+                 self->no_budget ? "p times the number of rows is below 1; raise p"
+                                 : self->why_unchanged);
     return MLB_OK;
+}
+
+mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resampler,
+                               const mlb_arguments *arguments)
+{
+    mlb_status status = MLB_OK;
+    mlb_origins traced = {0};
+    mlb_resampling next = {.context = self->context,
+                           .arguments = arguments,
+                           .input = self->output,
+                           .stream = mlb_stream_child(self->stream, "then", 0)};
+    MLB_TRY(mlb_resampling_run(&next, resampler));
+    MLB_TRY(mlb_origins_compose(&next.origins, self->context, &self->origins, &traced));
+    mlb_resampling_clear(self);
+    self->output = mlb_dataset_retain(next.output);
+    self->origins = traced;
+    self->stream = next.stream;
+    traced = (mlb_origins){0};
+cleanup:
+    mlb_origins_clear(&traced);
+    mlb_resampling_clear(&next);
+    return status;
+}
+
+void mlb_resampling_clear(mlb_resampling *self)
+{
+    mlb_dataset_free(self->output);
+    self->output = NULL;
+    mlb_origins_clear(&self->origins);
+}
+
+int64_t mlb_resampling_budget(mlb_resampling *self)
+{
+    /* The nudge makes 100 * 0.29 come out as 29, not as 28.999... */
+    double share = mlb_arguments_real(self->arguments, "p") * (1 + 0x1p-50);
+    int64_t budget = (int64_t)(self->input->features.rows * share);
+    self->no_budget = budget == 0;
+    return budget;
+}
+
+mlb_status mlb_resampling_expect(mlb_resampling *self, int64_t new_rows)
+{
+    double rows = self->input->features.rows, total = rows + (double)new_rows;
+    if (total > MLB_MAX_ROWS)
+        return MLB_FAIL(self->context, MLB_ERROR_DATA,
+                        "%.0f rows are more than a data set holds (%d); lower p", total,
+                        MLB_MAX_ROWS);
+    double row_bytes = mlb_dataset_bytes(self->input) / rows + sizeof(mlb_origin);
+    return mlb_check_budget(self->context, row_bytes * total, "the resampled data");
 }
 
 mlb_status mlb_resampling_add(mlb_resampling *self, mlb_origin origin, mlb_row features,
                               mlb_labelset labels)
 {
-    int64_t row = self->output->features.rows;
-    MLB_CHECK(MLB_RESERVE(self->context, self->origins, self->origin_capacity, row + 1));
-    self->origins[row] = origin;
+    MLB_CHECK(mlb_origins_append(&self->origins, self->context, origin));
     return mlb_dataset_append_derived(self->output, self->context, features, labels, self->input,
                                       origin.parent);
 }
 
 mlb_status mlb_resampling_copy(mlb_resampling *self, mlb_row_kind kind, int32_t row)
 {
-    return mlb_resampling_add(self, (mlb_origin){kind, row, -1},
+    return mlb_resampling_add(self, (mlb_origin){.kind = kind, .parent = row, .other = -1},
                               mlb_matrix_row(&self->input->features, row),
                               mlb_labels_row(&self->input->labels, row));
 }
 
-mlb_status mlb_resampling_keep_all(mlb_resampling *self)
+mlb_status mlb_resampling_keep(mlb_resampling *self, const bool *deleted)
 {
     for (int32_t row = 0; row < self->input->features.rows; row++)
-        MLB_CHECK(mlb_resampling_copy(self, MLB_KEPT, row));
+        if (!deleted || !deleted[row])
+            MLB_CHECK(mlb_resampling_copy(self, MLB_KEPT, row));
     return MLB_OK;
 }
 

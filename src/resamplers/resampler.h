@@ -5,6 +5,7 @@
 #include "core/random.h"
 #include "data/dataset.h"
 #include "neighbors/shared_search.h"
+#include "resamplers/origins.h"
 #include "spec/spec.h"
 
 #define MLB_SHARE_PARAMETER(default_p, largest, meaning) \
@@ -14,16 +15,15 @@
     }
 #define MLB_GROWTH_PARAMETER(default_p) \
     MLB_SHARE_PARAMETER(default_p, 1000, "the budget of new rows, as a share of the input's")
+#define MLB_SHRINK_PARAMETER(default_p) \
+    MLB_SHARE_PARAMETER(default_p, 1, "the budget of rows to delete, as a share of the input's")
 
-typedef enum mlb_row_kind { MLB_KEPT, MLB_CLONED, MLB_SPLIT, MLB_SYNTHETIC } mlb_row_kind;
+#define MLB_RANDOM_RESAMPLING_CITATION \
+    "Charte, Rivera, del Jesus and Herrera (2015), Addressing imbalance in multilabel " \
+    "classification: Measures and random resampling algorithms"
 
-typedef struct mlb_origin {
-    mlb_row_kind kind;
-    int32_t parent; /* the seed, for a synthetic row */
-    int32_t other;  /* the second parent, or -1 */
-} mlb_origin;
-
-/* One run of a resampler. Kept rows go in first, in their order; new rows follow. */
+/* One run of a resampler. Set the first five fields and zero the rest. Kept rows go in first, in
+ * their order; new rows follow. */
 typedef struct mlb_resampling {
     mlb_context *context;
     const mlb_arguments *arguments;
@@ -31,8 +31,8 @@ typedef struct mlb_resampling {
     mlb_stream stream;
     mlb_shared_search *searches; /* may be NULL */
     mlb_dataset *output;
-    mlb_origin *origins; /* per output row */
-    int64_t origin_capacity;
+    mlb_origins origins;
+    bool no_budget;
     const char *why_unchanged; /* for the warning, should the output equal the input */
 } mlb_resampling;
 
@@ -41,13 +41,24 @@ typedef struct mlb_resampler {
     mlb_status (*run)(mlb_resampling *run);
 } mlb_resampler;
 
-/* G = floor(n p), refused if that many more rows would not fit in memory. */
-mlb_status mlb_resampling_budget(mlb_resampling *self, int32_t *budget);
+/* Fills the output, warning if it equals the input and failing if it has no rows. The caller clears
+ * `self`, after a failure too. */
+mlb_status mlb_resampling_run(mlb_resampling *self, const mlb_resampler *resampler);
+/* Passes the output through another resampler; origins still point at the first input. */
+mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resampler,
+                               const mlb_arguments *arguments);
+void mlb_resampling_clear(mlb_resampling *self);
+
+/* G = floor(n p), which is at most n for a resampler that deletes. */
+int64_t mlb_resampling_budget(mlb_resampling *self);
+/* Refuses at once if so many new rows would not fit. */
+mlb_status mlb_resampling_expect(mlb_resampling *self, int64_t new_rows);
 /* Carried cells come from the first parent. */
 mlb_status mlb_resampling_add(mlb_resampling *self, mlb_origin origin, mlb_row features,
                               mlb_labelset labels);
 mlb_status mlb_resampling_copy(mlb_resampling *self, mlb_row_kind kind, int32_t row);
-mlb_status mlb_resampling_keep_all(mlb_resampling *self);
+/* Keeps every row that is not marked; `deleted` may be NULL. */
+mlb_status mlb_resampling_keep(mlb_resampling *self, const bool *deleted);
 
 /* Fits `space` with the scale argument and finds each input row's k neighbours, or as many as
  * there are: lists of length 0 for a single row. The caller clears both, after a failure too. */

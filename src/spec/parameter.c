@@ -6,6 +6,8 @@
 
 #include "core/number.h"
 
+const char *const mlb_truth_names[] = {"false", "true", NULL};
+
 mlb_allowed_values mlb_parameter_allowed(const mlb_parameter *self)
 {
     mlb_allowed_values allowed = {{0}};

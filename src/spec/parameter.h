@@ -26,6 +26,9 @@ typedef struct mlb_parameter {
     const char *help;
 } mlb_parameter;
 
+/* The choices of a parameter that is on or off. */
+extern const char *const mlb_truth_names[];
+
 typedef struct mlb_argument {
     const mlb_parameter *parameter;
     bool given;

@@ -1,4 +1,5 @@
-/* spec     = name [ "(" [ argument { "," argument } [ "," ] ] ")" ]
+/* spec     = step { "+" step }, with several steps only for a resampler
+ * step     = name [ "(" [ argument { "," argument } [ "," ] ] ")" ]
  * argument = name "=" ( word | spec )
  * The parameter's type says which value to expect. No resampler takes a spec, so specs nest two
  * deep at most. */
@@ -6,6 +7,11 @@
 
 #include "core/memory.h"
 #include "spec/spec.h"
+
+enum { MOST_STEPS = 8 };
+
+#define VALUE_ENDS "(),= \t\r\n"
+#define NAME_ENDS VALUE_ENDS "+" /* a value may be 1e+3 */
 
 typedef struct {
     mlb_context *context;
@@ -43,10 +49,10 @@ static mlb_status unexpected(parser *self, const char *expected)
                     expected, (int)(self->at - self->start) + 1, found);
 }
 
-static mlb_status parse_word(parser *self, const char *expected, word *out)
+static mlb_status parse_word(parser *self, const char *expected, const char *ends, word *out)
 {
     peek(self);
-    size_t length = strcspn(self->at, "(),= \t\r\n");
+    size_t length = strcspn(self->at, ends);
     if (length == 0 || length >= sizeof out->text)
         return unexpected(self, expected);
     memcpy(out->text, self->at, length);
@@ -58,7 +64,7 @@ static mlb_status parse_word(parser *self, const char *expected, word *out)
 static mlb_status parse_argument(parser *self, mlb_spec *spec)
 {
     word name = {{0}}, value = {{0}};
-    MLB_CHECK(parse_word(self, "a parameter's name", &name));
+    MLB_CHECK(parse_word(self, "a parameter's name", NAME_ENDS, &name));
     if (!take(self, '='))
         return unexpected(self, "'=' after the parameter's name");
     char noun[80];
@@ -67,15 +73,14 @@ static mlb_status parse_argument(parser *self, mlb_spec *spec)
     MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
     if (argument->parameter->type == MLB_PARAMETER_RESAMPLER)
         return parse_spec(self, MLB_RESAMPLER, &argument->spec);
-    MLB_CHECK(parse_word(self, "a value", &value));
+    MLB_CHECK(parse_word(self, "a value", VALUE_ENDS, &value));
     return mlb_argument_parse(argument, self->context, value.text);
 }
 
-/* On failure `*out` may hold a partial spec, which the outermost caller frees. */
-static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
+static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
 {
     word name = {{0}};
-    MLB_CHECK(parse_word(self, "a name", &name));
+    MLB_CHECK(parse_word(self, "a name", NAME_ENDS, &name));
     if (kind == MLB_RESAMPLER && strcmp(name.text, "none") == 0)
         return MLB_OK;
     const mlb_descriptor *descriptor = NULL;
@@ -93,6 +98,23 @@ static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
             return unexpected(self, "',' or ')'");
     }
     return MLB_OK;
+}
+
+/* On failure `*out` may hold a partial spec, which the outermost caller frees. */
+static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
+{
+    for (int steps = 0; steps < MOST_STEPS; steps++) {
+        MLB_CHECK(parse_step(self, kind, out));
+        if (!take(self, '+'))
+            return MLB_OK;
+        if (kind != MLB_RESAMPLER)
+            return MLB_FAIL(self->context, MLB_ERROR_USAGE,
+                            "'+' joins only resamplers; write classifier(resample=a+b)");
+        if (*out) /* else the step was none */
+            out = &(*out)->then;
+    }
+    return MLB_FAIL(self->context, MLB_ERROR_USAGE, "more than %d resamplers are joined; use fewer",
+                    MOST_STEPS);
 }
 
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,

@@ -59,7 +59,12 @@ mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with
         MLB_CHECK(format_value(argument, context, with_defaults, out));
         opened = true;
     }
-    return opened ? mlb_string_format(out, context, ")") : MLB_OK;
+    if (opened)
+        MLB_CHECK(mlb_string_format(out, context, ")"));
+    if (!self || !self->then)
+        return MLB_OK;
+    MLB_CHECK(mlb_string_format(out, context, "+"));
+    return mlb_spec_format(self->then, context, with_defaults, out);
 }
 
 bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b)
@@ -72,12 +77,15 @@ bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b)
             (!x->parameter->fallback && x->given != y->given))
             return false;
     }
-    return true;
+    return mlb_spec_equal(a->then, b->then);
 }
 
 void mlb_spec_free(mlb_spec *self)
 {
-    for (int32_t i = 0; self && i < self->arguments.count; i++)
+    if (!self)
+        return;
+    for (int32_t i = 0; i < self->arguments.count; i++)
         mlb_spec_free(self->arguments.items[i].spec);
+    mlb_spec_free(self->then);
     free(self);
 }

@@ -25,6 +25,7 @@ typedef struct mlb_registry {
 typedef struct mlb_spec {
     const mlb_descriptor *descriptor;
     mlb_arguments arguments;
+    struct mlb_spec *then; /* b, in the resampler a+b */
 } mlb_spec;
 
 const char *mlb_kind_name(mlb_kind kind);

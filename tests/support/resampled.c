@@ -6,14 +6,14 @@
 resampled resample(const mlb_dataset *data, const char *spec, uint64_t seed)
 {
     mlb_spec *parsed = NULL;
-    mlb_resampled result = {0};
+    mlb_resampling result = {0};
     mlb_training input = {.data = data, .stream = mlb_stream_from_seed(seed)};
     OK(mlb_spec_parse(context, &mlb_algorithms, MLB_RESAMPLER, spec, &parsed));
     OK(mlb_resample(context, parsed, &input, &result));
-    mlb_origin *origins = SCRATCH(mlb_origin, result.data->features.rows);
-    MLB_COPY(origins, result.origins, result.data->features.rows);
-    resampled out = {owned(mlb_dataset_retain(result.data)), sample_of(result.data), origins};
-    mlb_resampled_clear(&result);
+    mlb_origin *origins = SCRATCH(mlb_origin, result.output->features.rows);
+    MLB_COPY(origins, result.origins.rows, result.output->features.rows);
+    resampled out = {owned(mlb_dataset_retain(result.output)), sample_of(result.output), origins};
+    mlb_resampling_clear(&result);
     mlb_spec_free(parsed);
     return out;
 }

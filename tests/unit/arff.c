@@ -103,7 +103,7 @@ TEST(identifiers_never_become_features)
     assert_string_equal(mlb_dataset_carried(data, 7, 1), "p7");
     assert_int_equal(round_trip(data, "same.arff", NULL)->schema->columns[1].type, MLB_NOMINAL);
     mlb_dataset *cloned = NULL;
-    OK(mlb_dataset_resample(data, context, "ml_ros", NULL, &cloned));
+    OK(mlb_dataset_resample(data, context, "ml_ros", NULL, &cloned, NULL));
     assert_int_equal(round_trip(owned(cloned), "cloned.arff", NULL)->schema->columns[1].type,
                      MLB_STRING);
 }

@@ -12,7 +12,7 @@ static mlb_status try_algorithm(const mlb_descriptor *algorithm, const mlb_datas
                                 mlb_dataset **rows, double *scores)
 {
     if (algorithm->kind == MLB_RESAMPLER)
-        return mlb_dataset_resample(data, context, algorithm->name, NULL, rows);
+        return mlb_dataset_resample(data, context, algorithm->name, NULL, rows, NULL);
     mlb_model *model = NULL;
     mlb_status status = mlb_model_fit(context, algorithm->name, data, NULL, &model);
     if (status == MLB_OK)
@@ -163,7 +163,9 @@ TEST(resamplers_survive_awkward_data)
                 continue;
             }
             bool unchanged = strcmp(labelsets_text(owned(rows)), labelsets_text(inputs[i])) == 0;
-            assert_int_equal(unchanged, strstr(warnings, "left the data unchanged: ") != NULL);
+            char warning[80];
+            snprintf(warning, sizeof warning, "%s left the data unchanged: ", (*entry)->name);
+            assert_int_equal(unchanged, strstr(warnings, warning) != NULL);
             assert_null(strstr(warnings, "(null)"));
             check_provenance(sample_of(inputs[i]), resample(inputs[i], (*entry)->name, 1));
         }

@@ -70,7 +70,7 @@ TEST(labels_that_are_noise_cannot_be_predicted)
     mlb_dataset *resampled_first = NULL;
     mlb_report *honest = NULL, *leaky = NULL;
     OK(mlb_evaluate(context, "mlknn(k=3,resample=mlsol(p=1))", noise, NULL, NULL, &honest));
-    OK(mlb_dataset_resample(noise, context, "mlsol(p=1)", NULL, &resampled_first));
+    OK(mlb_dataset_resample(noise, context, "mlsol(p=1)", NULL, &resampled_first, NULL));
     OK(mlb_evaluate(context, "mlknn(k=3)", owned(resampled_first), NULL, NULL, &leaky));
     NEAR(report_number(honest, "metrics", 0, "macro_auc"), 0.5, 0.04);
     assert_true(report_number(leaky, "metrics", 0, "macro_auc") > 0.65);

@@ -1,0 +1,25 @@
+#include "resamplers/editing.h"
+
+#include "core/memory.h"
+
+mlb_status mlb_edit_rows(mlb_resampling *run, int32_t k,
+                         bool (*should_go)(const mlb_editing *editing, int32_t row))
+{
+    mlb_status status = MLB_OK;
+    mlb_editing self = {.arguments = run->arguments, .labels = &run->input->labels};
+    mlb_space space = {0};
+    bool *deleted = NULL;
+    run->why_unchanged = "no row that may be deleted differs enough from its neighbours";
+    MLB_TRY(mlb_minority_find(&self.minority, run));
+    MLB_TRY(mlb_resampling_neighbors(run, k, &space, &self.neighbors));
+    MLB_TRY(MLB_ALLOCATE(run->context, deleted, self.labels->rows));
+    for (int32_t row = 0; self.neighbors.k > 0 && row < self.labels->rows; row++)
+        deleted[row] = should_go(&self, row);
+    MLB_TRY(mlb_resampling_keep(run, deleted));
+cleanup:
+    mlb_minority_clear(&self.minority);
+    mlb_neighbors_clear(&self.neighbors);
+    mlb_space_clear(&space);
+    free(deleted);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* What RHwRSMT is made of: two resamplers, and the parameters that it passes on to them. */
+#ifndef MLB_RESAMPLERS_RHWRSMT_H
+#define MLB_RESAMPLERS_RHWRSMT_H
+
+#include "resamplers/minority.h"
+
+extern const mlb_resampler mlb_remedial, mlb_mlsmote;
+extern const char *const mlb_mlsmote_label_rules[];
+
+#define MLB_KEEP_EMPTY_PARAMETER \
+    { \
+        .name = "keep_empty", .type = MLB_PARAMETER_CHOICE, .fallback = "true", \
+        .choices = mlb_truth_names, .help = "split a row even if one half gets no labels" \
+    }
+
+#define MLB_MLSMOTE_PARAMETERS \
+    MLB_NEIGHBORS_PARAMETER("k", "5", "neighbours within the bag"), \
+        {.name = "labels", \
+         .type = MLB_PARAMETER_CHOICE, \
+         .fallback = "majority", \
+         .choices = mlb_mlsmote_label_rules, \
+         .help = "how many of the seed and its neighbours must have a label"}, \
+        MLB_SHARE_PARAMETER( \
+            NULL, 1000, "new rows as a share of the input's (default: one per row of each bag)"), \
+        MLB_CUT_PARAMETER, MLB_SCALE_PARAMETER
+
+#endif
