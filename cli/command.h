@@ -34,6 +34,7 @@ typedef struct given_flag {
 typedef struct invocation {
     mlb_context *context;
     const struct command *command;
+    mlb_writer *writer;
     mlb_report *catalog;
     flag *flags; /* all that the command takes */
     given_flag *given;
@@ -52,8 +53,8 @@ typedef struct command {
     mlb_status (*run)(invocation *call);
 } command;
 
-extern const command describe_command, convert_command, resample_command, simulate_command,
-    evaluate_command, compare_command, list_command;
+extern const command describe_command, convert_command, resample_command, split_command,
+    simulate_command, evaluate_command, compare_command, list_command;
 
 void set_error(invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
 #define FAIL(call, status, ...) (set_error(call, __VA_ARGS__), (mlb_status)(status))

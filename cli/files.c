@@ -1,6 +1,8 @@
 #include "files.h"
 
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,13 +12,31 @@
 
 mlb_status read_data(invocation *call, const char *path, const mlb_dataset *like, mlb_dataset **out)
 {
-    return mlb_dataset_read(call->context, path, like, options_for(call, LIST("read")), out);
+    return mlb_dataset_read(call->context, path, like, options_for(call, LIST("read", "groups")),
+                            out);
+}
+
+mlb_status add_data(invocation *call, const mlb_dataset *data, const char *path)
+{
+    return mlb_writer_add_dataset(call->writer, call->context, data, path,
+                                  options_for(call, LIST("write")));
 }
 
 mlb_status write_data(invocation *call, const mlb_dataset *data)
 {
-    return mlb_dataset_write(data, call->context, flag_value(call, "output"),
-                             options_for(call, LIST("write")));
+    mlb_status status = add_data(call, data, flag_value(call, "output"));
+    return status == MLB_OK ? mlb_writer_commit(call->writer, call->context) : status;
+}
+
+mlb_status format_path(invocation *call, char **path, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    free(*path);
+    if (vasprintf(path, format, arguments) < 0)
+        *path = NULL;
+    va_end(arguments);
+    return *path ? MLB_OK : OUT_OF_MEMORY(call);
 }
 
 mlb_status check_not_an_input(invocation *call, const char *path)
@@ -61,8 +81,10 @@ mlb_status open_output_folder(invocation *call, const char *path, output_folder 
     return MLB_OK;
 }
 
-void close_output_folder(output_folder *self, bool succeeded)
+void close_output_folder(invocation *call, output_folder *self, bool succeeded)
 {
+    mlb_writer_free(call->writer); /* its temporary files lie in the folder */
+    call->writer = NULL;
     for (size_t end = self->path ? strlen(self->path) : 0;
          !succeeded && self->first_made && end >= self->first_made; end--) {
         if (self->path[end] != '/' && self->path[end] != '\0')

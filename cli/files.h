@@ -7,8 +7,13 @@
 /* `like` may be NULL. */
 mlb_status read_data(invocation *call, const char *path, const mlb_dataset *like,
                      mlb_dataset **out);
-/* Writes to --output. */
+/* Adds a file to the call's writer. */
+mlb_status add_data(invocation *call, const mlb_dataset *data, const char *path);
+/* Adds --output, then commits all that the writer holds. */
 mlb_status write_data(invocation *call, const mlb_dataset *data);
+/* Replaces `*path`, which starts NULL and is the caller's to free. */
+mlb_status format_path(invocation *call, char **path, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* Refuses a path that is one of the operands under any name. */
 mlb_status check_not_an_input(invocation *call, const char *path);
 
@@ -19,7 +24,7 @@ typedef struct output_folder {
 } output_folder;
 
 mlb_status open_output_folder(invocation *call, const char *path, output_folder *out);
-/* After a failure, removes the folders that were made, if they are still empty. */
-void close_output_folder(output_folder *self, bool succeeded);
+/* Frees the writer. After a failure, removes the folders that were made, if they are empty. */
+void close_output_folder(invocation *call, output_folder *self, bool succeeded);
 
 #endif

@@ -183,6 +183,7 @@ void clear_invocation(invocation *call)
     free(call->options);
     free(call->flags);
     mlb_report_free(call->catalog);
+    mlb_writer_free(call->writer);
 }
 
 void print_command_help(const invocation *call)

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* File names need not be UTF-8, but JSON must. */
-static json_t *json_text(const char *text)
+json_t *json_text(const char *text)
 {
     json_t *value = json_string(text);
     char *plain = value ? NULL : strdup(text);
@@ -54,6 +53,14 @@ json_t *json_rows(const mlb_report *report, const char *table)
         }
     }
     return array;
+}
+
+json_t *json_tables(const mlb_report *report, const char *const *tables)
+{
+    json_t *object = json_object();
+    for (; *tables; tables++)
+        object = json_with(object, *tables, json_rows(report, *tables));
+    return object;
 }
 
 json_t *json_with(json_t *object, const char *key, json_t *value)

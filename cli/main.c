@@ -11,8 +11,9 @@
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 static const command *const commands[] = {
-    &describe_command, &convert_command, &resample_command, &simulate_command,
-    &evaluate_command, &compare_command, &list_command,     NULL,
+    &describe_command, &convert_command,  &split_command,
+    &resample_command, &simulate_command, &evaluate_command,
+    &compare_command,  &list_command,     NULL,
 };
 
 static mlb_context *_Atomic running_context;
@@ -77,6 +78,7 @@ static mlb_status dispatch(invocation *call, terminal *screen, int count, char *
         TRY(help ? parse_arguments(call, 1, only_help)
                  : parse_arguments(call, count - 1, words + 1));
         TRY(apply_limits(call));
+        TRY(mlb_writer_create(call->context, &call->writer));
         if (!flag_value(call, "quiet"))
             attach_terminal(screen, call->context);
         if (flag_value(call, "help"))

@@ -34,6 +34,7 @@ typedef struct mlb_dataset mlb_dataset;
 typedef struct mlb_model mlb_model;
 typedef struct mlb_report mlb_report;
 typedef struct mlb_table mlb_table;
+typedef struct mlb_writer mlb_writer;
 
 MLB_API const char *mlb_version(void);
 
@@ -68,9 +69,6 @@ typedef enum mlb_cell_type {
 
 /* NULL if there is no such table. The table lives as long as the report. */
 MLB_API const mlb_table *mlb_report_table(const mlb_report *self, const char *name);
-/* Writes FOLDER/NAME.csv for each name in the NULL-terminated list: all of them, or none. */
-MLB_API mlb_status mlb_report_write(const mlb_report *self, mlb_context *context,
-                                    const char *const *tables, const char *folder);
 MLB_API void mlb_report_free(mlb_report *self);
 
 MLB_API int64_t mlb_table_rows(const mlb_table *self);
@@ -86,10 +84,12 @@ MLB_API const char *mlb_table_text(const mlb_table *self, int64_t row, int32_t c
 
 /* ---- Data sets ---- */
 
-/* Options: "read". With `like`, a training set, columns take the roles they have there. */
+/* Options: "read", "groups". With `like`, a training set, features and labels are its own, in its
+ * order, and the options that would choose them have no effect. */
 MLB_API mlb_status mlb_dataset_read(mlb_context *context, const char *path, const mlb_dataset *like,
                                     const char *const *options, mlb_dataset **out);
-/* Numeric features, with NaN for a missing value; `labels` is rows x label_count, 0 or 1. */
+/* Numeric features, with NaN for a missing value; `labels` is rows x label_count, 0 or 1, or NULL
+ * for rows that are only to be predicted. */
 MLB_API mlb_status mlb_dataset_from_dense(mlb_context *context, int32_t rows, int32_t features,
                                           const double *values, int32_t label_count,
                                           const uint8_t *labels, mlb_dataset **out);
@@ -101,52 +101,80 @@ MLB_API mlb_status mlb_dataset_from_csr(mlb_context *context, int32_t rows, int3
 /* Options: "simulate", "seed". `design` may be NULL; its tables are "summary" and "per_label". */
 MLB_API mlb_status mlb_dataset_simulate(mlb_context *context, const char *const *options,
                                         mlb_dataset **out, mlb_report **design);
-/* Options: "write". */
-MLB_API mlb_status mlb_dataset_write(const mlb_dataset *self, mlb_context *context,
-                                     const char *path, const char *const *options);
-/* Tables: "summary", "per_label". */
+/* No options yet. Tables: "summary", "per_label". */
 MLB_API mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
-                                        mlb_report **out);
+                                        const char *const *options, mlb_report **out);
 /* Options: "seed". `provenance` may be NULL; its table "provenance" has a row per output row. */
 MLB_API mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context,
                                         const char *spec, const char *const *options,
                                         mlb_dataset **out, mlb_report **provenance);
+/* Fills part_of[row], from 0. Options: "parts", "split", "groups", "seed". `out` may be NULL; its
+ * tables are "parts", "counts" (a row per label and part) and "gaps" (labels that miss a part). */
+MLB_API mlb_status mlb_dataset_split(const mlb_dataset *self, mlb_context *context,
+                                     const char *const *options, int32_t *part_of,
+                                     mlb_report **out);
+/* The rows that are in a part or, if not `inside`, in the others. */
+MLB_API mlb_status mlb_dataset_select(const mlb_dataset *self, mlb_context *context,
+                                      const int32_t *part_of, int32_t part, bool inside,
+                                      mlb_dataset **out);
 MLB_API int32_t mlb_dataset_rows(const mlb_dataset *self);
 MLB_API int32_t mlb_dataset_features(const mlb_dataset *self);
 MLB_API int32_t mlb_dataset_labels(const mlb_dataset *self);
+/* NULL if there is no such label. */
+MLB_API const char *mlb_dataset_label_name(const mlb_dataset *self, int32_t label);
 /* Copies one row into whichever array is not NULL. A nominal value is its position among the
  * declared values. False if there is no such row. */
 MLB_API bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features,
                                   uint8_t *labels);
 MLB_API void mlb_dataset_free(mlb_dataset *self);
 
+/* ---- Files: all that a writer was given appear together, or none does ---- */
+
+MLB_API mlb_status mlb_writer_create(mlb_context *context, mlb_writer **out);
+/* Options: "write". */
+MLB_API mlb_status mlb_writer_add_dataset(mlb_writer *self, mlb_context *context,
+                                          const mlb_dataset *data, const char *path,
+                                          const char *const *options);
+/* As CSV. */
+MLB_API mlb_status mlb_writer_add_table(mlb_writer *self, mlb_context *context,
+                                        const mlb_table *table, const char *path);
+/* Puts everything added so far in place. What failed to be added is left out. */
+MLB_API mlb_status mlb_writer_commit(mlb_writer *self, mlb_context *context);
+/* Discards whatever was not committed. */
+MLB_API void mlb_writer_free(mlb_writer *self);
+
 /* ---- Models ---- */
 
 /* Options: "seed". The model stays valid after `data` is freed. */
 MLB_API mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_dataset *data,
                                  const char *const *options, mlb_model **out);
-/* Fills whichever is not NULL of `scores` and `predicted`, each rows x the training set's labels.
- * Features are matched to the training set's by name, and nominal values by text. */
+/* Fills whichever is not NULL of `scores` and `predicted`, each rows x the model's labels, in
+ * the model's order. Features are matched to the training set's by name (by position, for data from
+ * arrays), and nominal values by text. No options yet. */
 MLB_API mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context,
-                                     const mlb_dataset *data, double *scores, uint8_t *predicted);
+                                     const mlb_dataset *data, const char *const *options,
+                                     double *scores, uint8_t *predicted);
+MLB_API int32_t mlb_model_labels(const mlb_model *self);
+/* NULL if there is no such label. */
+MLB_API const char *mlb_model_label_name(const mlb_model *self, int32_t label);
 /* The spec with every default written out. */
 MLB_API const char *mlb_model_spec(const mlb_model *self);
 MLB_API void mlb_model_free(mlb_model *self);
 
 /* ---- Evaluation ---- */
 
-/* Options: "metrics". Both arrays are rows x labels of `truth`.
- * Tables: "metrics", "per_label", "absent". */
+/* Options: "metrics". Both arrays are rows x labels of `truth`, in its order: read a test file
+ * `like` its training set to get the model's. Tables: "metrics", "per_label", "absent". */
 MLB_API mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
                              const uint8_t *predicted, const char *const *options,
                              mlb_report **out);
-/* Scores a model on `test`, or by cross-validation if that is NULL. Options: "folds", "metrics",
- * "seed". Tables: those of mlb_score(), "run" and "seconds". */
+/* Scores a model on `test`, or by cross-validation if that is NULL. Options: "folds", "split",
+ * "groups", "metrics", "seed". Tables: those of mlb_score(), "run" and "seconds". */
 MLB_API mlb_status mlb_evaluate(mlb_context *context, const char *spec, const mlb_dataset *data,
                                 const mlb_dataset *test, const char *const *options,
                                 mlb_report **out);
 /* Cross-validates every model with and without every resampler on each of `count` data sets.
- * Options: "compare", "folds", "metrics", "seed". Tables: "run", "results", "summary". */
+ * Options: "compare", and those of mlb_evaluate(). Tables: "run", "results", "summary". */
 MLB_API mlb_status mlb_compare(mlb_context *context, int32_t count,
                                const mlb_dataset *const *datasets, const char *const *names,
                                const char *const *options, mlb_report **out);

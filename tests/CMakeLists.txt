@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC . ../src)
 target_link_libraries(test_support PUBLIC manylabel_static PkgConfig::CMOCKA Threads::Threads m)
 
 # The tests that start threads, which are the ones worth running under ThreadSanitizer.
-set(threaded_tests parallel neighbors conformance experiment)
+set(threaded_tests parallel neighbors conformance experiment leakage)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c)
 foreach(source ${unit_sources})

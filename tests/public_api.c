@@ -30,10 +30,13 @@ static void a_model_outlives_its_data(void **state)
     assert_int_equal(mlb_model_fit(context, "mlknn(k=1)", training, NULL, &model), MLB_OK);
     mlb_dataset_free(training);
     assert_int_equal(mlb_dataset_from_csr(context, 2, 1, (int64_t[]){0, 0, 1}, (int32_t[]){0},
-                                          (double[]){9}, 1, labels, &queries),
+                                          (double[]){9}, 1, NULL, &queries),
                      MLB_OK);
-    assert_int_equal(mlb_model_predict(model, context, queries, NULL, predicted), MLB_OK);
+    assert_int_equal(mlb_model_predict(model, context, queries, NULL, NULL, predicted), MLB_OK);
     assert_true(predicted[0] == 1 && predicted[1] == 0);
+    assert_int_equal(mlb_model_labels(model), 1);
+    assert_string_equal(mlb_model_label_name(model, 0), "y1");
+    assert_null(mlb_model_label_name(model, 1));
     assert_non_null(strstr(mlb_model_spec(model), "mlknn(k=1,s=1,"));
     mlb_dataset_free(queries);
     mlb_model_free(model);
@@ -47,7 +50,8 @@ static void wrong_arguments_are_errors(void **state)
     mlb_dataset *data = NULL;
     mlb_report *report = NULL;
     assert_int_equal(mlb_dataset_from_dense(NULL, 5, 1, values, 1, labels, &data), MLB_ERROR_USAGE);
-    expect_failure(context, mlb_dataset_describe(NULL, context, &report), MLB_ERROR_USAGE, "NULL");
+    expect_failure(context, mlb_dataset_describe(NULL, context, NULL, &report), MLB_ERROR_USAGE,
+                   "NULL");
     expect_failure(context, mlb_dataset_from_dense(context, 0, 1, values, 1, labels, &data),
                    MLB_ERROR_USAGE, "0 rows");
     expect_failure(context,

@@ -80,6 +80,21 @@ static mlb_status print_comparison(invocation *call, const mlb_report *report)
     return MLB_OK;
 }
 
+static mlb_status write_tables(invocation *call, const mlb_report *report, const char *folder)
+{
+    mlb_status status = MLB_OK;
+    char *path = NULL;
+    for (const char *const *table = LIST("results", "summary"); *table; table++) {
+        TRY(format_path(call, &path, "%s/%s.csv", folder, *table));
+        TRY(mlb_writer_add_table(call->writer, call->context, mlb_report_table(report, *table),
+                                 path));
+    }
+    TRY(mlb_writer_commit(call->writer, call->context));
+cleanup:
+    free(path);
+    return status;
+}
+
 static mlb_status run(invocation *call)
 {
     size_t count = (size_t)call->operand_count;
@@ -94,12 +109,14 @@ static mlb_status run(invocation *call)
     TRY(open_output_folder(call, flag_value(call, "output"), &folder));
     for (size_t d = 0; d < count; d++)
         TRY(read_data(call, call->operands[d], NULL, &datasets[d]));
-    TRY(mlb_compare(call->context, call->operand_count, (const mlb_dataset *const *)datasets, names,
-                    options_for(call, LIST("compare", "folds", "metrics", "seed")), &report));
-    TRY(mlb_report_write(report, call->context, LIST("results", "summary"), folder.path));
+    TRY(mlb_compare(
+        call->context, call->operand_count, (const mlb_dataset *const *)datasets, names,
+        options_for(call, LIST("compare", "folds", "split", "groups", "metrics", "seed")),
+        &report));
+    TRY(write_tables(call, report, folder.path));
     TRY(print_comparison(call, report));
 cleanup:
-    close_output_folder(&folder, status == MLB_OK);
+    close_output_folder(call, &folder, status == MLB_OK);
     for (size_t d = 0; datasets && short_names && d < count; d++) {
         mlb_dataset_free(datasets[d]);
         free(short_names[d]);
@@ -118,6 +135,6 @@ const command compare_command = {
     .fewest_operands = 1,
     .most_operands = INT_MAX,
     .flags = (const flag[]){OUTPUT_FLAG("DIR", "the folder for results.csv and summary.csv"), {0}},
-    .groups = LIST("compare", "folds", "metrics", "read", "seed"),
+    .groups = LIST("compare", "folds", "split", "groups", "metrics", "read", "seed"),
     .run = run,
 };

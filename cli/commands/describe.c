@@ -9,7 +9,7 @@ static mlb_status run(invocation *call)
     mlb_dataset *data = NULL;
     mlb_report *report = NULL;
     TRY(read_data(call, call->operands[0], NULL, &data));
-    TRY(mlb_dataset_describe(data, call->context, &report));
+    TRY(mlb_dataset_describe(data, call->context, NULL, &report));
     if (flag_value(call, "json"))
         TRY(print_json(call, json_description(report)));
     else

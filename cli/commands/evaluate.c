@@ -47,7 +47,8 @@ static mlb_status run(invocation *call)
     if (flag_value(call, "test"))
         TRY(read_data(call, flag_value(call, "test"), data, &test));
     TRY(mlb_evaluate(call->context, flag_value(call, "model"), data, test,
-                     options_for(call, LIST("folds", "metrics", "seed")), &report));
+                     options_for(call, LIST("folds", "split", "groups", "metrics", "seed")),
+                     &report));
     if (flag_value(call, "json"))
         TRY(print_json(call, json_evaluation(report)));
     else
@@ -77,6 +78,6 @@ const command evaluate_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .flags = flags,
-    .groups = LIST("folds", "metrics", "read", "seed"),
+    .groups = LIST("folds", "split", "groups", "metrics", "read", "seed"),
     .run = run,
 };

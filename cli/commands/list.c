@@ -37,17 +37,12 @@ static mlb_status run(invocation *call)
     mlb_report *catalog = NULL;
     const char *name = call->operands[0];
     TRY(mlb_catalog(call->context, name, &catalog));
-    if (flag_value(call, "json")) {
-        json_t *object = json_object();
-        for (const char *const *table = LIST("algorithms", "parameters", "metrics"); *table;
-             table++)
-            object = json_with(object, *table, json_rows(catalog, *table));
-        TRY(print_json(call, object));
-    } else if (name) {
+    if (flag_value(call, "json"))
+        TRY(print_json(call, json_tables(catalog, LIST("algorithms", "parameters", "metrics"))));
+    else if (name)
         print_algorithm(catalog);
-    } else {
+    else
         print_everything(catalog);
-    }
 cleanup:
     mlb_report_free(catalog);
     return status;

@@ -23,13 +23,20 @@ static mlb_status run(invocation *call)
 {
     mlb_status status = MLB_OK;
     mlb_dataset *data = NULL, *resampled = NULL;
-    mlb_report *before = NULL, *after = NULL;
+    mlb_report *before = NULL, *after = NULL, *provenance = NULL;
+    const char *provenance_path = flag_value(call, "provenance");
     TRY(check_not_an_input(call, flag_value(call, "output")));
+    if (provenance_path)
+        TRY(check_not_an_input(call, provenance_path));
     TRY(read_data(call, call->operands[0], NULL, &data));
     TRY(mlb_dataset_resample(data, call->context, flag_value(call, "method"),
-                             options_for(call, LIST("seed")), &resampled, NULL));
-    TRY(mlb_dataset_describe(data, call->context, &before));
-    TRY(mlb_dataset_describe(resampled, call->context, &after));
+                             options_for(call, LIST("seed")), &resampled,
+                             provenance_path ? &provenance : NULL));
+    TRY(mlb_dataset_describe(data, call->context, NULL, &before));
+    TRY(mlb_dataset_describe(resampled, call->context, NULL, &after));
+    if (provenance)
+        TRY(mlb_writer_add_table(call->writer, call->context,
+                                 mlb_report_table(provenance, "provenance"), provenance_path));
     TRY(write_data(call, resampled));
     if (flag_value(call, "json")) {
         json_t *both = json_with(json_object(), "before", json_description(before));
@@ -40,6 +47,7 @@ static mlb_status run(invocation *call)
 cleanup:
     mlb_report_free(before);
     mlb_report_free(after);
+    mlb_report_free(provenance);
     mlb_dataset_free(resampled);
     mlb_dataset_free(data);
     return status;
@@ -51,6 +59,9 @@ static const flag flags[] = {
      .help = "the resampler, such as 'mlsol(p=0.3)'; see 'manylabel list'",
      .required = true},
     DATA_OUTPUT_FLAG,
+    {.name = "provenance",
+     .placeholder = "FILE.csv",
+     .help = "also write the kind and parents of each output row"},
     {0},
 };
 

@@ -60,12 +60,14 @@ static mlb_status copy_arrays(mlb_context *context, const mlb_matrix *source, in
     MLB_TRY(check_shape(context, source, label_count));
     MLB_TRY(MLB_ALLOCATE(context, items, label_count));
     MLB_TRY(mlb_schema_create_numbered(context, source->columns, label_count, &schema));
+    schema->unnamed = true;
     MLB_TRY(mlb_dataset_begin(context, schema, source->starts != NULL, source->rows, &data));
     for (int32_t row = 0; row < source->rows; row++) {
         mlb_labelset set = {0, items};
         MLB_TRY(check_row(context, mlb_matrix_row(source, row), row, source->columns));
-        MLB_TRY(collect_labels(context, labels + (int64_t)row * label_count, label_count, row,
-                               items, &set.count));
+        if (labels)
+            MLB_TRY(collect_labels(context, labels + (int64_t)row * label_count, label_count, row,
+                                   items, &set.count));
         MLB_TRY(mlb_dataset_append(data, context, mlb_matrix_row(source, row), set));
     }
 cleanup:
@@ -79,7 +81,7 @@ mlb_status mlb_dataset_from_dense(mlb_context *context, int32_t rows, int32_t fe
                                   mlb_dataset **out)
 {
     MLB_CLEAR_OUTPUT(out);
-    MLB_REQUIRE(context, values && labels && out);
+    MLB_REQUIRE(context, values && out);
     const mlb_matrix source = {.rows = rows, .columns = features, .values = (double *)values};
     return copy_arrays(context, &source, label_count, labels, out);
 }
@@ -90,7 +92,7 @@ mlb_status mlb_dataset_from_csr(mlb_context *context, int32_t rows, int32_t feat
                                 mlb_dataset **out)
 {
     MLB_CLEAR_OUTPUT(out);
-    MLB_REQUIRE(context, row_starts && columns && values && labels && out);
+    MLB_REQUIRE(context, row_starts && columns && values && out);
     const mlb_matrix source = {.rows = rows,
                                .columns = features,
                                .values = (double *)values,
@@ -112,6 +114,11 @@ int32_t mlb_dataset_features(const mlb_dataset *self)
 int32_t mlb_dataset_labels(const mlb_dataset *self)
 {
     return self ? self->labels.count : 0;
+}
+
+const char *mlb_dataset_label_name(const mlb_dataset *self, int32_t label)
+{
+    return self ? mlb_schema_label_name(self->schema, label) : NULL;
 }
 
 bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features, uint8_t *labels)

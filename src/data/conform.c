@@ -18,9 +18,16 @@ static mlb_status match_columns(const mapping *self, mlb_context *context, mlb_r
                                 int32_t *place_of)
 {
     const char *noun = role == MLB_LABEL ? "label" : "feature";
+    const mlb_schema *own = self->source->schema;
+    bool by_position = own->unnamed || self->training->unnamed;
+    if (by_position && own->counts[role] != self->training->counts[role])
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "the data has %d %ss, but the training data has %d; give the same columns",
+                        own->counts[role], noun, self->training->counts[role]);
     for (int32_t place = 0; place < self->training->counts[role]; place++) {
         const mlb_column *wanted = mlb_schema_column(self->training, role, place);
-        const mlb_column *found = mlb_schema_find(self->source->schema, wanted->name);
+        const mlb_column *found =
+            by_position ? mlb_schema_column(own, role, place) : mlb_schema_find(own, wanted->name);
         if (!found || found->role != role)
             return MLB_FAIL(context, MLB_ERROR_DATA,
                             "the data has no %s '%.200s', which the training data has; add that "

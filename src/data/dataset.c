@@ -69,11 +69,16 @@ double mlb_dataset_bytes(const mlb_dataset *self)
 mlb_status mlb_dataset_select(const mlb_dataset *self, mlb_context *context, const int32_t *part_of,
                               int32_t part, bool inside, mlb_dataset **out)
 {
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, self && part_of && out);
     mlb_status status = MLB_OK;
     mlb_dataset *selection = NULL;
     int32_t count = 0;
     for (int32_t row = 0; row < self->features.rows; row++)
         count += (part_of[row] == part) == inside;
+    if (count == 0)
+        return MLB_FAIL(context, MLB_ERROR_DATA, "no row is %s part %d; choose another part",
+                        inside ? "in" : "outside", part);
     MLB_TRY(
         mlb_dataset_begin(context, self->schema, mlb_dataset_is_sparse(self), count, &selection));
     for (int32_t row = 0; row < self->features.rows; row++)

@@ -36,20 +36,12 @@ mlb_status mlb_dataset_append_copy(mlb_dataset *self, mlb_context *context,
 mlb_dataset *mlb_dataset_retain(const mlb_dataset *self);
 const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place);
 double mlb_dataset_bytes(const mlb_dataset *self);
-/* The rows for which (part_of[row] == part) equals `inside`. */
-mlb_status mlb_dataset_select(const mlb_dataset *self, mlb_context *context, const int32_t *part_of,
-                              int32_t part, bool inside, mlb_dataset **out);
 /* Hands `data` over if `status` is MLB_OK, and frees it otherwise. */
 mlb_status mlb_dataset_finish(mlb_dataset *data, mlb_status status, mlb_dataset **out);
 
 static inline bool mlb_dataset_is_sparse(const mlb_dataset *self)
 {
     return self->features.starts != NULL;
-}
-
-static inline const char *mlb_dataset_label_name(const mlb_dataset *self, int32_t label)
-{
-    return mlb_schema_column(self->schema, MLB_LABEL, label)->name;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "core/report.h"
 #include "data/dataset.h"
 #include "data/imbalance.h"
+#include "spec/options.h"
 
 /* The sample standard deviation of row SCUMBLE over its mean. */
 static double scumble_variation(const mlb_imbalance *imbalance, const mlb_labels *labels,
@@ -69,10 +70,12 @@ static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
                  absent.text);
 }
 
-mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context, mlb_report **out)
+mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
+                                const char *const *options, mlb_report **out)
 {
     MLB_CLEAR_OUTPUT(out);
     MLB_REQUIRE(context, self && out);
+    MLB_CHECK(mlb_options_refuse_any(context, options));
     mlb_status status = MLB_OK;
     mlb_imbalance imbalance = {0};
     mlb_groups labelsets = {0};

@@ -85,3 +85,9 @@ mlb_column *mlb_schema_find(const mlb_schema *self, const char *name)
     int32_t position = mlb_names_find(&self->names, name);
     return position < 0 ? NULL : &self->columns[position];
 }
+
+const char *mlb_schema_label_name(const mlb_schema *self, int32_t label)
+{
+    bool exists = label >= 0 && label < self->counts[MLB_LABEL];
+    return exists ? mlb_schema_column(self, MLB_LABEL, label)->name : NULL;
+}

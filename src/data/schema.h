@@ -28,6 +28,7 @@ typedef struct mlb_column {
 
 typedef struct mlb_schema {
     atomic_int references;
+    bool unnamed;   /* from arrays: its names are made up, so columns go by position */
     char *relation; /* may be NULL */
     mlb_names names;
     mlb_column *columns;
@@ -48,8 +49,9 @@ mlb_status mlb_schema_index(mlb_schema *self, mlb_context *context);
 mlb_schema *mlb_schema_retain(mlb_schema *self);
 void mlb_schema_release(mlb_schema *self);
 
-/* NULL if there is none. */
+/* Both give NULL if there is none. */
 mlb_column *mlb_schema_find(const mlb_schema *self, const char *name);
+const char *mlb_schema_label_name(const mlb_schema *self, int32_t label);
 
 static inline const mlb_column *mlb_schema_column(const mlb_schema *self, mlb_role role,
                                                   int32_t place)

@@ -10,6 +10,24 @@
 
 enum { UNPLACED = -1 };
 
+const char *const mlb_split_names[] = {"random", "stratified", NULL};
+
+const mlb_parameter mlb_split_options[] = {
+    {.name = "split",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "stratified",
+     .choices = mlb_split_names,
+     .placeholder = "stratified|random",
+     .help = "how rows are dealt out"},
+    {0},
+};
+
+mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings)
+{
+    return (mlb_split_plan){.stratified = mlb_arguments_integer(settings, "split"),
+                            .groups = mlb_arguments_get(settings, "groups")->text};
+}
+
 /* Shuffled, and then large groups first: small ones even out what is left. */
 static mlb_status order_units(splitter *self, mlb_context *context, const mlb_groups *groups)
 {
@@ -43,7 +61,7 @@ static const int32_t *unit_rows(const splitter *self, const mlb_groups *groups, 
 
 /* Leaves unit_labels empty for a random split, which then deals by size alone. */
 static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_labels *labels,
-                                mlb_split_plan plan)
+                                const mlb_groups *groups, bool stratified)
 {
     mlb_status status = MLB_OK;
     int32_t *tally = NULL, *found = NULL;
@@ -52,9 +70,9 @@ static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_
     MLB_TRY(MLB_ALLOCATE(context, self->times, labels->starts[labels->rows]));
     MLB_TRY(mlb_labels_begin(&self->unit_labels, context, self->labels));
     for (int32_t u = 0; u < self->units; u++) {
-        const int32_t *rows = unit_rows(self, plan.groups, u);
+        const int32_t *rows = unit_rows(self, groups, u);
         int32_t count = 0;
-        for (int32_t r = 0; plan.stratified && r < self->size[u]; r++) {
+        for (int32_t r = 0; stratified && r < self->size[u]; r++) {
             mlb_labelset set = mlb_labels_row(labels, rows[r]);
             for (int32_t i = 0; i < set.count; i++)
                 if (tally[set.items[i]]++ == 0)
@@ -163,24 +181,30 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
     return MLB_OK;
 }
 
-mlb_status mlb_split_rows(mlb_context *context, const mlb_labels *labels, mlb_split_plan plan,
+mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
                           mlb_stream stream, int32_t *part_of)
 {
+    const mlb_labels *labels = &data->labels;
     mlb_status status = MLB_OK;
+    mlb_groups by_value = {0};
+    const mlb_groups *groups = plan.groups ? &by_value : NULL;
     splitter self = {.parts = plan.parts,
-                     .units = plan.groups ? plan.groups->count : labels->rows,
                      .labels = labels->count,
                      .rows = labels->rows,
                      .random = mlb_stream_open(stream, "split", 0)};
+    if (groups)
+        MLB_TRY(mlb_group_rows(data, context, plan.groups, &by_value));
+    self.units = groups ? groups->count : labels->rows;
     MLB_TRY(prepare(&self, context, plan));
-    MLB_TRY(order_units(&self, context, plan.groups));
-    MLB_TRY(gather_labels(&self, context, labels, plan));
+    MLB_TRY(order_units(&self, context, groups));
+    MLB_TRY(gather_labels(&self, context, labels, groups, plan.stratified));
     MLB_TRY(deal(&self, context));
     MLB_TRY(mlb_splitter_refine(&self, context));
     for (int32_t u = 0; u < self.units; u++)
         for (int32_t r = 0; r < self.size[u]; r++)
-            part_of[unit_rows(&self, plan.groups, u)[r]] = self.part[u];
+            part_of[unit_rows(&self, groups, u)[r]] = self.part[u];
 cleanup:
+    mlb_groups_clear(&by_value);
     free(self.share);
     free(self.part_rows);
     free(self.group_of);

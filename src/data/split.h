@@ -3,17 +3,32 @@
 #define MLB_DATA_SPLIT_H
 
 #include "core/random.h"
-#include "data/labels.h"
+#include "data/dataset.h"
+#include "spec/parameter.h"
+
+extern const mlb_parameter mlb_part_options[], mlb_split_options[], mlb_group_options[];
+extern const char *const mlb_split_names[]; /* by `stratified` */
 
 typedef struct mlb_split_plan {
     int32_t parts;
     const double *shares; /* in any unit; NULL for equal parts */
     bool stratified;
-    const mlb_groups *groups; /* rows that stay together; NULL if each row is on its own */
+    const char *groups; /* the column whose equal values stay together, or NULL */
 } mlb_split_plan;
 
+/* From the split and group options; `parts` is left to set. */
+mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings);
 /* Fills part_of[row]. No part is left empty. */
-mlb_status mlb_split_rows(mlb_context *context, const mlb_labels *labels, mlb_split_plan plan,
+mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
                           mlb_stream stream, int32_t *part_of);
+/* One group per value of the named column. The caller clears `out`, after a failure too. */
+mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
+                          mlb_groups *out);
+
+/* A single split is repeat 0, so that its folds are the first ones that cross-validation uses. */
+static inline mlb_stream mlb_repeat_stream(mlb_stream root, int64_t repeat)
+{
+    return mlb_stream_child(root, "repeat", repeat);
+}
 
 #endif

@@ -3,7 +3,7 @@
 #include "io/roles.h"
 #include "io/write.h"
 #include "pipeline/registry.h"
-#include "simulate/design.h"
+#include "simulate/generator.h"
 #include "spec/options.h"
 
 static void report_parameters(mlb_report_builder *report, const char *owner_column,
@@ -57,7 +57,12 @@ mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out)
     mlb_report_begin_table(&report, "options");
     report_parameters(&report, "group", "compare", mlb_compare_options);
     report_parameters(&report, "group", "simulate", mlb_simulate_options);
+    report_parameters(&report, "group", "simulate", mlb_sandrock_steel.options);
+    report_parameters(&report, "group", "simulate", mlb_hyperspheres.options);
     report_parameters(&report, "group", "folds", mlb_fold_options);
+    report_parameters(&report, "group", "parts", mlb_part_options);
+    report_parameters(&report, "group", "split", mlb_split_options);
+    report_parameters(&report, "group", "groups", mlb_group_options);
     report_parameters(&report, "group", "metrics", mlb_metric_options);
     report_parameters(&report, "group", "read", mlb_read_options);
     report_parameters(&report, "group", "write", mlb_write_options);

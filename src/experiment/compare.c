@@ -82,8 +82,8 @@ static mlb_status report_folds(const mlb_experiment *experiment, int32_t dataset
         for (int32_t f = 0; f < all.count; f++) {
             mlb_fold_metrics one = {all.folds + f, 1, 1, all.labels};
             MLB_CHECK(begin_pipeline_row(experiment, dataset, p, report));
-            mlb_report_integer(report, "repeat", f / experiment->folds + 1);
-            mlb_report_integer(report, "fold", f % experiment->folds + 1);
+            mlb_report_integer(report, "repeat", f / experiment->plan.parts + 1);
+            mlb_report_integer(report, "fold", f % experiment->plan.parts + 1);
             mlb_report_metric_means(report, one);
             mlb_report_integer(report, "absent_labels", mlb_fold_metrics_absent_labels(one));
         }
@@ -160,10 +160,8 @@ mlb_status mlb_compare(mlb_context *context, int32_t count, const mlb_dataset *c
     mlb_arguments settings;
     mlb_experiment experiment = {.dataset_count = count, .datasets = datasets, .names = names};
     mlb_report_builder report = mlb_report_begin(context);
-    MLB_TRY(mlb_options_parse(
-        context, options,
-        MLB_GROUPS(mlb_compare_options, mlb_fold_options, mlb_metric_options, mlb_seed_options),
-        &settings));
+    MLB_TRY(mlb_options_parse(context, options,
+                              MLB_GROUPS(mlb_compare_options, MLB_EXPERIMENT_OPTIONS), &settings));
     MLB_TRY(check_datasets(&experiment, context));
     MLB_TRY(mlb_experiment_configure(&experiment, context, &settings));
     MLB_TRY(cross_pipelines(&experiment.pipelines, context, options));

@@ -26,9 +26,7 @@ mlb_status mlb_evaluate(mlb_context *context, const char *spec, const mlb_datase
     mlb_spec *parsed = NULL;
     mlb_experiment experiment = {.dataset_count = 1, .datasets = &data};
     mlb_report_builder report = mlb_report_begin(context);
-    MLB_TRY(mlb_options_parse(context, options,
-                              MLB_GROUPS(mlb_fold_options, mlb_metric_options, mlb_seed_options),
-                              &settings));
+    MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(MLB_EXPERIMENT_OPTIONS), &settings));
     if (test && mlb_arguments_get(&settings, "cv")->given)
         MLB_TRY(MLB_FAIL(context, MLB_ERROR_USAGE,
                          "--test and --cv are two ways to get test rows; give one of them"));

@@ -6,12 +6,9 @@
 #include "core/number.h"
 #include "core/parallel.h"
 #include "data/conform.h"
-#include "data/split.h"
 #include "spec/options.h"
 
 enum { MOST_FOLDS = 1000000 };
-enum { SPLIT_STRATIFIED, SPLIT_RANDOM };
-static const char *const split_names[] = {"stratified", "random", NULL};
 
 const mlb_parameter mlb_fold_options[] = {
     {.name = "cv",
@@ -19,12 +16,6 @@ const mlb_parameter mlb_fold_options[] = {
      .fallback = "2x5",
      .placeholder = "RxF",
      .help = "cross-validate: R repeats of F folds, or just F"},
-    {.name = "split",
-     .type = MLB_PARAMETER_CHOICE,
-     .fallback = "stratified",
-     .choices = split_names,
-     .placeholder = "stratified|random",
-     .help = "how rows are dealt out"},
     {0},
 };
 
@@ -45,14 +36,14 @@ static mlb_status parse_folds(mlb_experiment *self, mlb_context *context, const 
             "folds and at most %d in all",
             text, MOST_FOLDS);
     self->repeats = (int32_t)repeats;
-    self->folds = (int32_t)folds;
+    self->plan.parts = (int32_t)folds;
     return MLB_OK;
 }
 
 mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
                                     const mlb_arguments *settings)
 {
-    self->stratified = mlb_arguments_integer(settings, "split") == SPLIT_STRATIFIED;
+    self->plan = mlb_split_plan_from(settings);
     self->absent = mlb_absent_score_option(settings);
     self->stream = mlb_options_stream(settings);
     return parse_folds(self, context, mlb_arguments_get(settings, "cv")->text);
@@ -60,7 +51,7 @@ mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
 
 static mlb_status allocate_outcomes(mlb_experiment *self, mlb_context *context)
 {
-    int64_t stride = (int64_t)self->repeats * self->folds;
+    int64_t stride = (int64_t)self->repeats * self->plan.parts;
     int64_t count = stride * self->pipelines.count * self->dataset_count;
     MLB_CHECK(MLB_ALLOCATE(context, self->outcomes.metrics, count));
     self->outcomes.stride = stride;
@@ -76,6 +67,7 @@ static int64_t first_outcome(const mlb_experiment *self, int32_t dataset, int32_
 typedef struct {
     const mlb_experiment *experiment;
     int32_t **fold_of; /* data sets x repeats, then rows */
+    bool *postponed;   /* per task */
     mlb_progress progress;
 } cross_validation;
 
@@ -90,7 +82,7 @@ static mlb_status name_dataset(const mlb_experiment *self, mlb_context *context,
 /* Streams know nothing of the other data sets or pipelines, so neither changes a result. */
 static mlb_stream repeat_stream(const mlb_experiment *self, int64_t split)
 {
-    return mlb_stream_child(self->stream, "repeat", split % self->repeats);
+    return mlb_repeat_stream(self->stream, split % self->repeats);
 }
 
 static mlb_status make_split(mlb_context *context, void *shared, int64_t split)
@@ -98,20 +90,19 @@ static mlb_status make_split(mlb_context *context, void *shared, int64_t split)
     const cross_validation *self = shared;
     const mlb_experiment *experiment = self->experiment;
     int32_t dataset = (int32_t)(split / experiment->repeats);
-    const mlb_labels *labels = &experiment->datasets[dataset]->labels;
-    mlb_split_plan plan = {.parts = experiment->folds, .stratified = experiment->stratified};
-    MLB_CHECK(MLB_ALLOCATE(context, self->fold_of[split], labels->rows));
+    const mlb_dataset *data = experiment->datasets[dataset];
+    MLB_CHECK(MLB_ALLOCATE(context, self->fold_of[split], data->labels.rows));
     return name_dataset(experiment, context, dataset,
-                        mlb_split_rows(context, labels, plan, repeat_stream(experiment, split),
-                                       self->fold_of[split]));
+                        mlb_split_rows(context, data, experiment->plan,
+                                       repeat_stream(experiment, split), self->fold_of[split]));
 }
 
 static mlb_status run_fold(mlb_context *context, void *shared, int64_t task)
 {
     cross_validation *self = shared;
     const mlb_experiment *experiment = self->experiment;
-    int64_t split = task / experiment->folds;
-    int32_t fold = (int32_t)(task % experiment->folds);
+    int64_t split = task / experiment->plan.parts;
+    int32_t fold = (int32_t)(task % experiment->plan.parts);
     int32_t dataset = (int32_t)(split / experiment->repeats);
     int64_t place = first_outcome(experiment, dataset, 0) + task % experiment->outcomes.stride;
     const mlb_dataset *data = experiment->datasets[dataset];
@@ -136,21 +127,37 @@ cleanup:
     return name_dataset(experiment, context, dataset, status);
 }
 
+/* Folds that run at once share the memory budget. One that needs more than its share waits to run
+ * alone, so that the thread count never decides whether a run succeeds. */
+static mlb_status run_fold_or_postpone(mlb_context *context, void *shared, int64_t task)
+{
+    cross_validation *self = shared;
+    mlb_status status = run_fold(context, shared, task);
+    self->postponed[task] = status == MLB_ERROR_MEMORY && context->memory < context->root->memory;
+    return self->postponed[task] ? MLB_OK : status;
+}
+
 mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *context)
 {
     mlb_status status = MLB_OK;
     cross_validation run = {.experiment = self};
     int64_t splits = (int64_t)self->dataset_count * self->repeats;
+    int64_t tasks = splits * self->plan.parts;
     MLB_TRY(allocate_outcomes(self, context));
     MLB_TRY(MLB_ALLOCATE(context, run.fold_of, splits));
+    MLB_TRY(MLB_ALLOCATE(context, run.postponed, tasks));
     mlb_progress_begin(&run.progress, context, "Cross-validating", self->outcome_count);
     MLB_TRY(mlb_parallel_for(context, NULL, splits, make_split, &run));
-    MLB_TRY(mlb_parallel_for(context, NULL, splits * self->folds, run_fold, &run));
+    MLB_TRY(mlb_parallel_for(context, NULL, tasks, run_fold_or_postpone, &run));
+    for (int64_t task = 0; task < tasks; task++)
+        if (run.postponed[task])
+            MLB_TRY(run_fold(context, &run, task));
 cleanup:
     mlb_progress_end(&run.progress);
     for (int64_t split = 0; run.fold_of && split < splits; split++)
         free(run.fold_of[split]);
     free(run.fold_of);
+    free(run.postponed);
     return status;
 }
 
@@ -158,7 +165,7 @@ mlb_status mlb_experiment_test(mlb_experiment *self, mlb_context *context, const
 {
     mlb_status status = MLB_OK;
     mlb_dataset *conformed = NULL;
-    self->repeats = self->folds = 1;
+    self->repeats = self->plan.parts = 1;
     MLB_TRY(allocate_outcomes(self, context));
     status = mlb_dataset_conform(test, context, self->datasets[0]->schema, true, &conformed);
     if (status == MLB_ERROR_DATA)
@@ -180,17 +187,17 @@ mlb_fold_metrics mlb_experiment_metrics(const mlb_experiment *self, int32_t data
                                         int32_t pipeline)
 {
     return (mlb_fold_metrics){self->outcomes.metrics + first_outcome(self, dataset, pipeline),
-                              self->repeats * self->folds, self->repeats,
+                              self->repeats * self->plan.parts, self->repeats,
                               self->datasets[dataset]->labels.count};
 }
 
 void mlb_experiment_report_plan(const mlb_experiment *self, const mlb_arguments *settings,
                                 mlb_report_builder *report)
 {
-    const char *split = split_names[mlb_arguments_integer(settings, "split")];
-    mlb_report_text(report, "split", self->folds > 1 ? split : "test");
+    const char *split = mlb_split_names[self->plan.stratified];
+    mlb_report_text(report, "split", self->plan.parts > 1 ? split : "test");
     mlb_report_integer(report, "repeats", self->repeats);
-    mlb_report_integer(report, "folds", self->folds);
+    mlb_report_integer(report, "folds", self->plan.parts);
     mlb_report_integer(report, "seed", mlb_arguments_get(settings, "seed")->integer);
 }
 

@@ -2,6 +2,7 @@
 #ifndef MLB_EXPERIMENT_EXPERIMENT_H
 #define MLB_EXPERIMENT_EXPERIMENT_H
 
+#include "data/split.h"
 #include "experiment/trial.h"
 #include "metrics/summary.h"
 
@@ -13,15 +14,18 @@ typedef struct mlb_experiment {
     const mlb_dataset *const *datasets;
     const char *const *names; /* for messages; may be NULL */
     mlb_pipelines pipelines;
-    int32_t repeats, folds;
-    bool stratified;
+    int32_t repeats;
+    mlb_split_plan plan; /* its parts are the folds */
     mlb_absent_score absent;
     mlb_stream stream;
     mlb_outcomes outcomes; /* data sets x pipelines x repeats x folds */
     int64_t outcome_count;
 } mlb_experiment;
 
-/* Reads the fold, metric and seed options. */
+#define MLB_EXPERIMENT_OPTIONS \
+    mlb_fold_options, mlb_split_options, mlb_group_options, mlb_metric_options, mlb_seed_options
+
+/* Reads those options. */
 mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
                                     const mlb_arguments *settings);
 mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *context);

@@ -66,6 +66,7 @@ static mlb_status run_pipeline(trial_run *self, const mlb_training *training, do
                                      training->searches, self->scores, self->predicted));
     trial->outcomes.seconds[place] =
         (struct mlb_seconds){fitted - started, mlb_seconds_now() - fitted};
+    free(trial->outcomes.metrics[place].per_label); /* if this trial is being run again */
     MLB_TRY(mlb_metrics_compute(&trial->outcomes.metrics[place], self->context,
                                 &trial->test->labels, self->scores, self->predicted,
                                 trial->absent));

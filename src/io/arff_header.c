@@ -22,10 +22,10 @@ static bool word_is(const mlb_arff_scanner *scanner, const char *keyword)
     return mlb_equal_ignoring_case(scanner->word, keyword);
 }
 
-/* Reads the next item of a comma-separated list, which must not be empty. */
-static mlb_status read_item(mlb_arff_scanner *scanner, const char *list)
+/* Reads the next item of a list, which must not be empty. */
+static mlb_status read_item(mlb_arff_scanner *scanner, const char *list, bool commas)
 {
-    MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE));
+    MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE | (commas ? 0 : MLB_STOP_BLANK)));
     if (!scanner->word[0] && !scanner->quoted)
         return MLB_SOURCE_FAIL(scanner->source,
                                "the list for '%.200s' has an empty item; fill it in or remove it",
@@ -36,14 +36,16 @@ static mlb_status read_item(mlb_arff_scanner *scanner, const char *list)
 static mlb_status read_nominal_values(mlb_arff_scanner *scanner, mlb_column *column)
 {
     column->type = MLB_NOMINAL;
+    bool commas = mlb_arff_uses_commas(scanner);
     do {
-        MLB_CHECK(read_item(scanner, column->name));
+        MLB_CHECK(read_item(scanner, column->name, commas));
         if (mlb_names_find(&column->values, scanner->word) >= 0)
             return MLB_SOURCE_FAIL(scanner->source,
                                    "'%.200s' declares the value '%.200s' twice; remove one",
                                    column->name, scanner->word);
         MLB_CHECK(mlb_names_add(&column->values, scanner->source->context, scanner->word));
-    } while (mlb_arff_take(scanner, ',') && mlb_arff_peek(scanner) != '}');
+    } while ((commas ? mlb_arff_take(scanner, ',') : mlb_arff_peek(scanner)) &&
+             mlb_arff_peek(scanner) != '}');
     if (!mlb_arff_take(scanner, '}'))
         return MLB_SOURCE_FAIL(scanner->source,
                                "the values of '%.200s' do not end in '}'; keep them on one line, "
@@ -121,7 +123,7 @@ static mlb_status read_relation(mlb_arff_scanner *scanner, mlb_schema *schema,
 static mlb_status read_names(mlb_arff_scanner *scanner, const char *list, mlb_names *names)
 {
     do {
-        MLB_CHECK(read_item(scanner, list));
+        MLB_CHECK(read_item(scanner, list, true));
         if (mlb_names_find(names, scanner->word) < 0)
             MLB_CHECK(mlb_names_add(names, scanner->source->context, scanner->word));
     } while (mlb_arff_take(scanner, ','));

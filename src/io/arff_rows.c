@@ -18,7 +18,10 @@ static mlb_status read_sparse_row(mlb_arff_scanner *scanner, mlb_cells *cells, i
             return MLB_SOURCE_FAIL(source,
                                    "index %lld is out of range; with %d attributes, use 0 to %d",
                                    (long long)index, columns, columns - 1);
-        MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE));
+        /* Free text with blanks in it could hide the next index and value. */
+        const mlb_column *column = &cells->data->schema->columns[index];
+        bool free_text = column->role == MLB_CARRIED || column->open;
+        MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE | (free_text ? MLB_STOP_BLANK : 0)));
         if (!scanner->word[0] && !scanner->quoted)
             return MLB_SOURCE_FAIL(source, "index %lld has no value; write {index value, ...}",
                                    (long long)index);
@@ -26,32 +29,15 @@ static mlb_status read_sparse_row(mlb_arff_scanner *scanner, mlb_cells *cells, i
         if (!mlb_arff_take(scanner, ',') && mlb_arff_peek(scanner) != '}')
             return MLB_SOURCE_FAIL(source,
                                    "expected ',' or '}' after the value of index %lld; check that "
-                                   "the row is whole",
+                                   "the row is whole, and quote text that holds spaces",
                                    (long long)index);
     }
     return MLB_OK;
 }
 
-/* Whether a comma stands outside quotes, before any weight or comment. Weka also separates values
- * by blanks alone. */
-static bool uses_commas(const char *at)
-{
-    for (char quote = 0, before = ' '; *at; before = *at++) {
-        if (quote && *at == '\\' && at[1])
-            at++;
-        else if (quote && *at == quote)
-            quote = 0;
-        else if (!quote && (*at == '\'' || *at == '"') && mlb_is_blank(before))
-            quote = *at;
-        else if (!quote && (*at == ',' || *at == '%' || *at == '{'))
-            return *at == ',';
-    }
-    return false;
-}
-
 static mlb_status read_dense_row(mlb_arff_scanner *scanner, mlb_cells *cells, int32_t columns)
 {
-    bool commas = uses_commas(scanner->at);
+    bool commas = mlb_arff_uses_commas(scanner);
     for (int32_t column = 0; column < columns; column++) {
         bool present = commas ? column == 0 || mlb_arff_take(scanner, ',') : mlb_arff_peek(scanner);
         char next = mlb_arff_peek(scanner);

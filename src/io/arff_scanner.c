@@ -45,7 +45,8 @@ static mlb_status read_quoted(mlb_arff_scanner *self)
             return MLB_SOURCE_FAIL(self->source,
                                    "a quote (%c) is never closed; close it, or write it as \\%c",
                                    quote, quote);
-        if (self->at[0] == '\\' && self->at[1] != '\0')
+        /* Any other backslash, as in C:\data, is an ordinary character. */
+        if (self->at[0] == '\\' && self->at[1] != '\0' && strchr("\\'\"%nrt", self->at[1]))
             *to++ = unescape(*++self->at);
         else
             *to++ = *self->at;
@@ -70,4 +71,20 @@ mlb_status mlb_arff_word(mlb_arff_scanner *self, unsigned stops)
     *to = '\0';
     self->at = from;
     return MLB_OK;
+}
+
+bool mlb_arff_uses_commas(const mlb_arff_scanner *self)
+{
+    const char *at = self->at;
+    for (char quote = 0, before = ' '; *at; before = *at++) {
+        if (quote && *at == '\\' && at[1])
+            at++;
+        else if (quote && *at == quote)
+            quote = 0;
+        else if (!quote && (*at == '\'' || *at == '"') && mlb_is_blank(before))
+            quote = *at;
+        else if (!quote && (*at == ',' || *at == '%' || *at == '{'))
+            return *at == ',';
+    }
+    return false;
 }

@@ -27,6 +27,9 @@ typedef struct mlb_arff_scanner {
 mlb_status mlb_arff_next_line(mlb_arff_scanner *self);
 /* Reads a quoted word, or a bare one up to a stop, trimmed. It may be empty. */
 mlb_status mlb_arff_word(mlb_arff_scanner *self, unsigned stops);
+/* Whether a comma lies ahead, outside quotes and before any weight or comment. If not, blanks
+ * separate the values, as Weka allows. */
+bool mlb_arff_uses_commas(const mlb_arff_scanner *self);
 
 /* The next character that is not blank; 0 at the line's end or at a comment. */
 static inline char mlb_arff_peek(mlb_arff_scanner *self)

@@ -68,17 +68,16 @@ cleanup:
 static mlb_status write_type(const writer *self, const mlb_column *column)
 {
     mlb_output *output = self->output;
-    /* An identifier that now repeats, or has few rows, would be read back as a feature. */
-    bool stays_nominal = true;
+    /* A carried column becomes a string if its own type would be read back as a feature. */
+    bool keeps_type = column->role != MLB_CARRIED || column->type == MLB_DATE;
     if (column->identifier)
-        MLB_CHECK(
-            mlb_identifiers_recognisable(output->context, self->data, column, &stays_nominal));
+        MLB_CHECK(mlb_identifiers_recognisable(output->context, self->data, column, &keeps_type));
     if (column->role == MLB_LABEL) {
         mlb_output_text(output, "{0,1}");
+    } else if (!keeps_type) {
+        mlb_output_text(output, "string");
     } else if (column->type == MLB_NUMERIC) {
         mlb_output_text(output, "numeric");
-    } else if (column->type == MLB_STRING || !stays_nominal) {
-        mlb_output_text(output, "string");
     } else if (column->type == MLB_DATE) {
         mlb_output_text(output, column->date_format ? "date " : "date");
         if (column->date_format)

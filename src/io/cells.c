@@ -24,6 +24,11 @@ int mlb_label_value(const char *text)
     return is_one_of(text, off) ? 0 : -1;
 }
 
+static bool is_blank_or_query(const char *text)
+{
+    return !*text || strcmp(text, "?") == 0;
+}
+
 static bool means_missing(const char *text)
 {
     static const char *const missing[] = {"?", "", "NA", "N/A", "NaN", "<null>", NULL};
@@ -80,10 +85,13 @@ static mlb_status read_nominal(mlb_cells *self, mlb_column *column, const char *
         plain = mlb_format_real(*value + 0.0);
         text = plain.text;
     }
-    bool unknown_mark = !quoted && strcmp(text, "?") == 0;
+    bool unknown_mark = !quoted && is_blank_or_query(text);
     int32_t code = unknown_mark ? -1 : mlb_names_find(&column->values, text);
+
     *value = code < 0 ? NAN : (double)code;
-    if (code >= 0 || (!quoted && means_missing(text)))
+    /* Nothing declares a string column's values, and NA may well be one of them. */
+    bool missing = unknown_mark || (!quoted && !column->open && means_missing(text));
+    if (code >= 0 || missing)
         return MLB_OK;
     if (column->open) {
         *value = column->values.count;
@@ -129,8 +137,7 @@ mlb_status mlb_cells_put(mlb_cells *self, int32_t column, const char *text, bool
     if (declared->role == MLB_LABEL)
         return put_label(self, declared, text);
     if (declared->role == MLB_CARRIED)
-        return put_carried(self, declared,
-                           !quoted && (!*text || strcmp(text, "?") == 0) ? NULL : text);
+        return put_carried(self, declared, !quoted && is_blank_or_query(text) ? NULL : text);
     double value = 0;
     if (declared->type == MLB_NOMINAL)
         MLB_CHECK(read_nominal(self, declared, text, quoted, &value));

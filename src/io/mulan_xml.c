@@ -1,10 +1,8 @@
 #include "io/mulan_xml.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <expat.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "core/memory.h"
 #include "io/file_error.h"
@@ -119,71 +117,4 @@ mlb_status mlb_mulan_xml_write(mlb_output *output, const mlb_schema *schema)
     }
     mlb_output_text(output, "</labels>\n");
     return MLB_OK;
-}
-
-static bool cut_ending(mlb_string *path, const char *ending)
-{
-    if (!mlb_ends_with(path->bytes, ending))
-        return false;
-    path->length -= (int64_t)strlen(ending);
-    path->bytes[path->length] = '\0';
-    return true;
-}
-
-mlb_status mlb_mulan_xml_own_path(mlb_context *context, const char *data_path, mlb_string *out)
-{
-    out->length = 0;
-    MLB_CHECK(mlb_string_format(out, context, "%s", data_path));
-    cut_ending(out, ".gz");
-    const char *dot = strrchr(out->bytes, '.');
-    if (dot && !strchr(dot, '/'))
-        out->length = dot - out->bytes;
-    return mlb_string_format(out, context, ".xml");
-}
-
-mlb_status mlb_mulan_xml_find(mlb_context *context, const char *data_path, mlb_string *out)
-{
-    static const char *const parts[] = {"-sparse", "-train", "-test", "-tra", "-tst"};
-    MLB_CHECK(mlb_mulan_xml_own_path(context, data_path, out));
-    while (access(out->bytes, F_OK) != 0) {
-        bool shortened = false;
-        cut_ending(out, ".xml");
-        for (int32_t i = 0; i < MLB_COUNT(parts) && !shortened; i++)
-            shortened = cut_ending(out, parts[i]);
-        if (!shortened) {
-            out->length = 0;
-            return MLB_OK;
-        }
-        MLB_CHECK(mlb_string_format(out, context, ".xml"));
-    }
-    return MLB_OK;
-}
-
-mlb_status mlb_mulan_xml_other_user(mlb_context *context, const char *data_path, mlb_string *out)
-{
-    mlb_status status = MLB_OK;
-    mlb_string own = {0}, theirs = {0};
-    DIR *folder = NULL;
-    const char *slash = strrchr(data_path, '/');
-    int folder_length = slash ? (int)(slash - data_path) + 1 : 0;
-    MLB_TRY(mlb_mulan_xml_own_path(context, data_path, &own));
-    MLB_TRY(mlb_string_format(&theirs, context, "%.*s.", folder_length, data_path));
-    folder = opendir(theirs.bytes);
-    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
-        if (!mlb_ends_with(entry->d_name, ".arff") && !mlb_ends_with(entry->d_name, ".arff.gz"))
-            continue;
-        out->length = 0;
-        MLB_TRY(mlb_string_format(out, context, "%.*s%s", folder_length, data_path, entry->d_name));
-        MLB_TRY(mlb_mulan_xml_find(context, out->bytes, &theirs));
-        if (theirs.length > 0 && strcmp(theirs.bytes, own.bytes) == 0 &&
-            strcmp(out->bytes, data_path) != 0)
-            goto cleanup;
-    }
-    out->length = 0;
-cleanup:
-    if (folder)
-        closedir(folder);
-    free(own.bytes);
-    free(theirs.bytes);
-    return status;
 }

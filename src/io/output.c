@@ -10,14 +10,19 @@
 #include "core/memory.h"
 #include "io/file_error.h"
 
-static mlb_status create_temporary(mlb_output *self)
+const char *mlb_file_name(const char *path)
 {
-    const char *slash = strrchr(self->path, '/');
-    int folder_length = slash ? (int)(slash - self->path) + 1 : 0;
-    for (int attempt = 0;; attempt++) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static mlb_status create_temporary(mlb_output *self, int64_t number)
+{
+    int folder_length = (int)(mlb_file_name(self->path) - self->path);
+    for (;; number++) {
         self->temporary.length = 0;
-        MLB_CHECK(mlb_string_format(&self->temporary, self->context, "%.*s.manylabel-%ld-%d.tmp",
-                                    folder_length, self->path, (long)getpid(), attempt));
+        MLB_CHECK(mlb_string_format(&self->temporary, self->context, "%.*s.manylabel-%ld-%lld.tmp",
+                                    folder_length, self->path, (long)getpid(), (long long)number));
         self->descriptor =
             open(self->temporary.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (self->descriptor >= 0)
@@ -28,7 +33,8 @@ static mlb_status create_temporary(mlb_output *self)
     }
 }
 
-mlb_status mlb_output_open(mlb_output *self, mlb_context *context, const char *path)
+static mlb_status open_output(mlb_output *self, mlb_context *context, const char *path,
+                              int64_t number)
 {
     *self = (mlb_output){.context = context};
     struct stat link, old;
@@ -41,7 +47,7 @@ mlb_status mlb_output_open(mlb_output *self, mlb_context *context, const char *p
                         path);
     if (exists && access(path, W_OK) != 0)
         return mlb_file_error(context, path, "write", errno);
-    MLB_CHECK(create_temporary(self));
+    MLB_CHECK(create_temporary(self, number));
     if (exists)
         fchmod(self->descriptor, old.st_mode & 0777);
     /* zlib closes the descriptor that it is given, and ours must outlive it for fsync. */
@@ -89,21 +95,13 @@ static void close_file(mlb_output *self, bool durably)
     self->file = NULL;
 }
 
-mlb_status mlb_output_commit(mlb_output *outputs, int32_t count)
+mlb_status mlb_output_close(mlb_output *self)
 {
-    for (int32_t i = 0; i < count; i++) {
-        close_file(&outputs[i], true);
-        MLB_CHECK(mlb_output_check(&outputs[i]));
-    }
-    for (int32_t i = 0; i < count; i++) {
-        if (rename(outputs[i].temporary.bytes, outputs[i].path) != 0)
-            return mlb_file_error(outputs[i].context, outputs[i].path, "write", errno);
-        outputs[i].temporary.length = 0;
-    }
-    return MLB_OK;
+    close_file(self, true);
+    return mlb_output_check(self);
 }
 
-void mlb_output_discard(mlb_output *self)
+static void discard(mlb_output *self)
 {
     if (self->file)
         close_file(self, false);
@@ -111,5 +109,67 @@ void mlb_output_discard(mlb_output *self)
         unlink(self->temporary.bytes);
     free(self->temporary.bytes);
     free(self->path);
-    *self = (mlb_output){0};
+}
+
+mlb_status mlb_writer_create(mlb_context *context, mlb_writer **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, out);
+    return MLB_ALLOCATE(context, *out, 1);
+}
+
+/* Whether `a`'s temporary file also lies beside `b`, however their folders are spelled. */
+static bool same_folder(const mlb_output *a, const mlb_output *b)
+{
+    char beside_b[PATH_MAX];
+    struct stat one, other;
+    snprintf(beside_b, sizeof beside_b, "%.*s%s", (int)(mlb_file_name(b->path) - b->path), b->path,
+             mlb_file_name(a->temporary.bytes));
+    return stat(a->temporary.bytes, &one) == 0 && stat(beside_b, &other) == 0 &&
+           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+mlb_status mlb_writer_open(mlb_writer *self, mlb_context *context, const char *path,
+                           mlb_output **out)
+{
+    MLB_CHECK(MLB_RESERVE(context, self->outputs, self->capacity, self->count + 1));
+    *out = &self->outputs[self->count++];
+    MLB_CHECK(open_output(*out, context, path, self->count));
+    for (const mlb_output *earlier = self->outputs; earlier < *out; earlier++)
+        if (strcmp(mlb_file_name(earlier->path), mlb_file_name((*out)->path)) == 0 &&
+            same_folder(earlier, *out))
+            return MLB_FAIL(context, MLB_ERROR_USAGE,
+                            "%s: two outputs would go to this file; give each its own name", path);
+    return MLB_OK;
+}
+
+mlb_status mlb_writer_undo(mlb_writer *self, int64_t first, mlb_status status)
+{
+    while (status != MLB_OK && self->count > first)
+        discard(&self->outputs[--self->count]);
+    return status;
+}
+
+mlb_status mlb_writer_commit(mlb_writer *self, mlb_context *context)
+{
+    MLB_REQUIRE(context, self);
+    MLB_CHECK(mlb_check_cancelled(context));
+    while (self->count > 0) {
+        mlb_output *output = &self->outputs[self->count - 1];
+        if (rename(output->temporary.bytes, output->path) != 0)
+            return mlb_file_error(context, output->path, "write", errno);
+        output->temporary.length = 0;
+        discard(output);
+        self->count--;
+    }
+    return MLB_OK;
+}
+
+void mlb_writer_free(mlb_writer *self)
+{
+    if (!self)
+        return;
+    mlb_writer_undo(self, 0, MLB_CANCELLED);
+    free(self->outputs);
+    free(self);
 }

@@ -6,9 +6,9 @@
 
 #include "core/text.h"
 
-/* Starts zeroed. A write failure is remembered until the commit. */
+/* A write failure is remembered until the file is closed. */
 typedef struct mlb_output {
-    mlb_context *context;
+    mlb_context *context; /* while open */
     char *path;
     mlb_string temporary;
     gzFile file;
@@ -16,15 +16,25 @@ typedef struct mlb_output {
     int error;
 } mlb_output;
 
-/* Compresses if the path ends in .gz. The caller discards `self`, after a failure too. */
-mlb_status mlb_output_open(mlb_output *self, mlb_context *context, const char *path);
+struct mlb_writer {
+    mlb_output *outputs;
+    int64_t count, capacity;
+};
+
+/* Starts a file, which is compressed if the path ends in .gz. `*out` is valid until the next. */
+mlb_status mlb_writer_open(mlb_writer *self, mlb_context *context, const char *path,
+                           mlb_output **out);
+/* If `status` is a failure, discards the files from number `first` on. Returns it. */
+mlb_status mlb_writer_undo(mlb_writer *self, int64_t first, mlb_status status);
+
+/* What follows the last slash. */
+const char *mlb_file_name(const char *path);
+
 void mlb_output_text(mlb_output *self, const char *text);
 void mlb_output_char(mlb_output *self, char c);
 /* For long loops: fails if a write has, or if the work is cancelled. */
 mlb_status mlb_output_check(mlb_output *self);
-/* Renames only after every one of the files is safely on disk. */
-mlb_status mlb_output_commit(mlb_output *outputs, int32_t count);
-/* Removes whatever was not committed. */
-void mlb_output_discard(mlb_output *self);
+/* Returns once the file is safely on disk, still under its temporary name. */
+mlb_status mlb_output_close(mlb_output *self);
 
 #endif

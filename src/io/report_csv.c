@@ -21,7 +21,7 @@ static void write_text(mlb_output *output, const char *text)
         mlb_output_char(output, '"');
 }
 
-static void write_table(mlb_output *output, const mlb_table *table)
+static mlb_status write_table(mlb_output *output, const mlb_table *table)
 {
     int32_t columns = mlb_table_columns(table);
     for (int64_t row = -1; row < mlb_table_rows(table); row++) {
@@ -33,35 +33,17 @@ static void write_table(mlb_output *output, const mlb_table *table)
                 mlb_output_text(output, mlb_format_real(mlb_table_number(table, row, c)).text);
             mlb_output_char(output, c + 1 < columns ? ',' : '\n');
         }
+        MLB_CHECK(mlb_output_check(output));
     }
+    return mlb_output_close(output);
 }
 
-mlb_status mlb_report_write(const mlb_report *self, mlb_context *context, const char *const *tables,
-                            const char *folder)
+mlb_status mlb_writer_add_table(mlb_writer *self, mlb_context *context, const mlb_table *table,
+                                const char *path)
 {
-    MLB_REQUIRE(context, self && tables && folder);
-    int32_t count = 0;
-    for (; tables[count]; count++)
-        if (!mlb_report_table(self, tables[count]))
-            return MLB_FAIL(
-                context, MLB_ERROR_USAGE,
-                "the report has no table '%.100s'; manylabel.h names each report's tables",
-                tables[count]);
-    mlb_status status = MLB_OK;
-    mlb_output *outputs = NULL;
-    mlb_string path = {0};
-    MLB_TRY(MLB_ALLOCATE(context, outputs, count));
-    for (int32_t i = 0; i < count; i++) {
-        path.length = 0;
-        MLB_TRY(mlb_string_format(&path, context, "%s/%s.csv", *folder ? folder : ".", tables[i]));
-        MLB_TRY(mlb_output_open(&outputs[i], context, path.bytes));
-        write_table(&outputs[i], mlb_report_table(self, tables[i]));
-    }
-    MLB_TRY(mlb_output_commit(outputs, count));
-cleanup:
-    for (int32_t i = 0; outputs && i < count; i++)
-        mlb_output_discard(&outputs[i]);
-    free(outputs);
-    free(path.bytes);
-    return status;
+    MLB_REQUIRE(context, self && table && path);
+    int64_t first = self->count;
+    mlb_output *output = NULL;
+    mlb_status status = mlb_writer_open(self, context, path, &output);
+    return mlb_writer_undo(self, first, status == MLB_OK ? write_table(output, table) : status);
 }

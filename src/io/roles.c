@@ -4,6 +4,7 @@
 #include "core/number.h"
 #include "io/cells.h"
 #include "io/mulan_xml.h"
+#include "io/xml_beside.h"
 
 const mlb_parameter mlb_read_options[] = {
     {.name = "labels",
@@ -94,10 +95,12 @@ static mlb_status refuse_label(const roles *self, const mlb_column *column, cons
 
 static mlb_status make_carried(const roles *self, mlb_column *column)
 {
-    MLB_CHECK(refuse_label(self, column, "--ignore"));
+    MLB_CHECK(refuse_label(self, column, "--ignore or --groups"));
     if (column->open)
-        return MLB_FAIL(self->context, MLB_ERROR_USAGE,
-                        "both --ignore and --nominal name '%.200s'; keep one", column->name);
+        return MLB_FAIL(
+            self->context, MLB_ERROR_USAGE,
+            "--nominal makes '%.200s' a feature, but --ignore or --groups sets it aside; keep one",
+            column->name);
     column->role = MLB_CARRIED;
     return MLB_OK;
 }
@@ -188,10 +191,11 @@ static mlb_status suggest_labels(const roles *self)
                       end, likely, end, likely);
     else
         mlb_set_error(self->context, "name them with --labels a,b,c or first:N or last:N");
-    mlb_prefix_error(self->context,
-                     "%s: nothing says which columns are labels (no Mulan .xml beside it, no -C in "
-                     "its @relation); ",
-                     self->source->path);
+    mlb_prefix_error(
+        self->context,
+        "%s: nothing says which columns are labels (no Mulan .xml beside it, no plain -C N in "
+        "its @relation); ",
+        self->source->path);
     return MLB_ERROR_DATA;
 }
 
@@ -199,7 +203,7 @@ static mlb_status label_by_file(const roles *self, const mlb_label_hints *hints)
 {
     mlb_status status = MLB_OK;
     mlb_string xml = {0};
-    MLB_TRY(mlb_mulan_xml_find(self->context, self->source->path, &xml));
+    MLB_TRY(mlb_xml_beside_find(self->context, self->source->path, NULL, &xml));
     if (xml.length > 0) {
         MLB_TRY(label_by_xml(self, xml.bytes));
         if (hints->meka_count && !agrees_with_meka(self->schema, hints->meka_count))
@@ -238,6 +242,19 @@ static mlb_status copy_roles(const roles *self, const mlb_schema *like)
     return MLB_OK;
 }
 
+/* The columns of a role are some or all of those that have it in `like`. */
+static void copy_order(mlb_schema *schema, const mlb_schema *like, mlb_role role)
+{
+    int32_t next = 0;
+    for (int32_t place = 0; place < like->counts[role]; place++) {
+        mlb_column *column = mlb_schema_find(schema, mlb_schema_column(like, role, place)->name);
+        if (column->role != role)
+            continue;
+        column->place = next;
+        schema->by_role[role][next++] = (int32_t)(column - schema->columns);
+    }
+}
+
 static mlb_status choose_roles(const roles *self, const mlb_label_hints *hints,
                                const mlb_arguments *settings)
 {
@@ -249,6 +266,9 @@ static mlb_status choose_roles(const roles *self, const mlb_label_hints *hints,
         MLB_CHECK(apply_to_name(self, "@inputs", features->items[i], make_feature));
     MLB_CHECK(apply_to_list(self, "--nominal", mlb_arguments_get(settings, "nominal")->text,
                             make_nominal));
+    const char *groups = mlb_arguments_get(settings, "groups")->text;
+    if (groups)
+        MLB_CHECK(apply_to_name(self, "--groups", groups, make_carried));
     return apply_to_list(self, "--ignore", mlb_arguments_get(settings, "ignore")->text,
                          make_carried);
 }
@@ -260,5 +280,8 @@ mlb_status mlb_roles_assign(mlb_source *source, mlb_schema *schema, const mlb_la
     for (int32_t c = 0; c < schema->names.count; c++)
         schema->columns[c].role = MLB_CARRIED;
     MLB_CHECK(like ? copy_roles(&self, like) : choose_roles(&self, hints, settings));
-    return mlb_schema_index(schema, self.context);
+    MLB_CHECK(mlb_schema_index(schema, self.context));
+    for (int role = MLB_FEATURE; like && role <= MLB_LABEL; role++)
+        copy_order(schema, like, (mlb_role)role);
+    return MLB_OK;
 }

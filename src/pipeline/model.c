@@ -80,9 +80,10 @@ mlb_status mlb_model_predict_matrix(const mlb_model *self, mlb_context *context,
 }
 
 mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context, const mlb_dataset *data,
-                             double *scores, uint8_t *predicted)
+                             const char *const *options, double *scores, uint8_t *predicted)
 {
     MLB_REQUIRE(context, self && data);
+    MLB_CHECK(mlb_options_refuse_any(context, options));
     mlb_status status = MLB_OK;
     mlb_dataset *queries = NULL;
     double *own_scores = NULL;
@@ -96,6 +97,16 @@ cleanup:
     free(own_scores);
     mlb_dataset_free(queries);
     return status;
+}
+
+int32_t mlb_model_labels(const mlb_model *self)
+{
+    return self ? self->schema->counts[MLB_LABEL] : 0;
+}
+
+const char *mlb_model_label_name(const mlb_model *self, int32_t label)
+{
+    return self ? mlb_schema_label_name(self->schema, label) : NULL;
 }
 
 const char *mlb_model_spec(const mlb_model *self)

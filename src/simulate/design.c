@@ -4,50 +4,34 @@
 
 #include "core/memory.h"
 #include "core/number.h"
-#include "data/dataset.h"
 #include "spec/options.h"
 
-enum { MOST_LABELS = 10000, MOST_FEATURES = 100000 };
 enum { RULE_PUBLISHED, RULE_EXACT };
 static const char *const signal_rule_names[] = {"published", "exact", NULL};
 
-#define COUNT_OPTION(key, default_count, fewest, most, meaning) \
-    { \
-        .name = (key), .type = MLB_PARAMETER_INTEGER, .fallback = (default_count), \
-        .minimum = (fewest), .maximum = (most), .placeholder = "N", .help = (meaning) \
-    }
-#define REAL_OPTION(key, default_value, lowest, highest, meaning) \
-    { \
-        .name = (key), .type = MLB_PARAMETER_REAL, .fallback = (default_value), \
-        .minimum = (lowest), .maximum = (highest), .placeholder = "X", .help = (meaning) \
-    }
-
-const mlb_parameter mlb_simulate_options[] = {
-    COUNT_OPTION("rows", "1000", 1, MLB_MAX_ROWS, "rows"),
-    COUNT_OPTION("label-count", "10", 1, MOST_LABELS, "labels"),
-    REAL_OPTION("density", "0.1", 0, 0.9, "label densities are drawn around this; 0 for very rare"),
-    COUNT_OPTION("majority-labels", NULL, 0, MOST_LABELS,
-                 "labels drawn above --density (default: 30% of them)"),
+const mlb_parameter mlb_design_options[] = {
+    MLB_REAL_OPTION("density", "0.1", 0, 0.9,
+                    "label densities are drawn around this; 0 for very rare"),
+    MLB_COUNT_OPTION("majority-labels", NULL, 0, MLB_MOST_SIMULATED_LABELS,
+                     "labels drawn above --density (default: 30% of them)"),
     {.name = "densities",
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "P,P,...",
      .help = "each label's density, instead of drawing them"},
-    COUNT_OPTION("features", "20", 1, MOST_FEATURES, "features, relevant and noise together"),
-    COUNT_OPTION("noise-features", NULL, 0, MOST_FEATURES,
-                 "features that say nothing about the labels (default: half of them)"),
     {.name = "a-matrix",
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "1,0;0,1",
      .help = "which labels move each relevant feature, a row per feature (default: drawn)"},
-    REAL_OPTION("rho", "0.25", -1, 1, "the correlation of labels that are equally dense"),
-    REAL_OPTION("signal", "0.5", 0, 1e6, "the variance that labels add, summed over features"),
+    MLB_REAL_OPTION("rho", "0.25", -1, 1, "the correlation of labels that are equally dense"),
+    MLB_REAL_OPTION("signal", "0.5", 0, 1e6, "the variance that labels add, summed over features"),
     {.name = "signal-rule",
      .type = MLB_PARAMETER_CHOICE,
      .fallback = "published",
      .choices = signal_rule_names,
      .placeholder = "published|exact",
      .help = "take every label correlation to be rho, or use the true ones"},
-    REAL_OPTION("feature-correlation", "0.5", -1, 1, "of the noise in any two relevant features"),
+    MLB_REAL_OPTION("feature-correlation", "0.5", -1, 1,
+                    "of the noise in any two relevant features"),
     {0},
 };
 
@@ -63,9 +47,9 @@ static int32_t count_items(const char *list, char separator)
 static mlb_status adopt_count(mlb_context *context, const mlb_arguments *settings, bool *fixed,
                               const char *list, int32_t implied, int32_t *count)
 {
-    if (implied > MOST_LABELS)
+    if (implied > MLB_MOST_SIMULATED_LABELS)
         return MLB_FAIL(context, MLB_ERROR_USAGE, "--%s has %d labels; give at most %d", list,
-                        implied, MOST_LABELS);
+                        implied, MLB_MOST_SIMULATED_LABELS);
     if (*fixed && *count != implied)
         return MLB_FAIL(context, MLB_ERROR_USAGE,
                         "--%s has %d labels, but --%s has %d; make them agree", list, implied,
@@ -83,7 +67,6 @@ static mlb_status count_labels(mlb_design *self, mlb_context *context,
     const char *densities = mlb_arguments_get(settings, "densities")->text;
     const char *matrix = mlb_arguments_get(settings, "a-matrix")->text;
     bool fixed = mlb_arguments_get(settings, "label-count")->given;
-    self->labels = mlb_arguments_integer(settings, "label-count");
     if (densities)
         MLB_CHECK(adopt_count(context, settings, &fixed, "densities", count_items(densities, ','),
                               &self->labels));
@@ -102,8 +85,6 @@ static mlb_status count_features(mlb_design *self, mlb_context *context,
     const mlb_argument *noise = mlb_arguments_get(settings, "noise-features");
     const char *matrix = mlb_arguments_get(settings, "a-matrix")->text;
     int32_t features = (int32_t)total->integer;
-    self->noise = noise->given ? (int32_t)noise->integer : features / 2;
-    self->relevant = features - self->noise;
     if (matrix) {
         self->relevant = count_items(matrix, ';');
         if (!noise->given)
@@ -220,10 +201,8 @@ mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arg
 {
     const char *densities = mlb_arguments_get(settings, "densities")->text;
     const char *matrix = mlb_arguments_get(settings, "a-matrix")->text;
-    *self =
-        (mlb_design){.rows = mlb_arguments_integer(settings, "rows"),
-                     .rho = mlb_arguments_real(settings, "rho"),
-                     .feature_correlation = mlb_arguments_real(settings, "feature-correlation")};
+    self->rho = mlb_arguments_real(settings, "rho");
+    self->feature_correlation = mlb_arguments_real(settings, "feature-correlation");
     if (densities && (mlb_arguments_get(settings, "density")->given ||
                       mlb_arguments_get(settings, "majority-labels")->given))
         return MLB_FAIL(context, MLB_ERROR_USAGE,
@@ -231,8 +210,6 @@ mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arg
                         "one or the other");
     MLB_CHECK(count_labels(self, context, settings));
     MLB_CHECK(count_features(self, context, settings));
-    double row_bytes = 8.0 * (self->relevant + self->noise + 1) + self->labels;
-    MLB_CHECK(mlb_check_budget(context, row_bytes * self->rows, "the simulated data"));
     MLB_CHECK(MLB_ALLOCATE(context, self->densities, self->labels));
     MLB_CHECK(MLB_ALLOCATE(context, self->relevance, (int64_t)self->relevant * self->labels));
     MLB_CHECK(densities ? parse_copy(self, context, densities, parse_densities)
@@ -243,10 +220,4 @@ mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arg
         draw_relevance(self, mlb_options_stream(settings));
     return mlb_design_set_signal(self, context, mlb_arguments_real(settings, "signal"),
                                  mlb_arguments_integer(settings, "signal-rule") == RULE_EXACT);
-}
-
-void mlb_design_clear(mlb_design *self)
-{
-    free(self->densities);
-    free(self->relevance);
 }

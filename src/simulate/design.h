@@ -2,13 +2,12 @@
 #ifndef MLB_SIMULATE_DESIGN_H
 #define MLB_SIMULATE_DESIGN_H
 
-#include "core/random.h"
-#include "spec/parameter.h"
+#include "simulate/generator.h"
 
-extern const mlb_parameter mlb_simulate_options[];
+extern const mlb_parameter mlb_design_options[];
 
 typedef struct mlb_design {
-    int32_t rows, labels, relevant, noise;
+    int32_t labels, relevant, noise;
     double rho, feature_correlation;
     double *densities;  /* per label */
     uint8_t *relevance; /* A: relevant features x labels */
@@ -17,9 +16,9 @@ typedef struct mlb_design {
     double expected_signal, expected_correlation;
 } mlb_design;
 
-/* The caller clears `self`, after a failure too. */
+/* `self` arrives with its three counts, which explicit densities or a matrix may change. The caller
+ * frees its arrays, after a failure too. */
 mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arguments *settings);
-void mlb_design_clear(mlb_design *self);
 
 /* Sets `effect` and the expectations. */
 mlb_status mlb_design_set_signal(mlb_design *self, mlb_context *context, double signal, bool exact);

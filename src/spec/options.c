@@ -36,6 +36,12 @@ mlb_status mlb_options_parse(mlb_context *context, const char *const *options,
     return MLB_OK;
 }
 
+mlb_status mlb_options_refuse_any(mlb_context *context, const char *const *options)
+{
+    mlb_arguments none;
+    return mlb_options_parse(context, options, MLB_GROUPS(NULL), &none);
+}
+
 const char *mlb_options_repeated(const char *const *options, const char *name, int32_t occurrence)
 {
     size_t length = strlen(name);

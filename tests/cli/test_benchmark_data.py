@@ -1,5 +1,6 @@
 """Reference values on public data, which lives outside the project."""
 
+import json
 import os
 from pathlib import Path
 
@@ -60,6 +61,36 @@ def test_conversion_loses_nothing(name):
     run("convert", path(name), "--layout", "sparse", "-o", "direct.arff")
     assert Path("sparse.arff").read_bytes() == Path("direct.arff").read_bytes()
     assert run_json("describe", "sparse.arff") == run_json("describe", path(name))
+
+
+@pytest.mark.parametrize("name", ["birds", "cal500", "genbase"])
+def test_every_resampler_copes(name):
+    for algorithm in run_json("list")["algorithms"]:
+        if algorithm["kind"] != "resampler":
+            continue
+        command = [
+            "resample",
+            path(name),
+            "--method",
+            algorithm["name"],
+            "-o",
+            "out.arff",
+            "--json",
+        ]
+        if (name, algorithm["name"]) == ("cal500", "mltl"):
+            assert "would leave no rows" in run(*command, status=1).stderr
+            continue
+        result = run(*command)
+        found = json.loads(result.stdout)
+        assert found["after"] != found["before"] or "left the data unchanged: " in result.stderr
+        assert run_json("describe", "out.arff") == found["after"]
+
+
+@pytest.mark.parametrize("name", ["corel5k", "enron", "medical"])
+def test_every_label_with_enough_rows_reaches_every_part(name):
+    gaps = run_json("split", path(name), "--shares", "50,10,10,10,10,10", "-o", "part")["gaps"]
+    assert gaps
+    assert all(gap["count"] < 6 for gap in gaps)
 
 
 @pytest.mark.parametrize("name", ["yeast", "enron"])

@@ -107,6 +107,33 @@ def test_resample(data):
     assert Path("more.arff.gz").read_bytes()[:2] == b"\x1f\x8b"
 
 
+def test_provenance(data):
+    run(
+        "resample",
+        data,
+        "--method",
+        "ml_rus+ml_ros+mlsol",
+        "-o",
+        "out.arff",
+        "--provenance",
+        "from.csv",
+    )
+    before, after = (
+        Path(name).read_text().split("@data\n")[1].splitlines() for name in (data, "out.arff")
+    )
+    origins = read_table("from.csv")
+    assert [int(origin["row"]) for origin in origins] == list(range(len(after)))
+    assert {origin["kind"] for origin in origins} == {"kept", "cloned", "synthetic"}
+    for row, origin in zip(after, origins, strict=True):
+        if origin["kind"] == "synthetic":
+            ends = [
+                float(before[int(origin[key])].split(",")[0]) for key in ("parent", "other_parent")
+            ]
+            assert min(ends) <= float(row.split(",")[0]) <= max(ends)
+        else:
+            assert (row, origin["other_parent"]) == (before[int(origin["parent"])], "")
+
+
 def test_convert_between_mulan_and_meka(data):
     run("convert", data, "--format", "meka", "--layout", "sparse", "-o", "meka.arff")
     assert (

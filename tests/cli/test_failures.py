@@ -4,6 +4,7 @@ import os
 import pty
 import resource
 import select
+import shutil
 import signal
 import subprocess
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from support import COMMAND, run, snapshot
+from support import COMMAND, TESTS, run, run_json, snapshot
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ from support import COMMAND, run, snapshot
         (
             "convert data.arff --labels y1 -o data.arff.gz",
             1,
-            "data.xml names other labels, and data.arff needs it",
+            "writing data.xml would change the labels of data.arff",
         ),
         ("convert data.arff --labels y1 --format meka -o data-test.arff", 1, "would overrule"),
         ("resample data.arff --method mlsol(p=-1) -o out.arff", 2, "p cannot be '-1'"),
@@ -73,6 +74,42 @@ from support import COMMAND, run, snapshot
         ("simulate --features 4 --noise-features 4 -o out.arff", 2, "does not fit"),
         ("simulate --feature-correlation -0.5 -o out.arff", 2, "-1/9 or more"),
         ("simulate --rows 2000000000 --memory 1G -o out.arff", 1, "raise --memory"),
+        (
+            "simulate --method hypercubes --rho 0.1 -o out.arff",
+            2,
+            "--rho means nothing to hypercubes",
+        ),
+        ("simulate --label-noise 0.1 -o out.arff", 2, "use --method hyperspheres"),
+        ("simulate --method hyperspheres --min-radius 0.9 -o out.arff", 2, "above --max-radius"),
+        (
+            "simulate --method hyperspheres --redundant-features 10 -o out.arff",
+            2,
+            "no relevant one",
+        ),
+        ("split data.arff -o s", 2, "either --shares or --folds"),
+        ("split data.arff --shares 70,30 --folds 5 -o s", 2, "either --shares or --folds"),
+        ("split data.arff --shares 70,0 -o s", 2, "--shares cannot be '70,0'"),
+        ("split data.arff --shares 70 -o s", 2, "--shares cannot be '70'"),
+        ("split data.arff --folds 3 --groups x9 -o s", 1, "no column 'x9', which --groups names"),
+        ("split data.arff --folds 3 --groups y1 -o s", 2, "'y1' is a label"),
+        ("resample data.arff --method lp_ros+ -o out.arff", 2, "expected a name"),
+        ("resample data.arff --method mlul(p=1) -o out.arff", 1, "mlul would leave no rows"),
+        (
+            "resample data.arff --method mlsol --provenance p.csv -o absent/out.arff",
+            1,
+            "cannot write it",
+        ),
+        (
+            "resample data.arff --method mlsol --provenance absent/p.csv -o out.arff",
+            1,
+            "cannot write it",
+        ),
+        ("resample data.arff --method mlsol --provenance ./out.arff -o out.arff", 2, "two outputs"),
+        (
+            "resample data.arff --method mlsol --provenance data.arff -o out.arff",
+            2,
+            "would replace the input",
+        ),
         ("list mlsool", 2, "did you mean 'mlsol'"),
     ],
 )
@@ -109,6 +146,43 @@ def test_a_full_disk_leaves_old_output_alone(data, command):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)),
     )
     assert "free some space" in result.stderr
+    assert snapshot(data.parent) == before
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "make", "message"),
+    [
+        (
+            "out-train.arff",
+            lambda path: shutil.copy(TESTS / "inputs" / "a07_meka_first.arff", path),
+            "would change the labels",
+        ),
+        (
+            "out.dat",
+            lambda path: shutil.copy(TESTS / "inputs" / "a16_keel.dat", path),
+            "would change the labels",
+        ),
+        ("out.xml", lambda path: path.write_text("<project/>"), "is in the way"),
+        ("out.xml", lambda path: path.symlink_to("data.xml"), "is a link"),
+    ],
+)
+def test_an_outputs_xml_harms_no_other_file(data, neighbour, make, message):
+    make(Path(neighbour))
+    before = snapshot(data.parent)
+    assert message in run("convert", data, "--labels", "y1", "-o", "out.arff", status=1).stderr
+    assert snapshot(data.parent) == before
+
+
+def test_an_outputs_own_xml_is_replaced():
+    for count in (3, 4):
+        run("simulate", "--label-count", count, "--rows", 9, "-o", "out.arff")
+        assert run_json("describe", "out.arff")["labels"] == count
+
+
+def test_a_split_that_fails_late_writes_nothing(data):
+    Path("s-fold3-test.arff").mkdir()
+    before = snapshot(data.parent)
+    assert "not an ordinary file" in run("split", data, "--folds", 3, "-o", "s", status=1).stderr
     assert snapshot(data.parent) == before
 
 

@@ -94,6 +94,7 @@ def test_lines_and_characters_may_straddle_the_read_buffer(encoding, shift):
         (HEADER + "1 000,u,1", ":6: 'x' is '1 000', which is not a number"),
         (HEADER + "{0 1,0 2}", ":6: 'x' .* is given twice"),
         (HEADER + "{0 1,2 1", ":6: expected ',' or '}'"),
+        (HEADER.replace("x numeric", "x string") + "{0 text 2 1}", ":6: expected ',' or '}'"),
         (HEADER + "{0}", ":6: index 0 has no value"),
         (HEADER + "{0 1} {2 1}", ":6: .* is not a weight"),
         (HEADER + "1,u,1\n2,\0", ":7: there is a NUL byte"),

@@ -9,6 +9,8 @@ from support import run, snapshot
 COMMANDS = [
     "simulate --rows 500 -o out.arff",
     "describe ../big.arff",
+    "split ../big.arff --shares 70,15,15 -o part",
+    "resample ../big.arff --method mlenn+rhwrsmt+mlul -o out.arff --provenance out.csv",
     "resample ../big.arff --method mlsol -o out.arff.gz",
     "evaluate ../big.arff --test ../big.arff --model stacked_mlknn(scale=sd,resample=mlsol) --json",
     "evaluate ../big.arff --model mlknn(resample=ml_ros(p=0)) --cv 3 --json",

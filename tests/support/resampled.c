@@ -1,5 +1,7 @@
 #include "support/resampled.h"
 
+#include <stdio.h>
+
 #include "pipeline/registry.h"
 #include "pipeline/resample.h"
 
@@ -16,6 +18,19 @@ resampled resample(const mlb_dataset *data, const char *spec, uint64_t seed)
     mlb_resampling_clear(&result);
     mlb_spec_free(parsed);
     return out;
+}
+
+const char *deleted_rows(const mlb_dataset *data, const char *spec)
+{
+    resampled out = resample(data, spec, 1);
+    char *text = SCRATCH(char, 12 * (int64_t)data->features.rows), *at = text;
+    for (int32_t row = 0, next = 0; row < data->features.rows; row++) {
+        if (next < out.rows.rows && out.origins[next].parent == row)
+            next++;
+        else
+            at += snprintf(at, 12, "%s%d", at > text ? " " : "", row);
+    }
+    return text;
 }
 
 double naive_ratios(sample data, double *ratios)

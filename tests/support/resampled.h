@@ -12,6 +12,8 @@ typedef struct resampled {
 } resampled;
 
 resampled resample(const mlb_dataset *data, const char *spec, uint64_t seed);
+/* The numbers of the input rows that are not among the output's parents, such as "2 5". */
+const char *deleted_rows(const mlb_dataset *data, const char *spec);
 /* Each label's IR in `ratios` (NaN if it never occurs); returns their mean. */
 double naive_ratios(sample data, double *ratios);
 

@@ -130,6 +130,18 @@ mlb_dataset *dataset_from_arff(const char *text, const mlb_dataset *like,
     return owned(data);
 }
 
+mlb_status write_dataset(const mlb_dataset *data, const char *path, const char *const *options)
+{
+    mlb_status status = MLB_OK;
+    mlb_writer *writer = NULL;
+    MLB_TRY(mlb_writer_create(context, &writer));
+    MLB_TRY(mlb_writer_add_dataset(writer, context, data, path, options));
+    MLB_TRY(mlb_writer_commit(writer, context));
+cleanup:
+    mlb_writer_free(writer);
+    return status;
+}
+
 int32_t sample_positives(sample self, int32_t label)
 {
     int32_t count = 0;

@@ -26,6 +26,7 @@ mlb_dataset *sample_dataset(sample from, bool sparse);
 mlb_dataset *dataset_on_a_line(const double *x, const char *labelsets);
 mlb_dataset *dataset_from_arff(const char *text, const mlb_dataset *like,
                                const char *const *options);
+mlb_status write_dataset(const mlb_dataset *data, const char *path, const char *const *options);
 
 static inline double *value_at(sample self, int32_t row, int32_t column)
 {

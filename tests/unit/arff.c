@@ -35,6 +35,16 @@ TEST(cells_are_read_by_their_text)
     CONTAINS(warnings, "weights are ignored");
 }
 
+TEST(text_is_never_cut_short_or_dropped)
+{
+    const mlb_dataset *data = dataset_from_arff(
+        "@attribute path string\n@attribute c {red green 'a b'}\n@attribute region string\n"
+        "@attribute y {0 1}\n@data\n'C:\\data\\\\x',green,NA,1\n{1 'a b',2 ?}\n",
+        NULL, OPTIONS("labels=y", "nominal=region"));
+    assert_string_equal(mlb_dataset_carried(data, 0, 0), "C:\\data\\x");
+    EXPECT_VALUES(data, 1, 1, 2, NAN);
+}
+
 TEST(a_test_file_is_matched_by_name_and_text)
 {
     const mlb_dataset *training =
@@ -52,6 +62,22 @@ TEST(a_test_file_is_matched_by_name_and_text)
     EXPECT_VALUES(owned(conformed), 5, 1, 0, 2, NAN, 0);
     assert_string_equal(labelsets_text(conformed), "01 10 00");
     CONTAINS(warnings, "the training data lacks them): extra");
+    /* Even before that, its columns are in the order in which a model gives its scores. */
+    assert_string_equal(labelsets_text(test), "01 10 00");
+    EXPECT_VALUES(test, 5, 0, 0, 1, NAN, 2);
+}
+
+TEST(arrays_are_matched_by_position)
+{
+    const mlb_dataset *training = dataset_from_arff(
+        "@attribute size numeric\n@attribute y {0,1}\n@data\n1,0\n", NULL, OPTIONS("labels=y"));
+    mlb_dataset *arrays = NULL, *conformed = NULL;
+    OK(mlb_dataset_from_dense(context, 1, 1, (double[]){7}, 1, NULL, &arrays));
+    OK(mlb_dataset_conform(owned(arrays), context, training->schema, false, &conformed));
+    EXPECT_VALUES(owned(conformed), 7);
+    OK(mlb_dataset_from_dense(context, 1, 2, (double[]){7, 8}, 1, NULL, &arrays));
+    FAILS(mlb_dataset_conform(owned(arrays), context, training->schema, false, &conformed),
+          MLB_ERROR_DATA, "has 2 features, but the training data has 1");
 }
 
 TEST(options_override_column_types)
@@ -86,7 +112,7 @@ static const mlb_dataset *round_trip(const mlb_dataset *data, const char *name,
                                      const char *const *options)
 {
     mlb_dataset *back = NULL;
-    OK(mlb_dataset_write(data, context, temporary_path(name), options));
+    OK(write_dataset(data, temporary_path(name), options));
     OK(mlb_dataset_read(context, temporary_path(name), NULL, NULL, &back));
     expect_same_rows(owned(back), data);
     return back;
@@ -106,6 +132,15 @@ TEST(identifiers_never_become_features)
     OK(mlb_dataset_resample(data, context, "ml_ros", NULL, &cloned, NULL));
     assert_int_equal(round_trip(owned(cloned), "cloned.arff", NULL)->schema->columns[1].type,
                      MLB_STRING);
+}
+
+TEST(ignored_columns_stay_out_of_the_features)
+{
+    const mlb_dataset *data = dataset_from_arff(
+        "@attribute n numeric\n@attribute c {u,v}\n@attribute x numeric\n@attribute y {0,1}\n"
+        "@inputs x, c\n@outputs y\n@data\n1,undeclared,2,1\n",
+        NULL, OPTIONS("ignore=c"));
+    assert_int_equal(round_trip(data, "out.arff", NULL)->features.columns, 1);
 }
 
 static const char *awkward_name(mlb_random *random, const mlb_names *taken)
@@ -230,12 +265,13 @@ TEST(any_allocation_may_fail)
     const char *path = temporary_path("out.arff");
     mlb_dataset *back = NULL;
     for (int again = 0; again < 2; again++) /* the second time its XML is there */
-        UNDER_FAILING_ALLOCATIONS(mlb_dataset_write(data, context, path, OPTIONS("layout=sparse")));
+        UNDER_FAILING_ALLOCATIONS(write_dataset(data, path, OPTIONS("layout=sparse")));
     UNDER_FAILING_ALLOCATIONS(mlb_dataset_read(context, path, NULL, NULL, &back));
     expect_same_rows(owned(back), data);
 }
 
-RUN_TESTS(CASE(cells_are_read_by_their_text), CASE(a_test_file_is_matched_by_name_and_text),
+RUN_TESTS(CASE(cells_are_read_by_their_text), CASE(text_is_never_cut_short_or_dropped),
+          CASE(a_test_file_is_matched_by_name_and_text), CASE(arrays_are_matched_by_position),
           CASE(options_override_column_types), CASE(identifiers_never_become_features),
-          CASE(awkward_data_survives_every_form), CASE(mangled_files_are_read_or_refused_by_name),
-          CASE(any_allocation_may_fail))
+          CASE(ignored_columns_stay_out_of_the_features), CASE(awkward_data_survives_every_form),
+          CASE(mangled_files_are_read_or_refused_by_name), CASE(any_allocation_may_fail))

@@ -16,7 +16,7 @@ static mlb_status try_algorithm(const mlb_descriptor *algorithm, const mlb_datas
     mlb_model *model = NULL;
     mlb_status status = mlb_model_fit(context, algorithm->name, data, NULL, &model);
     if (status == MLB_OK)
-        status = mlb_model_predict(model, context, data, scores, NULL);
+        status = mlb_model_predict(model, context, data, NULL, scores, NULL);
     mlb_model_free(model);
     return status;
 }
@@ -78,7 +78,7 @@ TEST(classifiers_follow_one_class_labels_and_ignore_the_batch)
             double scores[LABELS];
             uint8_t on[LABELS];
             OK(mlb_model_predict(model, context, sample_dataset(sample_rows(input, r, r + 1), true),
-                                 scores, on));
+                                 NULL, scores, on));
             assert_memory_equal(scores, value_at(together, r, 0), sizeof scores);
             assert_true(!on[1] && on[2] && scores[0] >= 0 && scores[0] <= 1);
         }
@@ -196,6 +196,12 @@ TEST(any_allocation_may_fail)
         UNDER_FAILING_ALLOCATIONS(try_algorithm(*entry, data, &rows, scores));
         mlb_dataset_free(rows);
     }
+    mlb_dataset *rows = NULL;
+    mlb_report *provenance = NULL;
+    UNDER_FAILING_ALLOCATIONS(
+        mlb_dataset_resample(data, context, "mlsol+mlsmote", NULL, &rows, &provenance));
+    mlb_report_free(provenance);
+    mlb_dataset_free(rows);
 }
 
 RUN_TESTS(CASE(descriptors_are_complete), CASE(threads_kernels_and_layout_change_nothing),

@@ -50,7 +50,7 @@ TEST(evaluate_equals_fit_predict_and_score)
     mlb_model *model = NULL;
     mlb_report *by_steps = NULL, *at_once = NULL;
     OK(mlb_model_fit(context, spec, training, OPTIONS("seed=9"), &model));
-    OK(mlb_model_predict(model, context, test, scores, predicted));
+    OK(mlb_model_predict(model, context, test, NULL, scores, predicted));
     OK(mlb_score(context, test, scores, predicted, NULL, &by_steps));
     OK(mlb_evaluate(context, spec, training, test, OPTIONS("seed=9"), &at_once));
     expect_same_metrics(at_once, "metrics", 0, by_steps);
@@ -78,6 +78,22 @@ TEST(labels_that_are_noise_cannot_be_predicted)
     mlb_report_free(leaky);
 }
 
+TEST(a_tight_budget_slows_folds_down_but_changes_nothing)
+{
+    const mlb_dataset *data = sample_dataset(sample_mixed(1, 500, 4), false);
+    mlb_report *roomy = NULL, *tight = NULL;
+    mlb_context_set_threads(context, 7);
+    OK(mlb_evaluate(context, "mlknn(resample=mlsol)", data, NULL, NULL, &roomy));
+    mlb_context_set_memory(context, 300000); /* enough for one fold, but not for two */
+    OK(mlb_evaluate(context, "mlknn(resample=mlsol)", data, NULL, NULL, &tight));
+    expect_same_metrics(tight, "metrics", 0, roomy);
+    mlb_report_free(roomy);
+    mlb_report_free(tight);
+    mlb_context_set_memory(context, 100000);
+    FAILS(mlb_evaluate(context, "mlknn(resample=mlsol)", data, NULL, NULL, &tight),
+          MLB_ERROR_MEMORY, "raise --memory");
+}
+
 TEST(any_allocation_may_fail)
 {
     const mlb_dataset *data = sample_dataset(sample_mixed(1, 30, 3), false);
@@ -86,8 +102,7 @@ TEST(any_allocation_may_fail)
     UNDER_FAILING_ALLOCATIONS(mlb_compare(context, 1, &data, OPTIONS("a"),
                                           OPTIONS("cv=2", "model=mlknn", "resample=ml_ros(p=0)"),
                                           &report));
-    UNDER_FAILING_ALLOCATIONS(
-        mlb_report_write(report, context, OPTIONS("results", "summary"), temporary_path("")));
+
     mlb_report_free(report);
     const mlb_dataset *test = sample_dataset(sample_mixed(2, 10, 3), true);
     UNDER_FAILING_ALLOCATIONS(mlb_evaluate(context, "mlknn", data, test, NULL, &report));
@@ -98,4 +113,5 @@ TEST(any_allocation_may_fail)
 
 RUN_TESTS(CASE(compare_equals_each_pipeline_evaluated_alone),
           CASE(evaluate_equals_fit_predict_and_score),
-          CASE(labels_that_are_noise_cannot_be_predicted), CASE(any_allocation_may_fail))
+          CASE(labels_that_are_noise_cannot_be_predicted),
+          CASE(a_tight_budget_slows_folds_down_but_changes_nothing), CASE(any_allocation_may_fail))

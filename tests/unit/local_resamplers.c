@@ -125,6 +125,45 @@ TEST(mlsol_by_hand)
     }
 }
 
+TEST(mlul_by_hand)
+{
+    /* k = 2. Rows 0 and 1 have S = 1/2 each, and row 2 crowds both: w + u is 3/4, 3/4 and -1/2, and
+     * 0 for the rest. So row 2 alone has no chance of being kept. */
+    const double x[] = {0, 1, 2, 20, 21, 22, 23};
+    assert_string_equal(deleted_rows(dataset_on_a_line(x, "1 1 0 0 0 0 0"), "mlul(p=0.15,k=2)"),
+                        "2");
+}
+
+/* With one row left to keep, its chance is its share of w + u - min(w + u). */
+TEST(mlul_keeps_rows_in_proportion_to_their_worth)
+{
+    enum { RUNS = 3000 };
+    const naive_model *model = naive_fit(2);
+    double worth[ROWS], kept[ROWS] = {0}, least = INFINITY, total = 0, misfit = 0;
+    for (int32_t i = 0; i < ROWS; i++) {
+        double sum = 0, users = 0;
+        for (int32_t at = 0; at < ROWS * K; at++) {
+            users += model->neighbors[at] == i;
+            for (int32_t l = 0; model->neighbors[at] == i && l < LABELS; l++)
+                sum +=
+                    model->term[at / K][l] *
+                    (*label_at(model->input, i, l) == *label_at(model->input, at / K, l) ? 1 : -1);
+        }
+        worth[i] = model->weight[i] + (users ? sum / users : 0);
+        least = fmin(least, worth[i]);
+        total += worth[i];
+    }
+    const mlb_dataset *data = sample_dataset(model->input, false);
+    for (uint64_t seed = 0; seed < RUNS; seed++)
+        kept[resample(data, "mlul(p=0.995)", seed).origins[0].parent]++;
+    for (int32_t i = 0; i < ROWS; i++) {
+        double expected = RUNS * (worth[i] - least) / (total - ROWS * least);
+        assert_true(expected > 0 || kept[i] == 0);
+        misfit += expected > 0 ? (kept[i] - expected) * (kept[i] - expected) / expected : 0;
+    }
+    NEAR(misfit, ROWS - 2, 4 * sqrt(2 * ROWS)); /* chi-squared */
+}
+
 TEST(the_budget_is_the_floor_of_n_p)
 {
     const mlb_dataset *data = sample_dataset(sample_mixed(1, 100, 4), false);
@@ -136,4 +175,5 @@ TEST(the_budget_is_the_floor_of_n_p)
 
 RUN_TESTS(CASE(mlsol_decides_each_label_by_its_own_minority_parent),
           CASE(mlsol_draws_seeds_by_weight_and_neighbours_evenly), CASE(mlsol_by_hand),
+          CASE(mlul_by_hand), CASE(mlul_keeps_rows_in_proportion_to_their_worth),
           CASE(the_budget_is_the_floor_of_n_p))

@@ -143,7 +143,7 @@ TEST(imbalance_by_hand)
 {
     /* Counts 4, 2, 1 and 0 give IRs 1, 2 and 4. */
     mlb_report *report = NULL;
-    OK(mlb_dataset_describe(dataset_on_a_line(NULL, "1000 1000 1100 1010 0100 0000"), context,
+    OK(mlb_dataset_describe(dataset_on_a_line(NULL, "1000 1000 1100 1010 0100 0000"), context, NULL,
                             &report));
     double a = 1 - sqrt(2) / 1.5, b = 1 - 2 / 2.5, mean = (a + b) / 6;
     NEAR(report_number(report, "summary", 0, "labelsets"), 5, 0);

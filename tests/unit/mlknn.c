@@ -42,7 +42,7 @@ static void expect_scores(const char *spec, sample training, sample queries, sam
     uint8_t *predicted = SCRATCH(uint8_t, cells);
     mlb_model *model = NULL;
     OK(mlb_model_fit(context, spec, sample_dataset(training, false), NULL, &model));
-    OK(mlb_model_predict(model, context, sample_dataset(queries, false), scores, predicted));
+    OK(mlb_model_predict(model, context, sample_dataset(queries, false), NULL, scores, predicted));
     for (int64_t cell = 0; cell < cells; cell++) {
         NEAR(scores[cell], expected.values[cell], 1e-14);
         assert_int_equal(predicted[cell], expected.values[cell] > 0.5);

@@ -134,6 +134,63 @@ TEST(drawn_parameters_follow_their_distributions)
     mlb_report_free(design);
 }
 
+/* A shape is symmetric about its centre, so the middle of its rows' extent estimates it. */
+static void estimate_centre(sample data, int32_t label, double *centre)
+{
+    for (int32_t c = 0; c < 2; c++) {
+        double low = INFINITY, high = -INFINITY;
+        for (int32_t r = 0; r < data.rows; r++) {
+            low = *label_at(data, r, label) ? fmin(low, *value_at(data, r, c)) : low;
+            high = *label_at(data, r, label) ? fmax(high, *value_at(data, r, c)) : high;
+        }
+        centre[c] = (low + high) / 2;
+    }
+}
+
+static double reach(bool spheres, double x, double y)
+{
+    return spheres ? hypot(x, y) : fmax(fabs(x), fabs(y));
+}
+
+#define SHAPES(spheres) \
+    (spheres) ? "method=hyperspheres" : "method=hypercubes", ROWS, "features=6", \
+        "noise-features=1", "redundant-features=3", "min-radius=0.3", "max-radius=0.6"
+
+TEST(a_row_has_the_labels_of_the_shapes_that_hold_it)
+{
+    for (int spheres = 0; spheres < 2; spheres++) {
+        mlb_report *design = NULL;
+        sample data = simulate(OPTIONS(SHAPES(spheres), "label-count=4"), &design);
+        for (int32_t l = 0; l < 4; l++) {
+            double centre[2], radius = report_number(design, "per_label", l, "radius");
+            NEAR(radius, 0.45, 0.15);
+            estimate_centre(data, l, centre);
+            for (int32_t r = 0; r < data.rows; r++) {
+                const double *x = value_at(data, r, 0);
+                double beyond = reach(spheres, x[0] - centre[0], x[1] - centre[1]) - radius;
+                assert_true(fabs(beyond) < 0.01 || *label_at(data, r, l) == (beyond < 0));
+                assert_true(reach(spheres, x[0], x[1]) <= 1 && x[3] == x[0] && x[4] == x[1] &&
+                            x[5] == x[0]);
+            }
+            NEAR(covariance(data, 2, data.columns + l), 0, ERROR / 3);
+        }
+        mlb_report_free(design);
+    }
+}
+
+TEST(shapes_are_filled_evenly_and_labels_flip_as_often_as_asked)
+{
+    for (int spheres = 0; spheres < 2; spheres++) {
+        mlb_report *design = NULL;
+        sample data =
+            simulate(OPTIONS(SHAPES(spheres), "label-count=1", "label-noise=0.2"), &design);
+        double radius = report_number(design, "per_label", 0, "radius");
+        NEAR(covariance(data, 0, 0) / (radius * radius), spheres ? 1 / 4.0 : 1 / 3.0, ERROR / 3);
+        NEAR((double)sample_positives(data, 0) / data.rows, 0.8, ERROR * 0.4);
+        mlb_report_free(design);
+    }
+}
+
 TEST(any_allocation_may_fail)
 {
     mlb_dataset *data = NULL;
@@ -141,8 +198,11 @@ TEST(any_allocation_may_fail)
     UNDER_FAILING_ALLOCATIONS(mlb_dataset_simulate(
         context, OPTIONS("rows=30", "densities=0.5,0.2,0.1", MATRIX), &data, &design));
     mlb_report_free(design);
-    UNDER_FAILING_ALLOCATIONS(mlb_dataset_describe(data, context, &design));
+    UNDER_FAILING_ALLOCATIONS(mlb_dataset_describe(data, context, NULL, &design));
     mlb_report_free(design);
+    mlb_dataset_free(data);
+    UNDER_FAILING_ALLOCATIONS(
+        mlb_dataset_simulate(context, OPTIONS("method=hypercubes", "rows=9"), &data, NULL));
     mlb_dataset_free(data);
 }
 
@@ -150,4 +210,7 @@ RUN_TESTS(CASE(equal_densities_give_rho_and_the_signal),
           CASE(unequal_densities_give_what_the_design_reports),
           CASE(the_effect_follows_the_published_formula),
           CASE(negative_rho_opposes_adjacent_labels), CASE(noise_has_the_correlation_asked_for),
-          CASE(drawn_parameters_follow_their_distributions), CASE(any_allocation_may_fail))
+          CASE(drawn_parameters_follow_their_distributions),
+          CASE(a_row_has_the_labels_of_the_shapes_that_hold_it),
+          CASE(shapes_are_filled_evenly_and_labels_flip_as_often_as_asked),
+          CASE(any_allocation_may_fail))

@@ -21,6 +21,9 @@ TEST(specs_have_one_spelling)
 {
     expect_text("mlknn", true, "mlknn(k=10,s=1,scale=range,resample=none)");
     expect_text("mlknn()", false, "mlknn");
+    expect_text("mlknn(resample=none + lp_ros(p=1e+0)+mltl)", false,
+                "mlknn(resample=lp_ros(p=1)+mltl)");
+    expect_text("mlknn(resample=mltl(threshold=0)+mlsmote)", true, NULL);
     expect_text(" mlknn ( resample = mlsol( p=.50 ) , k=5.0, ) ", false,
                 "mlknn(k=5,resample=mlsol(p=0.5))");
     expect_text("mlknn(resample=mlsol)", true,
@@ -46,6 +49,9 @@ TEST(mistakes_are_named)
         {"mlknn(k=)", "expected a value"},
         {"mlknn) x", "expected the end of the spec"},
         {"", "expected a name"},
+        {"mlknn(resample=mltl+)", "expected a name"},
+        {"mlknn+mlsol", "'+' joins only resamplers"},
+        {"mlknn(resample=mltl+mltl+mltl+mltl+mltl+mltl+mltl+mltl+mltl)", "more than 8"},
     };
     for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
         mlb_spec *spec = NULL;

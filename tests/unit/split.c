@@ -4,8 +4,8 @@
 static int32_t *split(sample data, mlb_split_plan plan, uint64_t seed)
 {
     int32_t *part_of = SCRATCH(int32_t, data.rows);
-    OK(mlb_split_rows(context, &sample_dataset(data, false)->labels, plan,
-                      mlb_stream_from_seed(seed), part_of));
+    OK(mlb_split_rows(context, sample_dataset(data, false), plan, mlb_stream_from_seed(seed),
+                      part_of));
     return part_of;
 }
 
@@ -62,11 +62,73 @@ TEST(no_part_is_empty)
     const int32_t *part_of = split(data, (mlb_split_plan){.parts = 6, .stratified = true}, 1);
     for (int32_t p = 0; p < 6; p++)
         assert_int_equal(count_in(data, part_of, p, -1), 1);
-    FAILS(mlb_split_rows(context, &sample_dataset(data, false)->labels,
-                         (mlb_split_plan){.parts = 7}, mlb_stream_from_seed(1),
-                         SCRATCH(int32_t, 6)),
+    FAILS(mlb_split_rows(context, sample_dataset(data, false), (mlb_split_plan){.parts = 7},
+                         mlb_stream_from_seed(1), SCRATCH(int32_t, 6)),
           MLB_ERROR_DATA, "6 rows cannot fill 7 parts");
 }
 
+TEST(shares_are_met_and_rare_labels_reach_the_small_parts)
+{
+    const double shares[] = {70, 15, 15};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        sample data = sample_mixed(seed, 400, 6);
+        for (int32_t r = 0; r < data.rows; r++)
+            *label_at(data, r, 5) = r % 140 == (int32_t)seed; /* three rows */
+        mlb_split_plan plan = {.parts = 3, .shares = shares, .stratified = seed % 4 > 0};
+        const int32_t *part_of = split(data, plan, seed);
+        for (int32_t p = 0; p < 3; p++) {
+            assert_int_equal(count_in(data, part_of, p, -1), 4 * shares[p]);
+            for (int32_t l = 0; plan.stratified && l < 5; l++)
+                NEAR(count_in(data, part_of, p, l), sample_positives(data, l) * shares[p] / 100,
+                     2.5);
+            assert_true(!plan.stratified || count_in(data, part_of, p, 5) == 1);
+        }
+    }
+}
+
+TEST(groups_stay_whole_and_are_stratified_as_units)
+{
+    double unevenness_by_kind[2] = {0, 0};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        sample data = sample_mixed(seed / 2, 600, 8);
+        mlb_random random = {seed / 2};
+        for (int32_t r = 0; r < data.rows; r++) /* about 150 groups, a few of them large */
+            *value_at(data, r, 6) = floor(200 * pow(mlb_random_uniform(&random), 2));
+        const int32_t *part_of =
+            split(data, (mlb_split_plan){.parts = 4, .stratified = seed % 2, .groups = "x7"}, seed);
+        for (int32_t a = 0; a < data.rows; a++)
+            for (int32_t b = 0; b < a; b++)
+                assert_true(*value_at(data, a, 6) != *value_at(data, b, 6) ||
+                            part_of[a] == part_of[b]);
+        for (int32_t p = 0; p < 4; p++)
+            NEAR(count_in(data, part_of, p, -1), 150, 2);
+        unevenness_by_kind[seed % 2] += unevenness(data, part_of, 4);
+    }
+    assert_true(unevenness_by_kind[1] < 0.7 * unevenness_by_kind[0]);
+}
+
+TEST(group_values_go_by_their_meaning)
+{
+    const mlb_dataset *data =
+        dataset_from_arff("@attribute g numeric\n@attribute y {0,1}\n@data\n7,1\n7.0,1\n"
+                          "90071992547409931,0\n90071992547409932,0\n",
+                          NULL, OPTIONS("labels=y", "groups=g"));
+    int32_t part_of[4];
+    mlb_report *report = NULL;
+    UNDER_FAILING_ALLOCATIONS(
+        mlb_dataset_split(data, context, OPTIONS("shares=1,1,1", "groups=g"), part_of, &report));
+    assert_true(part_of[0] == part_of[1] && part_of[2] != part_of[3]);
+    NEAR(report_number(report, "gaps", 0, "parts_missed"), 2, 0);
+    mlb_report_free(report);
+    FAILS(mlb_dataset_split(data, context, OPTIONS("folds=4", "groups=g"), part_of, NULL),
+          MLB_ERROR_DATA, "3 groups cannot fill 4 parts");
+    FAILS(mlb_dataset_split(dataset_on_a_line((double[]){1, NAN}, "0 1"), context,
+                            OPTIONS("folds=2", "groups=x1"), part_of, NULL),
+          MLB_ERROR_DATA, "data row 2 has no valid 'x1'");
+}
+
 RUN_TESTS(CASE(random_folds_are_even_and_follow_the_seed),
-          CASE(stratified_folds_share_out_every_label), CASE(no_part_is_empty))
+          CASE(stratified_folds_share_out_every_label), CASE(no_part_is_empty),
+          CASE(shares_are_met_and_rare_labels_reach_the_small_parts),
+          CASE(groups_stay_whole_and_are_stratified_as_units),
+          CASE(group_values_go_by_their_meaning))

@@ -1,0 +1,126 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "files.h"
+#include "flags.h"
+#include "json.h"
+#include "table.h"
+
+typedef struct {
+    invocation *call;
+    mlb_dataset *data;
+    int32_t *part_of;
+    int parts;
+    bool folds;
+    const char *prefix, *ending;
+    int prefix_length;
+    json_t *files;
+} splitting;
+
+/* An ending on the prefix moves to the end of each name. */
+static void take_prefix(splitting *self, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    self->prefix = prefix;
+    self->prefix_length = (int)length;
+    self->ending = ".arff";
+    for (const char *const *ending = LIST(".arff", ".arff.gz"); *ending; ending++) {
+        if (length > strlen(*ending) && strcmp(prefix + length - strlen(*ending), *ending) == 0) {
+            self->prefix_length = (int)(length - strlen(*ending));
+            self->ending = prefix + self->prefix_length;
+        }
+    }
+}
+
+static void name_part(const splitting *self, int part, char *name, size_t size)
+{
+    if (self->folds || self->parts > 3)
+        snprintf(name, size, "%s%d", self->folds ? "fold" : "part", part + 1);
+    else if (part == 0)
+        snprintf(name, size, "train");
+    else
+        snprintf(name, size, "%s", part == self->parts - 1 ? "test" : "validation");
+}
+
+static mlb_status add_file(splitting *self, int part, bool inside, const char *suffix)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *rows = NULL;
+    char name[24], *path = NULL;
+    name_part(self, part, name, sizeof name);
+    TRY(format_path(self->call, &path, "%.*s-%s%s%s", self->prefix_length, self->prefix, name,
+                    suffix, self->ending));
+    TRY(check_not_an_input(self->call, path));
+    TRY(mlb_dataset_select(self->data, self->call->context, self->part_of, part, inside, &rows));
+    TRY(add_data(self->call, rows, path));
+    if (json_array_append_new(self->files, json_text(path)) != 0)
+        TRY(OUT_OF_MEMORY(self->call));
+cleanup:
+    mlb_dataset_free(rows);
+    free(path);
+    return status;
+}
+
+static void print_split(const splitting *self, const mlb_report *report)
+{
+    const mlb_table *parts = mlb_report_table(report, "parts"),
+                    *gaps = mlb_report_table(report, "gaps");
+    printf("%-10s  %10s  %6s  %s\n", "part", "rows", "share", "labels_present");
+    for (int part = 0; part < self->parts; part++) {
+        char name[24];
+        name_part(self, part, name, sizeof name);
+        printf("%-10s  %10.0f  %6.4f  %14.0f\n", name, number_at(parts, part, "rows"),
+               number_at(parts, part, "share"), number_at(parts, part, "labels_present"));
+    }
+    puts(mlb_table_rows(gaps) > 0 ? "\nLabels that miss a part:\n"
+                                  : "\nEvery label is in every part.");
+    if (mlb_table_rows(gaps) > 0)
+        print_table(gaps);
+    puts("\nWrote:");
+    for (size_t file = 0; file < json_array_size(self->files); file++)
+        printf("  %s\n", json_string_value(json_array_get(self->files, file)));
+}
+
+static mlb_status run(invocation *call)
+{
+    mlb_status status = MLB_OK;
+    mlb_report *report = NULL;
+    splitting self = {.call = call, .folds = flag_value(call, "folds"), .files = json_array()};
+    take_prefix(&self, flag_value(call, "output"));
+    TRY(read_data(call, call->operands[0], NULL, &self.data));
+    self.part_of = calloc((size_t)mlb_dataset_rows(self.data), sizeof *self.part_of);
+    TRY(self.part_of ? MLB_OK : OUT_OF_MEMORY(call));
+    TRY(mlb_dataset_split(self.data, call->context,
+                          options_for(call, LIST("parts", "split", "groups", "seed")), self.part_of,
+                          &report));
+    self.parts = (int)mlb_table_rows(mlb_report_table(report, "parts"));
+    for (int part = 0; part < self.parts; part++) {
+        if (self.folds)
+            TRY(add_file(&self, part, false, "-train"));
+        TRY(add_file(&self, part, true, self.folds ? "-test" : ""));
+    }
+    TRY(mlb_writer_commit(call->writer, call->context));
+    if (flag_value(call, "json"))
+        TRY(print_json(call, json_with(json_tables(report, LIST("parts", "counts", "gaps")),
+                                       "files", json_incref(self.files))));
+    else
+        print_split(&self, report);
+cleanup:
+    json_decref(self.files);
+    mlb_report_free(report);
+    mlb_dataset_free(self.data);
+    free(self.part_of);
+    return status;
+}
+
+const command split_command = {
+    .name = "split",
+    .usage = "DATA (--shares 70,15,15 | --folds 5) [--groups COLUMN] -o PREFIX",
+    .summary = "Divide a data set into parts that each get their share of every label",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .flags =
+        (const flag[]){OUTPUT_FLAG("PREFIX", "names the files: PREFIX-train.arff and so on"), {0}},
+    .groups = LIST("parts", "split", "groups", "read", "write", "seed"),
+    .run = run,
+};

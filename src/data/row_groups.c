@@ -1,0 +1,76 @@
+/* Rows that share a value in one column. */
+#include "core/memory.h"
+#include "core/number.h"
+#include "data/split.h"
+
+const mlb_parameter mlb_group_options[] = {
+    {.name = "groups",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMN",
+     .help = "rows with the same value in this column stay together; it is not a feature"},
+    {0},
+};
+
+/* NULL for a missing value. Numbers get one spelling, so that 7 and 7.0 are one group. */
+static const char *group_text(const mlb_dataset *data, const mlb_column *column, int32_t row,
+                              mlb_number_text *buffer)
+{
+    double value = 0;
+    if (column->role == MLB_FEATURE) {
+        value = mlb_row_value(mlb_matrix_row(&data->features, row), column->place);
+    } else {
+        const char *text = mlb_dataset_carried(data, row, column->place);
+        int64_t whole = 0; /* long identifiers would lose digits as doubles */
+        if (!text || column->type != MLB_NUMERIC)
+            return text;
+        if (mlb_parse_integer(text, &whole) && llabs(whole) >= 1000000000000000)
+            return text;
+        if (!mlb_parse_real(text, &value))
+            return NULL;
+    }
+    *buffer = mlb_format_real(value + 0.0);
+    return isnan(value) ? NULL : buffer->text;
+}
+
+static mlb_status find_column(const mlb_schema *schema, mlb_context *context, const char *name,
+                              const mlb_column **out)
+{
+    *out = mlb_schema_find(schema, name);
+    if (*out && (*out)->role != MLB_LABEL)
+        return MLB_OK;
+    return MLB_FAIL(context, MLB_ERROR_DATA,
+                    "--groups names '%.200s', which is %s; name another column", name,
+                    *out ? "a label" : "not in the data");
+}
+
+mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
+                          mlb_groups *out)
+{
+    int32_t rows = data->features.rows;
+    mlb_status status = MLB_OK;
+    const mlb_column *column = NULL;
+    mlb_names values = {0};
+    int32_t *group_of = NULL;
+    MLB_TRY(find_column(data->schema, context, name, &column));
+    MLB_TRY(MLB_ALLOCATE(context, group_of, rows));
+    for (int32_t row = 0; row < rows; row++) {
+        mlb_number_text buffer;
+        const char *text = group_text(data, column, row, &buffer);
+        if (!text)
+            MLB_TRY(
+                MLB_FAIL(context, MLB_ERROR_DATA,
+                         "data row %d has no valid '%.200s', so its group is unknown; fill it in, "
+                         "or remove the row",
+                         row + 1, name));
+        group_of[row] = mlb_names_find(&values, text);
+        if (group_of[row] < 0) {
+            group_of[row] = values.count;
+            MLB_TRY(mlb_names_add(&values, context, text));
+        }
+    }
+    MLB_TRY(mlb_groups_invert(context, rows, NULL, group_of, values.count, out));
+cleanup:
+    mlb_names_clear(&values);
+    free(group_of);
+    return status;
+}
