@@ -163,6 +163,7 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
                         "%d %s cannot fill %d parts; ask for fewer folds or parts", self->units,
                         plan.groups ? "groups" : "rows", self->parts);
     MLB_CHECK(MLB_ALLOCATE(context, self->share, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->harm, self->parts));
     MLB_CHECK(MLB_ALLOCATE(context, self->part_rows, self->parts));
     MLB_CHECK(MLB_ALLOCATE(context, self->group_of, self->units));
     MLB_CHECK(MLB_ALLOCATE(context, self->size, self->units));
@@ -206,6 +207,7 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
 cleanup:
     mlb_groups_clear(&by_value);
     free(self.share);
+    free(self.harm);
     free(self.part_rows);
     free(self.group_of);
     free(self.size);

@@ -1,5 +1,5 @@
-/* Two faults that iterative stratification leaves: a label can miss a part because its rows went
- * with rarer labels, and parts drift from their sizes. */
+/* Three faults that iterative stratification leaves: common labels are uneven and rare ones can
+ * miss a part, both because their rows went with rarer labels; and parts drift from their sizes. */
 #include <math.h>
 
 #include "data/splitter.h"
@@ -45,37 +45,60 @@ static void mend_gap(splitter *self, int32_t label, int32_t part)
     }
 }
 
-/* The change in the sum over labels and parts of wish^2 / expected count. */
-static double harm_of_move(const splitter *self, int32_t unit, int32_t to)
+/* Fills self->harm, per part: how a move there would change the misfit, which is the sum over
+ * labels and parts of wish^2 / expected count. Size counts as a label that every row has. */
+static void weigh_moves(const splitter *self, int32_t unit)
 {
-    int32_t from = self->part[unit];
-    double harm = 0;
+    double *harm = self->harm, size = self->size[unit];
+    /* The misfit is the sum of have^2 / expected count, less a constant. */
+    double own_squares = size * size / self->rows;
+    for (int32_t p = 0; p < self->parts; p++)
+        harm[p] = size / self->rows * self->part_rows[p];
     for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
          at++) {
         int32_t label = self->unit_labels.items[at];
-        double times = self->times[at];
-        harm += times / self->positives[label] *
-                ((times + 2 * label_wish_of(self, label, from)) / self->share[from] +
-                 (times - 2 * label_wish_of(self, label, to)) / self->share[to]);
+        double weight = (double)self->times[at] / self->positives[label];
+        own_squares += weight * self->times[at];
+        for (int32_t p = 0; p < self->parts; p++)
+            harm[p] += weight * have(self, label)[p];
     }
-    return harm;
+    int32_t from = self->part[unit];
+    double of_leaving = (own_squares - 2 * harm[from]) / self->share[from];
+    for (int32_t p = 0; p < self->parts; p++)
+        harm[p] = of_leaving + (own_squares + 2 * harm[p]) / self->share[p];
 }
 
-/* The least harmful part to which a move would bring sizes nearer their shares, or -1. */
-static int32_t best_destination(const splitter *self, int32_t unit, double *harm)
+/* The part to which a move harms least, or -1. With `for_size`, only a move that brings sizes
+ * nearer their shares counts. */
+static int32_t best_destination(const splitter *self, int32_t unit, bool for_size)
 {
     double wish_to_beat = row_wish_of(self, self->part[unit]) + self->size[unit] + 1e-6;
     int32_t best = -1;
     for (int32_t p = 0; p < self->parts; p++) {
-        if (row_wish_of(self, p) <= wish_to_beat || (best < 0 && !can_leave(self, unit)))
+        if (p == self->part[unit] || (for_size && row_wish_of(self, p) <= wish_to_beat))
             continue;
-        double candidate = harm_of_move(self, unit, p);
-        if (best < 0 || candidate < *harm) {
+        if (best < 0)
+            weigh_moves(self, unit);
+        if (best < 0 || self->harm[p] < self->harm[best])
             best = p;
-            *harm = candidate;
-        }
     }
     return best;
+}
+
+static mlb_status even_out_labels(splitter *self, mlb_context *context)
+{
+    const int passes = 2; /* later ones gain little */
+    const double rounding = 1e-12;
+    bool any_labels = self->unit_labels.starts[self->units] > 0;
+    for (int pass = 0; any_labels && pass < passes; pass++) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        for (int32_t unit = 0; unit < self->units; unit++) {
+            int32_t to = best_destination(self, unit, false);
+            if (self->harm[to] < -rounding && can_leave(self, unit))
+                move(self, unit, to);
+        }
+    }
+    return MLB_OK;
 }
 
 /* Harmless moves first; each pass then tolerates more, until no move would help the sizes. */
@@ -86,13 +109,14 @@ static mlb_status even_out_sizes(splitter *self, mlb_context *context)
         double least_refused = INFINITY;
         bool moved = false;
         for (int32_t unit = 0; unit < self->units; unit++) {
-            double harm = 0;
-            int32_t to = best_destination(self, unit, &harm);
-            if (to >= 0 && harm <= tolerated) {
+            int32_t to = best_destination(self, unit, true);
+            if (to < 0 || !can_leave(self, unit))
+                continue;
+            if (self->harm[to] <= tolerated) {
                 move(self, unit, to);
                 moved = true;
-            } else if (to >= 0) {
-                least_refused = fmin(least_refused, harm);
+            } else {
+                least_refused = fmin(least_refused, self->harm[to]);
             }
         }
         tolerated = fmax(2 * tolerated, moved && isinf(least_refused) ? 0 : least_refused);
@@ -108,5 +132,6 @@ mlb_status mlb_splitter_refine(splitter *self, mlb_context *context)
             if (have(self, label)[p] == 0)
                 mend_gap(self, label, p);
     }
+    MLB_CHECK(even_out_labels(self, context));
     return even_out_sizes(self, context);
 }

@@ -9,6 +9,7 @@ typedef struct {
     int32_t parts, units, labels;
     mlb_random random;
     double *share;     /* per part, summing to 1 */
+    double *harm;      /* per part: room for weighing one unit's moves */
     int32_t *group_of; /* per unit; units are numbered in the order in which they are dealt */
     int32_t *size;     /* per unit, in rows */
     int32_t *part;     /* per unit */
