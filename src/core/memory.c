@@ -1,5 +1,8 @@
 #include "core/memory.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 static bool failure_injected(mlb_context *context)
 {
     atomic_llong *countdown = &context->root->failing_allocation;
@@ -16,9 +19,25 @@ static size_t checked_bytes(mlb_context *context, int64_t count, size_t size)
     return count > 0 ? (size_t)count * size : size;
 }
 
+/* Faulting in small pages one by one costs a resampler more than copying its rows. */
+static void ask_for_huge_pages(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t worthwhile = 4 << 20;
+    if (bytes < worthwhile)
+        return;
+    size_t into_page = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - into_page, into_page + bytes, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
+
 static void *checked_result(mlb_context *context, void *memory, int64_t count, size_t size)
 {
-    if (!memory)
+    if (memory)
+        ask_for_huge_pages(memory, (size_t)count * size);
+    else
         mlb_set_error(context,
                       "out of memory (asked for %.0f more bytes); use fewer rows or threads, or a "
                       "larger machine",

@@ -2,36 +2,20 @@
 
 #include <math.h>
 
-#include "core/hash.h"
-
-#define GOLDEN_GAMMA 0x9e3779b97f4a7c15U
-
 mlb_stream mlb_stream_from_seed(uint64_t seed)
 {
-    return (mlb_stream){mlb_hash_mix(seed + GOLDEN_GAMMA)};
+    return (mlb_stream){mlb_hash_mix(seed + MLB_GOLDEN_GAMMA)};
 }
 
 mlb_stream mlb_stream_child(mlb_stream parent, const char *purpose, int64_t index)
 {
     uint64_t branch = mlb_hash_mix(parent.key ^ mlb_hash_text(purpose));
-    return (mlb_stream){mlb_hash_mix(branch + GOLDEN_GAMMA * ((uint64_t)index + 1))};
+    return (mlb_stream){mlb_hash_mix(branch + MLB_GOLDEN_GAMMA * ((uint64_t)index + 1))};
 }
 
 mlb_random mlb_stream_open(mlb_stream parent, const char *purpose, int64_t index)
 {
     return (mlb_random){mlb_stream_child(parent, purpose, index).key};
-}
-
-/* SplitMix64. */
-uint64_t mlb_random_bits(mlb_random *self)
-{
-    self->state += GOLDEN_GAMMA;
-    return mlb_hash_mix(self->state);
-}
-
-double mlb_random_uniform(mlb_random *self)
-{
-    return (double)(mlb_random_bits(self) >> 11) * 0x1p-53;
 }
 
 int32_t mlb_random_below(mlb_random *self, int32_t bound)

@@ -3,7 +3,9 @@
 #ifndef MLB_CORE_RANDOM_H
 #define MLB_CORE_RANDOM_H
 
-#include <stdint.h>
+#include "core/hash.h"
+
+#define MLB_GOLDEN_GAMMA 0x9e3779b97f4a7c15U
 
 typedef struct mlb_stream {
     uint64_t key;
@@ -18,9 +20,19 @@ mlb_stream mlb_stream_child(mlb_stream parent, const char *purpose, int64_t inde
 /* The numbers of that child stream. */
 mlb_random mlb_stream_open(mlb_stream parent, const char *purpose, int64_t index);
 
-uint64_t mlb_random_bits(mlb_random *self);
+/* SplitMix64. */
+static inline uint64_t mlb_random_bits(mlb_random *self)
+{
+    self->state += MLB_GOLDEN_GAMMA;
+    return mlb_hash_mix(self->state);
+}
+
 /* In [0, 1). */
-double mlb_random_uniform(mlb_random *self);
+static inline double mlb_random_uniform(mlb_random *self)
+{
+    return (double)(mlb_random_bits(self) >> 11) * 0x1p-53;
+}
+
 /* In [0, bound), without bias; bound > 0. */
 int32_t mlb_random_below(mlb_random *self, int32_t bound);
 double mlb_random_normal(mlb_random *self);

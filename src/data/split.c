@@ -59,6 +59,17 @@ static const int32_t *unit_rows(const splitter *self, const mlb_groups *groups, 
     return groups ? mlb_group_members(groups, self->group_of[unit]) : &self->group_of[unit];
 }
 
+/* Shuffled rows are scattered over memory, and waiting for each one would take most of the time. */
+static inline __attribute__((always_inline)) void
+fetch_ahead(const splitter *self, const mlb_labels *labels, int32_t unit)
+{
+    const int32_t lead = 16;
+    if (unit + 2 * lead >= self->units)
+        return;
+    __builtin_prefetch(&labels->starts[self->group_of[unit + 2 * lead]]);
+    __builtin_prefetch(&labels->items[labels->starts[self->group_of[unit + lead]]]);
+}
+
 /* Leaves unit_labels empty for a random split, which then deals by size alone. */
 static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_labels *labels,
                                 const mlb_groups *groups, bool stratified)
@@ -70,6 +81,8 @@ static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_
     MLB_TRY(MLB_ALLOCATE(context, self->times, labels->starts[labels->rows]));
     MLB_TRY(mlb_labels_begin(&self->unit_labels, context, self->labels));
     for (int32_t u = 0; u < self->units; u++) {
+        if (!groups)
+            fetch_ahead(self, labels, u);
         const int32_t *rows = unit_rows(self, groups, u);
         int32_t count = 0;
         for (int32_t r = 0; stratified && r < self->size[u]; r++) {

@@ -37,9 +37,15 @@ void mlb_blender_blend(mlb_blender *self, int32_t seed, int32_t other, mlb_rando
     mlb_row_pair cell = {.a = mlb_matrix_row(self->rows, seed),
                          .b = mlb_matrix_row(self->rows, other)};
     mlb_row_buffer row = {0, self->row.columns, self->row.values};
-    while (mlb_row_pair_next(&cell))
-        mlb_row_buffer_push(&row, cell.column,
-                            blend(cell.in_a, cell.in_b, self->nominal[cell.column], random));
+    if (self->rows->starts) {
+        while (mlb_row_pair_next(&cell))
+            mlb_row_buffer_push(&row, cell.column,
+                                blend(cell.in_a, cell.in_b, self->nominal[cell.column], random));
+    } else {
+        for (int32_t c = 0; c < self->rows->columns; c++)
+            mlb_row_buffer_push(
+                &row, c, blend(cell.a.values[c], cell.b.values[c], self->nominal[c], random));
+    }
     self->row.count = row.count;
 }
 
