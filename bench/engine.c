@@ -6,16 +6,17 @@
 
 /* Everything that a fit does to get its lists: fit the space, survey, pack, search, re-rank. */
 MLB_API mlb_status bench_self_join(mlb_context *context, const mlb_dataset *data, int32_t k,
-                                   int32_t *indices);
+                                   bool scaled, int32_t *indices);
 MLB_API const char *bench_kernels(mlb_context *context);
 
-mlb_status bench_self_join(mlb_context *context, const mlb_dataset *data, int32_t k,
+mlb_status bench_self_join(mlb_context *context, const mlb_dataset *data, int32_t k, bool scaled,
                            int32_t *indices)
 {
     mlb_status status = MLB_OK;
     mlb_space space = {0};
     mlb_neighbors lists = {0};
-    MLB_TRY(mlb_space_fit(&space, context, &data->features, data->schema, MLB_SCALE_NONE));
+    MLB_TRY(mlb_space_fit(&space, context, &data->features, data->schema,
+                          scaled ? MLB_SCALE_RANGE : MLB_SCALE_NONE));
     mlb_search search = {&space, &data->features, NULL, k, MLB_PATH_AUTO};
     MLB_TRY(mlb_neighbors_search(context, search, &lists));
     MLB_COPY(indices, lists.indices, (int64_t)lists.rows * k);

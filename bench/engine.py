@@ -16,6 +16,7 @@ library.mlb_context_create.restype = ctypes.c_void_p
 library.mlb_context_error.restype = ctypes.c_char_p
 library.bench_kernels.restype = ctypes.c_char_p
 context = ctypes.c_void_p(library.mlb_context_create())
+library.mlb_context_set_threads(context, 1)
 
 
 def check(status: int, source: ctypes.c_void_p = context) -> None:
@@ -25,6 +26,10 @@ def check(status: int, source: ctypes.c_void_p = context) -> None:
 
 def address(array: NDArray[Any]) -> ctypes.c_void_p:
     return ctypes.c_void_p(array.ctypes.data)
+
+
+def options(*settings: str) -> ctypes.Array[ctypes.c_char_p]:
+    return (ctypes.c_char_p * (len(settings) + 1))(*(text.encode() for text in settings), None)
 
 
 def kernels() -> str:
@@ -61,19 +66,56 @@ class Dataset:
         check(library.mlb_dataset_read(context, bytes(path), None, None, ctypes.byref(data.handle)))
         return data
 
+    @classmethod
+    def simulate(cls, *settings: str) -> "Dataset":
+        data = cls()
+        check(
+            library.mlb_dataset_simulate(
+                context, options(*settings), ctypes.byref(data.handle), None
+            )
+        )
+        return data
+
+    def resample(self, spec: str) -> "Dataset":
+        data = Dataset()
+        out = ctypes.byref(data.handle)
+        check(library.mlb_dataset_resample(self.handle, context, spec.encode(), None, out, None))
+        return data
+
+    def split(self, *settings: str) -> NDArray[np.int32]:
+        parts = np.empty(self.rows, dtype=np.int32)
+        check(
+            library.mlb_dataset_split(
+                self.handle, context, options(*settings), address(parts), None
+            )
+        )
+        return parts
+
+    def copy(self) -> "Dataset":
+        data, parts = Dataset(), np.zeros(self.rows, dtype=np.int32)
+        out = ctypes.byref(data.handle)
+        check(library.mlb_dataset_select(self.handle, context, address(parts), 0, True, out))
+        return data
+
+    def labels(self) -> NDArray[np.uint8]:
+        flags = np.empty((self.rows, library.mlb_dataset_labels(self.handle)), dtype=np.uint8)
+        for row in range(self.rows):
+            library.mlb_dataset_copy_row(self.handle, row, None, address(flags[row]))
+        return flags
+
     def features(self) -> NDArray[np.float64]:
         values = np.empty((self.rows, library.mlb_dataset_features(self.handle)))
         for row in range(self.rows):
             library.mlb_dataset_copy_row(self.handle, row, address(values[row]), None)
         return values
 
-    def self_join(self, k: int, threads: int = 1) -> NDArray[np.int32]:
+    def self_join(self, k: int, threads: int = 1, scaled: bool = False) -> NDArray[np.int32]:
         """Has a context of its own, so that several can run at once."""
         indices = np.empty((self.rows, k), dtype=np.int32)
         own = ctypes.c_void_p(library.mlb_context_create())
         try:
             library.mlb_context_set_threads(own, threads)
-            check(library.bench_self_join(own, self.handle, k, address(indices)), own)
+            check(library.bench_self_join(own, self.handle, k, scaled, address(indices)), own)
         finally:
             library.mlb_context_free(own)
         return indices

@@ -9,14 +9,17 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import engine
 import neighbors
+import resamplers
+import splits
 
-SUITES = {"neighbors": neighbors.run}
+RIVALS = ("faiss-cpu", "scikit-learn", "iterative-stratification")
+SUITES = {"neighbors": neighbors.run, "resamplers": resamplers.run, "splits": splits.run}
 
 
 def describe_machine() -> None:
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"CPU: {cpu.group(1) if cpu else 'unknown'}; our kernels: {engine.kernels()}")
-    print(", ".join(f"{name} {version(name)}" for name in ("faiss-cpu", "scikit-learn")))
+    print(", ".join(f"{name} {version(name)}" for name in RIVALS))
     for pool in threadpool_info():
         if pool["user_api"] == "blas":
             owner = Path(pool["filepath"]).parent.name

@@ -11,11 +11,17 @@ from statistics import median
 Work = Callable[[], object]
 
 
-def seconds(contestants: Sequence[Work], rounds: int) -> list[float]:
+def return_free_memory() -> None:
+    """So that the next run faults its pages in afresh, as a new process would (glibc)."""
+    ctypes.CDLL(None).malloc_trim(0)
+
+
+def seconds(contestants: Sequence[Work], rounds: int, before: Work = lambda: None) -> list[float]:
     """Median times. Contestants take turns, so that a noisy spell hits them alike."""
     times: list[list[float]] = [[] for _ in contestants]
     for _ in range(rounds + 1):
         for work, record in zip(contestants, times, strict=True):
+            before()
             start = time.perf_counter()
             work()
             record.append(time.perf_counter() - start)
@@ -38,7 +44,7 @@ def _status_mib(field: str) -> float:
 
 def extra_mib(work: Work) -> float:
     """How far resident memory peaks above where it was (Linux with glibc)."""
-    ctypes.CDLL(None).malloc_trim(0)
+    return_free_memory()
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = _status_mib("VmRSS")
     work()
