@@ -135,7 +135,7 @@ MLB_API mlb_status mlb_writer_create(mlb_context *context, mlb_writer **out);
 MLB_API mlb_status mlb_writer_add_dataset(mlb_writer *self, mlb_context *context,
                                           const mlb_dataset *data, const char *path,
                                           const char *const *options);
-/* As CSV. */
+/* The path ends in .csv or .csv.gz. */
 MLB_API mlb_status mlb_writer_add_table(mlb_writer *self, mlb_context *context,
                                         const mlb_table *table, const char *path);
 /* Puts everything added so far in place. What failed to be added is left out. */

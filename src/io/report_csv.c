@@ -42,6 +42,9 @@ mlb_status mlb_writer_add_table(mlb_writer *self, mlb_context *context, const ml
                                 const char *path)
 {
     MLB_REQUIRE(context, self && table && path);
+    if (!mlb_ends_with(path, ".csv") && !mlb_ends_with(path, ".csv.gz"))
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "%s: a table is written as CSV; end its name in .csv or .csv.gz", path);
     int64_t first = self->count;
     mlb_output *output = NULL;
     mlb_status status = mlb_writer_open(self, context, path, &output);

@@ -104,11 +104,15 @@ from support import COMMAND, TESTS, run, run_json, snapshot
             1,
             "cannot write it",
         ),
-        ("resample data.arff --method mlsol --provenance ./out.arff -o out.arff", 2, "two outputs"),
         (
             "resample data.arff --method mlsol --provenance data.arff -o out.arff",
             2,
             "would replace the input",
+        ),
+        (
+            "resample data.arff --method mlsol --provenance data.xml -o out.arff",
+            2,
+            "end its name in .csv",
         ),
         ("list mlsool", 2, "did you mean 'mlsol'"),
     ],

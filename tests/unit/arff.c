@@ -259,6 +259,22 @@ TEST(mangled_files_are_read_or_refused_by_name)
     assert_in_range(read, 50, 2000);
 }
 
+TEST(a_writer_refuses_one_file_twice_and_keeps_the_first)
+{
+    const mlb_dataset *first = dataset_on_a_line(NULL, "1 0");
+    mlb_dataset *back = NULL;
+    mlb_writer *writer = NULL;
+    OK(mlb_writer_create(context, &writer));
+    OK(mlb_writer_add_dataset(writer, context, first, temporary_path("x.arff"), NULL));
+    FAILS(mlb_writer_add_dataset(writer, context, dataset_on_a_line(NULL, "0 0 0"),
+                                 temporary_path("./x.arff"), NULL),
+          MLB_ERROR_USAGE, "two outputs");
+    OK(mlb_writer_commit(writer, context));
+    mlb_writer_free(writer);
+    OK(mlb_dataset_read(context, temporary_path("x.arff"), NULL, NULL, &back));
+    expect_same_rows(owned(back), first);
+}
+
 TEST(any_allocation_may_fail)
 {
     const mlb_dataset *data = dataset_from_arff(text_with_ids(20), NULL, NULL);
@@ -274,4 +290,5 @@ RUN_TESTS(CASE(cells_are_read_by_their_text), CASE(text_is_never_cut_short_or_dr
           CASE(a_test_file_is_matched_by_name_and_text), CASE(arrays_are_matched_by_position),
           CASE(options_override_column_types), CASE(identifiers_never_become_features),
           CASE(ignored_columns_stay_out_of_the_features), CASE(awkward_data_survives_every_form),
-          CASE(mangled_files_are_read_or_refused_by_name), CASE(any_allocation_may_fail))
+          CASE(mangled_files_are_read_or_refused_by_name),
+          CASE(a_writer_refuses_one_file_twice_and_keeps_the_first), CASE(any_allocation_may_fail))
