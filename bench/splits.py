@@ -4,10 +4,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from engine import Dataset
 from iterstrat.ml_stratifiers import MultilabelStratifiedKFold
-from measure import print_table, seconds
 from numpy.typing import NDArray
+
+from engine import Dataset
+from measure import print_table, seconds
 
 FOLDS = 5
 SEEDS = (1, 2, 3)

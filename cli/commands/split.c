@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "files.h"
 #include "flags.h"
@@ -61,6 +62,23 @@ cleanup:
     return status;
 }
 
+/* A part of an earlier, longer split would overlap the new training rows. */
+static mlb_status warn_of_leftovers(const splitting *self)
+{
+    char name[24] = "validation", *path = NULL;
+    if (self->folds || self->parts > 3)
+        name_part(self, self->parts, name, sizeof name);
+    else if (self->parts == 3)
+        return MLB_OK;
+    mlb_status status = format_path(self->call, &path, "%.*s-%s%s%s", self->prefix_length,
+                                    self->prefix, name, self->folds ? "-test" : "", self->ending);
+    if (status == MLB_OK && access(path, F_OK) == 0 && !flag_value(self->call, "quiet"))
+        fprintf(stderr, "warning: %s is left from another split and overlaps this one; remove it\n",
+                path);
+    free(path);
+    return status;
+}
+
 static void print_split(const splitting *self, const mlb_report *report)
 {
     const mlb_table *parts = mlb_report_table(report, "parts"),
@@ -99,6 +117,7 @@ static mlb_status run(invocation *call)
             TRY(add_file(&self, part, false, "-train"));
         TRY(add_file(&self, part, true, self.folds ? "-test" : ""));
     }
+    TRY(warn_of_leftovers(&self));
     TRY(mlb_writer_commit(call->writer, call->context));
     if (flag_value(call, "json"))
         TRY(print_json(call, json_with(json_tables(report, LIST("parts", "counts", "gaps")),

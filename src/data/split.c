@@ -28,30 +28,13 @@ mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings)
                             .groups = mlb_arguments_get(settings, "groups")->text};
 }
 
-/* Shuffled, and then large groups first: small ones even out what is left. */
-static mlb_status order_units(splitter *self, mlb_context *context, const mlb_groups *groups)
+/* Dealing large groups first would give evener sizes, but would also send them all to the largest
+ * part, the same way for every seed. */
+static void shuffle_units(splitter *self, const mlb_groups *groups)
 {
     mlb_random_permutation(&self->random, self->group_of, self->units);
-    int32_t largest = 1;
-    for (int32_t u = 0; u < self->units; u++) {
-        self->size[u] = groups ? mlb_group_size(groups, self->group_of[u]) : 1;
-        largest = MLB_MAX(largest, self->size[u]);
-    }
-    if (largest == 1)
-        return MLB_OK;
     for (int32_t u = 0; u < self->units; u++)
-        self->size[u] = largest - self->size[u];
-    mlb_groups by_size = {0};
-    mlb_status status =
-        mlb_groups_invert(context, self->units, NULL, self->size, largest, &by_size);
-    for (int32_t u = 0; status == MLB_OK && u < self->units; u++) {
-        by_size.members[u] = self->group_of[by_size.members[u]];
-        self->size[u] = mlb_group_size(groups, by_size.members[u]);
-    }
-    if (status == MLB_OK)
-        MLB_COPY(self->group_of, by_size.members, self->units);
-    mlb_groups_clear(&by_size);
-    return status;
+        self->size[u] = groups ? mlb_group_size(groups, self->group_of[u]) : 1;
 }
 
 static const int32_t *unit_rows(const splitter *self, const mlb_groups *groups, int32_t unit)
@@ -187,9 +170,9 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
     MLB_CHECK(MLB_ALLOCATE(context, self->have, (int64_t)self->labels * self->parts));
     double total = 0;
     for (int32_t p = 0; p < self->parts; p++)
-        total += plan.shares ? plan.shares[p] : 1;
+        total += mlb_split_share(plan, p);
     for (int32_t p = 0; p < self->parts; p++)
-        self->share[p] = (plan.shares ? plan.shares[p] : 1) / total;
+        self->share[p] = mlb_split_share(plan, p) / total;
     self->unplaced = self->units;
     self->empty_parts = self->parts;
     return MLB_OK;
@@ -210,7 +193,7 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
         MLB_TRY(mlb_group_rows(data, context, plan.groups, &by_value));
     self.units = groups ? groups->count : labels->rows;
     MLB_TRY(prepare(&self, context, plan));
-    MLB_TRY(order_units(&self, context, groups));
+    shuffle_units(&self, groups);
     MLB_TRY(gather_labels(&self, context, labels, groups, plan.stratified));
     MLB_TRY(deal(&self, context));
     MLB_TRY(mlb_splitter_refine(&self, context));

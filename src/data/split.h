@@ -25,6 +25,17 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
 mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
                           mlb_groups *out);
 
+static inline double mlb_split_share(mlb_split_plan plan, int32_t part)
+{
+    return plan.shares ? plan.shares[part] : 1;
+}
+
+/* Whether a part misses its wanted size by enough to matter: over a tenth, and over one row. */
+static inline bool mlb_is_off_share(double miss, double wanted)
+{
+    return fabs(miss) > fmax(1, wanted / 10);
+}
+
 /* A single split is repeat 0, so that its folds are the first ones that cross-validation uses. */
 static inline mlb_stream mlb_repeat_stream(mlb_stream root, int64_t repeat)
 {

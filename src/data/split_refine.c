@@ -124,6 +124,43 @@ static mlb_status even_out_sizes(splitter *self, mlb_context *context)
     return MLB_OK;
 }
 
+static bool swap_helps_sizes(const splitter *self, int32_t larger, int32_t smaller)
+{
+    int32_t from = self->part[larger], to = self->part[smaller];
+    int32_t net = self->size[larger] - self->size[smaller];
+    return net > 0 && row_wish_of(self, to) > row_wish_of(self, from) + net + 1e-6 &&
+           (mlb_is_off_share(row_wish_of(self, from), self->share[from] * self->rows) ||
+            mlb_is_off_share(row_wish_of(self, to), self->share[to] * self->rows));
+}
+
+/* With few groups no single move may help. Only sizes that are well off get a swap, since chasing
+ * the last row would lead every seed to the same split. */
+static void swap_groups(splitter *self)
+{
+    const int32_t few = 500;
+    for (bool swapped = self->units < self->rows && self->units <= few; swapped;) {
+        swapped = false;
+        for (int32_t a = 0; a < self->units; a++) {
+            for (int32_t b = 0; b < self->units; b++) {
+                int32_t from = self->part[a], to = self->part[b];
+                if (!swap_helps_sizes(self, a, b))
+                    continue;
+                /* Each joins before the other leaves, so that it can stand in for its labels. */
+                book(self, b, from, 1);
+                book(self, a, to, 1);
+                self->part[a] = from;
+                self->part[b] = to;
+                bool allowed = can_leave(self, a) && can_leave(self, b);
+                book(self, a, allowed ? from : to, -1);
+                book(self, b, allowed ? to : from, -1);
+                self->part[a] = allowed ? to : from;
+                self->part[b] = allowed ? from : to;
+                swapped |= allowed;
+            }
+        }
+    }
+}
+
 mlb_status mlb_splitter_refine(splitter *self, mlb_context *context)
 {
     for (int32_t label = 0; label < self->labels; label++) {
@@ -133,5 +170,7 @@ mlb_status mlb_splitter_refine(splitter *self, mlb_context *context)
                 mend_gap(self, label, p);
     }
     MLB_CHECK(even_out_labels(self, context));
-    return even_out_sizes(self, context);
+    MLB_CHECK(even_out_sizes(self, context));
+    swap_groups(self);
+    return MLB_OK;
 }

@@ -105,9 +105,27 @@ static void report_gaps(const tally *self, mlb_report_builder *report)
         mlb_warn(report->context, "these labels are missing from some part: %s", names.text);
 }
 
-static mlb_status report_split(const mlb_dataset *data, mlb_context *context, int32_t parts,
+static void warn_of_sizes(const tally *self, mlb_context *context, mlb_split_plan plan)
+{
+    double total = 0;
+    for (int32_t p = 0; p < plan.parts; p++)
+        total += mlb_split_share(plan, p);
+    for (int32_t p = 0; p < plan.parts; p++) {
+        double wanted = mlb_split_share(plan, p) / total * self->data->labels.rows;
+        if (!mlb_is_off_share(self->rows[p] - wanted, wanted))
+            continue;
+        mlb_warn(context, "a part has %d rows instead of %.0f, so that %s", self->rows[p], wanted,
+                 plan.groups       ? "groups stay whole"
+                 : plan.stratified ? "rare labels reach every part; --split random keeps the sizes"
+                                   : "no part is empty");
+        return;
+    }
+}
+
+static mlb_status report_split(const mlb_dataset *data, mlb_context *context, mlb_split_plan plan,
                                const int32_t *part_of, mlb_report **out)
 {
+    int32_t parts = plan.parts;
     mlb_status status = MLB_OK;
     tally self = {.data = data, .parts = parts};
     mlb_report_builder report = mlb_report_begin(context);
@@ -121,6 +139,7 @@ static mlb_status report_split(const mlb_dataset *data, mlb_context *context, in
     }
     report_parts(&self, &report);
     report_gaps(&self, &report);
+    warn_of_sizes(&self, context, plan);
 cleanup:
     free(self.rows);
     free(self.counts);
@@ -142,5 +161,5 @@ mlb_status mlb_dataset_split(const mlb_dataset *self, mlb_context *context,
     MLB_CHECK(plan_parts(context, &settings, shares, &plan));
     MLB_CHECK(mlb_split_rows(context, self, plan,
                              mlb_repeat_stream(mlb_options_stream(&settings), 0), part_of));
-    return out ? report_split(self, context, plan.parts, part_of, out) : MLB_OK;
+    return out ? report_split(self, context, plan, part_of, out) : MLB_OK;
 }

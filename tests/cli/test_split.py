@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
+
 from support import run, run_json
 
 
@@ -62,6 +63,27 @@ def test_labels_that_miss_a_part_are_reported():
     result = run(*command)
     assert "missing from some part: rare" in result.stderr
     assert "Labels that miss a part" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "left"),
+    [
+        ("--shares=70,15,15", "--shares=80,20", "s-validation.arff"),
+        ("--folds=4", "--folds=3", "s-fold4-test.arff"),
+    ],
+)
+def test_parts_of_an_earlier_split_get_a_warning(data, earlier, later, left):
+    assert run("split", data, earlier, "-o", "s").stderr == ""
+    assert f"{left} is left from another split" in run("split", data, later, "-o", "s").stderr
+
+
+def test_a_part_that_outgrows_its_share_gets_a_warning():
+    header = "".join(f"@attribute y{label} {{0,1}}\n" for label in range(10))
+    Path("apart.arff").write_text(
+        header + "@data\n" + "".join(f"{{{row % 10} 1}}\n" for row in range(100))
+    )
+    result = run("split", "apart.arff", "--labels", "first:10", "--shares", "2,98", "-o", "s")
+    assert "a part has 10 rows instead of 2, so that rare labels reach every part" in result.stderr
 
 
 @pytest.fixture

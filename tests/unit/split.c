@@ -107,6 +107,49 @@ TEST(groups_stay_whole_and_are_stratified_as_units)
     assert_true(unevenness_by_kind[1] < 0.7 * unevenness_by_kind[0]);
 }
 
+/* Group g has sizes[g] rows. */
+static sample grouped_rows(const int32_t *sizes, int32_t groups)
+{
+    int32_t rows = 0;
+    for (int32_t g = 0; g < groups; g++)
+        rows += sizes[g];
+    sample data = sample_mixed(1, rows, 3);
+    for (int32_t g = 0, r = 0; g < groups; g++)
+        for (int32_t i = 0; i < sizes[g]; i++)
+            *value_at(data, r++, 6) = g;
+    return data;
+}
+
+TEST(large_groups_reach_the_small_part_too)
+{
+    enum { GROUPS = 200, SEEDS = 60 };
+    int32_t sizes[GROUPS];
+    for (int32_t g = 0; g < GROUPS; g++)
+        sizes[g] = g < 40 ? 20 : 1 + g % 4; /* the first 800 of 1200 rows are in large groups */
+    sample data = grouped_rows(sizes, GROUPS);
+    for (int stratified = 0; stratified < 2; stratified++) {
+        double in_large_groups = 0;
+        mlb_split_plan plan = {2, (double[]){80, 20}, stratified, "x7"};
+        for (uint64_t seed = 0; seed < SEEDS; seed++)
+            in_large_groups += count_in(sample_rows(data, 0, 800), split(data, plan, seed), 1, -1);
+        NEAR(in_large_groups / SEEDS / 240, 2.0 / 3, 0.06);
+    }
+}
+
+TEST(a_few_groups_give_fair_sizes_and_follow_the_seed)
+{
+    sample awkward = grouped_rows((int32_t[]){30, 30, 20, 20, 20}, 5);
+    sample varied = grouped_rows((int32_t[]){11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53}, 12);
+    int32_t repeats = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        mlb_split_plan plan = {.parts = 2, .stratified = seed % 2, .groups = "x7"};
+        assert_int_equal(count_in(awkward, split(awkward, plan, seed), 0, -1), 60);
+        repeats += memcmp(split(varied, plan, seed), split(varied, plan, seed + 100),
+                          (size_t)varied.rows * sizeof(int32_t)) == 0;
+    }
+    assert_true(repeats <= 2);
+}
+
 TEST(group_values_go_by_their_meaning)
 {
     const mlb_dataset *data =
@@ -131,4 +174,6 @@ RUN_TESTS(CASE(random_folds_are_even_and_follow_the_seed),
           CASE(stratified_folds_share_out_every_label), CASE(no_part_is_empty),
           CASE(shares_are_met_and_rare_labels_reach_the_small_parts),
           CASE(groups_stay_whole_and_are_stratified_as_units),
+          CASE(large_groups_reach_the_small_part_too),
+          CASE(a_few_groups_give_fair_sizes_and_follow_the_seed),
           CASE(group_values_go_by_their_meaning))
