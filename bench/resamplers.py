@@ -24,7 +24,7 @@ def beside_their_search(rounds: int) -> None:
     results = []
     for name in (*NEIGHBOURS, "mlsmote", "rhwrsmt"):
         whole = partial(data.self_join, NEIGHBOURS.get(name, BAG_NEIGHBOURS), scaled=True)
-        contestants = [partial(data.resample, name), whole]
+        contestants: list[Work] = [partial(data.resample, name), whole]
         if name not in NEIGHBOURS:
             contestants.append(
                 bag_searches(data.resample("remedial") if name == "rhwrsmt" else data)

@@ -23,7 +23,7 @@ def rival_folds(labels: NDArray[np.uint8], seed: int) -> NDArray[np.int32]:
 
 
 def unevenness(labels: NDArray[np.uint8], fold_of: NDArray[Any]) -> list[float]:
-    """Mean and worst distance of a label's count from its share; worst distance of a fold's size."""
+    """The mean and worst gap between a label's count and its share, and the worst size gap."""
     counts = np.array([labels[fold_of == fold].sum(0) for fold in range(FOLDS)], dtype=float)
     gaps = np.abs(counts - counts.mean(0))
     return [gaps.mean(), gaps.max(), np.abs(np.bincount(fold_of) - len(labels) / FOLDS).max()]

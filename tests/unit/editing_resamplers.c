@@ -40,7 +40,7 @@ static double naive_h(sample data, int32_t a, int32_t b)
         one += *label_at(data, a, l) != *label_at(data, b, l);
         either += *label_at(data, a, l) || *label_at(data, b, l);
     }
-    return either ? one / either : 0;
+    return either > 0 ? one / either : 0;
 }
 
 static void expect_deleted(sample input, const char *spec, const bool *marked)

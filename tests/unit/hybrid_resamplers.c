@@ -27,7 +27,7 @@ TEST(remedial_parts_the_rows_above_the_mean_and_keeps_label_counts)
                 sum += *label_at(input, r, l) ? ratios[l] : 0;
                 count += *label_at(input, r, l);
             }
-            scumble[r] = count ? 1 - pow(product, 1 / count) / (sum / count) : 0;
+            scumble[r] = count > 0 ? 1 - pow(product, 1 / count) / (sum / count) : 0;
             mean += scumble[r] / ROWS;
         }
         for (int32_t r = 0; r < out.rows.rows; r++) {

@@ -149,7 +149,7 @@ TEST(mlul_keeps_rows_in_proportion_to_their_worth)
                     model->term[at / K][l] *
                     (*label_at(model->input, i, l) == *label_at(model->input, at / K, l) ? 1 : -1);
         }
-        worth[i] = model->weight[i] + (users ? sum / users : 0);
+        worth[i] = model->weight[i] + (users > 0 ? sum / users : 0);
         least = fmin(least, worth[i]);
         total += worth[i];
     }
