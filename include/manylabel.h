@@ -4,7 +4,8 @@
  * handle is then NULL. Every `_free` accepts NULL.
  *
  * `options` is NULL or a NULL-terminated list of "key=value" strings. The keys are the command's
- * flags without the dashes, and mlb_catalog() lists them by group.
+ * flags without the dashes. Each function names the groups it takes; mlb_catalog() lists their
+ * keys.
  *
  * A context serves one call at a time. Data sets, models and reports never change, so threads may
  * share them. Arrays are row-major, and are copied: no handle points into the caller's memory. */

@@ -146,8 +146,7 @@ static mlb_status score_label(scorer *self, int64_t label, mlb_label_metrics *ou
     out->predicted = counts.predicted;
     precision_recall_f1(self, counts, out->values);
     out->values[MLB_AUC] = mlb_ranking_auc(&ranking);
-    /* No scores can earn a label without positives a 1, so it is 0 unless such labels are skipped.
-     */
+    /* No ranking can earn a label without positives a 1, so it is 0 or skipped. */
     out->values[MLB_AUPRC] = isnan(self->absent_value) ? NAN : 0;
     if (counts.positives > 0)
         out->values[MLB_AUPRC] = ranking.precision_sum / (double)counts.positives;
