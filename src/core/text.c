@@ -31,6 +31,29 @@ mlb_status mlb_string_format(mlb_string *self, mlb_context *context, const char 
     return MLB_OK;
 }
 
+mlb_status mlb_texts_append(mlb_texts *self, mlb_context *context, const char *text)
+{
+    MLB_CHECK(MLB_RESERVE(context, self->offsets, self->capacity, self->count + 1));
+    self->offsets[self->count++] = text ? self->pool.length : -1;
+    return text ? mlb_string_append(&self->pool, context, text, (int64_t)strlen(text) + 1) : MLB_OK;
+}
+
+const char *mlb_texts_get(const mlb_texts *self, int64_t index)
+{
+    return self->offsets[index] < 0 ? NULL : self->pool.bytes + self->offsets[index];
+}
+
+void mlb_texts_rewind(mlb_texts *self)
+{
+    self->count = self->pool.length = 0;
+}
+
+void mlb_texts_clear(mlb_texts *self)
+{
+    free(self->pool.bytes);
+    free(self->offsets);
+}
+
 static int lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;

@@ -15,6 +15,20 @@ mlb_status mlb_string_append(mlb_string *self, mlb_context *context, const char 
 mlb_status mlb_string_format(mlb_string *self, mlb_context *context, const char *format, ...)
     MLB_PRINTF(3, 4);
 
+/* Texts, any of which may be missing, in one block of memory. Starts zeroed. */
+typedef struct mlb_texts {
+    mlb_string pool;
+    int64_t *offsets; /* -1 if missing */
+    int64_t count, capacity;
+} mlb_texts;
+
+/* NULL stands for a missing text, here and in mlb_texts_get(). */
+mlb_status mlb_texts_append(mlb_texts *self, mlb_context *context, const char *text);
+const char *mlb_texts_get(const mlb_texts *self, int64_t index);
+/* Forgets the texts, and keeps the memory for the next. */
+void mlb_texts_rewind(mlb_texts *self);
+void mlb_texts_clear(mlb_texts *self);
+
 /* ASCII case only, so that the locale has no say. */
 bool mlb_equal_ignoring_case(const char *a, const char *b);
 bool mlb_ends_with(const char *text, const char *ending);

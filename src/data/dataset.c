@@ -28,11 +28,7 @@ mlb_status mlb_dataset_append(mlb_dataset *self, mlb_context *context, mlb_row f
 
 mlb_status mlb_dataset_append_carried(mlb_dataset *self, mlb_context *context, const char *text)
 {
-    MLB_CHECK(MLB_RESERVE(context, self->carried, self->carried_capacity, self->carried_count + 1));
-    self->carried[self->carried_count++] = text ? self->carried_text.length : -1;
-    if (!text)
-        return MLB_OK;
-    return mlb_string_append(&self->carried_text, context, text, (int64_t)strlen(text) + 1);
+    return mlb_texts_append(&self->carried, context, text);
 }
 
 mlb_status mlb_dataset_append_derived(mlb_dataset *self, mlb_context *context, mlb_row features,
@@ -53,8 +49,7 @@ mlb_status mlb_dataset_append_copy(mlb_dataset *self, mlb_context *context,
 
 const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place)
 {
-    int64_t offset = self->carried[(int64_t)row * self->schema->counts[MLB_CARRIED] + place];
-    return offset < 0 ? NULL : self->carried_text.bytes + offset;
+    return mlb_texts_get(&self->carried, (int64_t)row * self->schema->counts[MLB_CARRIED] + place);
 }
 
 double mlb_dataset_bytes(const mlb_dataset *self)
@@ -63,7 +58,7 @@ double mlb_dataset_bytes(const mlb_dataset *self)
     double stored = (double)mlb_matrix_stored(&self->features);
     double features = mlb_dataset_is_sparse(self) ? 12 * stored + 8 * rows : 8 * stored;
     double labels = 8 * rows + 4 * (double)self->labels.starts[self->labels.rows];
-    return features + labels + (double)(self->carried_text.length + 8 * self->carried_count);
+    return features + labels + (double)(self->carried.pool.length + 8 * self->carried.count);
 }
 
 mlb_status mlb_dataset_select(const mlb_dataset *self, mlb_context *context, const int32_t *part_of,
@@ -111,7 +106,6 @@ void mlb_dataset_free(mlb_dataset *self)
     mlb_schema_release(self->schema);
     mlb_matrix_clear(&self->features);
     mlb_labels_clear(&self->labels);
-    free(self->carried_text.bytes);
-    free(self->carried);
+    mlb_texts_clear(&self->carried);
     free(self);
 }

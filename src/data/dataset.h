@@ -14,9 +14,7 @@ struct mlb_dataset {
     mlb_schema *schema;
     mlb_matrix features;
     mlb_labels labels;
-    mlb_string carried_text;
-    int64_t *carried; /* rows x carried columns: offsets into carried_text, or -1 if missing */
-    int64_t carried_count, carried_capacity;
+    mlb_texts carried; /* rows x carried columns */
 };
 
 /* An empty data set. After a failure the caller still frees `*out`. */

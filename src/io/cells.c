@@ -120,11 +120,8 @@ static mlb_status put_label(mlb_cells *self, const mlb_column *column, const cha
 
 static mlb_status put_carried(mlb_cells *self, const mlb_column *column, const char *text)
 {
-    self->carried[column->place] = text ? self->carried_text.length : -1;
-    if (!text)
-        return MLB_OK;
-    return mlb_string_append(&self->carried_text, self->source->context, text,
-                             (int64_t)strlen(text) + 1);
+    self->carried[column->place] = self->texts.count;
+    return mlb_texts_append(&self->texts, self->source->context, text);
 }
 
 mlb_status mlb_cells_put(mlb_cells *self, int32_t column, const char *text, bool quoted)
@@ -169,11 +166,11 @@ mlb_status mlb_cells_end_row(mlb_cells *self)
     for (int32_t c = 0; c < schema->counts[MLB_CARRIED]; c++) {
         const char *text = omitted_text(mlb_schema_column(schema, MLB_CARRIED, c));
         if (self->last_row[schema->by_role[MLB_CARRIED][c]] == stamp)
-            text = self->carried[c] < 0 ? NULL : self->carried_text.bytes + self->carried[c];
+            text = mlb_texts_get(&self->texts, self->carried[c]);
         MLB_CHECK(mlb_dataset_append_carried(self->data, context, text));
     }
     self->features.count = self->label_count = 0;
-    self->carried_text.length = 0;
+    mlb_texts_rewind(&self->texts);
     return mlb_check_budget(context, mlb_dataset_bytes(self->data), "the data read so far");
 }
 
@@ -185,5 +182,5 @@ void mlb_cells_clear(mlb_cells *self)
     free(self->labels);
     free(self->on_if_omitted);
     free(self->carried);
-    free(self->carried_text.bytes);
+    mlb_texts_clear(&self->texts);
 }

@@ -15,8 +15,8 @@ typedef struct mlb_cells {
     int32_t label_count;
     int32_t *on_if_omitted; /* labels whose first declared value means on */
     int32_t on_if_omitted_count;
-    mlb_string carried_text;
-    int64_t *carried; /* per carried column: an offset into carried_text, or -1 */
+    mlb_texts texts;  /* this row's carried cells, as they came */
+    int64_t *carried; /* per carried column: its place among those */
 } mlb_cells;
 
 /* The caller clears `self`, after a failure too. */

@@ -49,15 +49,13 @@ static mlb_status append_without_identifiers(mlb_context *context, const mlb_dat
     }
     MLB_CHECK(mlb_dataset_append(to, context, mlb_row_buffer_view(buffer),
                                  mlb_labels_row(&from->labels, row)));
-    int64_t old_carried = from->carried_count / from->features.rows;
+    int64_t old_carried = from->carried.count / from->features.rows;
     for (int32_t c = 0; c < schema->counts[MLB_CARRIED]; c++) {
         const mlb_column *column = mlb_schema_column(schema, MLB_CARRIED, c);
         int32_t place = old_place[schema->by_role[MLB_CARRIED][c]];
-        const char *text = NULL;
-        if (column->identifier)
-            text = column->values.items[(int32_t)mlb_row_value(values, place)];
-        else if (from->carried[row * old_carried + place] >= 0)
-            text = from->carried_text.bytes + from->carried[row * old_carried + place];
+        const char *text = column->identifier
+                               ? column->values.items[(int32_t)mlb_row_value(values, place)]
+                               : mlb_texts_get(&from->carried, row * old_carried + place);
         MLB_CHECK(mlb_dataset_append_carried(to, context, text));
     }
     return MLB_OK;
