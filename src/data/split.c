@@ -28,6 +28,17 @@ mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings)
                             .groups = mlb_arguments_get(settings, "groups")->text};
 }
 
+void mlb_split_fractions(mlb_split_plan plan, double *out)
+{
+    double total = 0;
+    for (int32_t p = 0; p < plan.parts; p++) {
+        out[p] = plan.shares ? plan.shares[p] : 1;
+        total += out[p];
+    }
+    for (int32_t p = 0; p < plan.parts; p++)
+        out[p] /= total;
+}
+
 /* Dealing large groups first would give evener sizes, but would also send them all to the largest
  * part, the same way for every seed. */
 static void shuffle_units(splitter *self, const mlb_groups *groups)
@@ -144,11 +155,11 @@ static mlb_status deal(splitter *self, mlb_context *context)
         const int32_t *units = mlb_group_members(&self->units_with, label);
         for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++)
             if (self->part[units[i]] == UNPLACED)
-                book(self, units[i], choose_part(self, label), 1);
+                place(self, units[i], choose_part(self, label));
     }
     for (int32_t u = 0; u < self->units; u++)
         if (self->part[u] == UNPLACED)
-            book(self, u, choose_part(self, -1), 1);
+            place(self, u, choose_part(self, -1));
     return MLB_OK;
 }
 
@@ -168,11 +179,7 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
     MLB_CHECK(MLB_ALLOCATE(context, self->rows_left, self->labels));
     MLB_CHECK(MLB_ALLOCATE(context, self->units_left, self->labels));
     MLB_CHECK(MLB_ALLOCATE(context, self->have, (int64_t)self->labels * self->parts));
-    double total = 0;
-    for (int32_t p = 0; p < self->parts; p++)
-        total += mlb_split_share(plan, p);
-    for (int32_t p = 0; p < self->parts; p++)
-        self->share[p] = mlb_split_share(plan, p) / total;
+    mlb_split_fractions(plan, self->share);
     self->unplaced = self->units;
     self->empty_parts = self->parts;
     return MLB_OK;

@@ -18,17 +18,14 @@ typedef struct mlb_split_plan {
 
 /* From the split and group options; `parts` is left to set. */
 mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings);
+/* Fills one fraction per part; they sum to 1. */
+void mlb_split_fractions(mlb_split_plan plan, double *out);
 /* Fills part_of[row]. No part is left empty. */
 mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
                           mlb_stream stream, int32_t *part_of);
 /* One group per value of the named column. The caller clears `out`, after a failure too. */
 mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
                           mlb_groups *out);
-
-static inline double mlb_split_share(mlb_split_plan plan, int32_t part)
-{
-    return plan.shares ? plan.shares[part] : 1;
-}
 
 /* Whether a part misses its wanted size by enough to matter: over a tenth, and over one row. */
 static inline bool mlb_is_off_share(double miss, double wanted)

@@ -20,7 +20,7 @@ static bool can_leave(const splitter *self, int32_t unit)
 static void move(splitter *self, int32_t unit, int32_t part)
 {
     book(self, unit, self->part[unit], -1);
-    book(self, unit, part, 1);
+    place(self, unit, part);
 }
 
 /* Brings `label` to a part that lacks it, and sends a unit of the same size back. */
@@ -133,6 +133,18 @@ static bool swap_helps_sizes(const splitter *self, int32_t larger, int32_t small
             mlb_is_off_share(row_wish_of(self, to), self->share[to] * self->rows));
 }
 
+/* Each is counted in its new part while the other asks to leave, and so stands in for its labels.
+ */
+static bool can_swap(splitter *self, int32_t a, int32_t b)
+{
+    book(self, a, self->part[b], 1);
+    book(self, b, self->part[a], 1);
+    bool allowed = can_leave(self, a) && can_leave(self, b);
+    book(self, a, self->part[b], -1);
+    book(self, b, self->part[a], -1);
+    return allowed;
+}
+
 /* With few groups no single move may help. Only sizes that are well off get a swap, since chasing
  * the last row would lead every seed to the same split. */
 static void swap_groups(splitter *self)
@@ -142,20 +154,12 @@ static void swap_groups(splitter *self)
         swapped = false;
         for (int32_t a = 0; a < self->units; a++) {
             for (int32_t b = 0; b < self->units; b++) {
-                int32_t from = self->part[a], to = self->part[b];
-                if (!swap_helps_sizes(self, a, b))
+                if (!swap_helps_sizes(self, a, b) || !can_swap(self, a, b))
                     continue;
-                /* Each joins before the other leaves, so that it can stand in for its labels. */
-                book(self, b, from, 1);
-                book(self, a, to, 1);
-                self->part[a] = from;
-                self->part[b] = to;
-                bool allowed = can_leave(self, a) && can_leave(self, b);
-                book(self, a, allowed ? from : to, -1);
-                book(self, b, allowed ? to : from, -1);
-                self->part[a] = allowed ? to : from;
-                self->part[b] = allowed ? from : to;
-                swapped |= allowed;
+                int32_t from = self->part[a];
+                move(self, a, self->part[b]);
+                move(self, b, from);
+                swapped = true;
             }
         }
     }

@@ -107,11 +107,10 @@ static void report_gaps(const tally *self, mlb_report_builder *report)
 
 static void warn_of_sizes(const tally *self, mlb_context *context, mlb_split_plan plan)
 {
-    double total = 0;
-    for (int32_t p = 0; p < plan.parts; p++)
-        total += mlb_split_share(plan, p);
+    double fractions[MOST_PARTS];
+    mlb_split_fractions(plan, fractions);
     for (int32_t p = 0; p < plan.parts; p++) {
-        double wanted = mlb_split_share(plan, p) / total * self->data->labels.rows;
+        double wanted = fractions[p] * self->data->labels.rows;
         if (!mlb_is_off_share(self->rows[p] - wanted, wanted))
             continue;
         mlb_warn(context, "a part has %d rows instead of %.0f, so that %s", self->rows[p], wanted,

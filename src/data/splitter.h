@@ -30,7 +30,7 @@ static inline int32_t *have(const splitter *self, int32_t label)
     return self->have + (int64_t)label * self->parts;
 }
 
-/* Adds the unit to a part (sign 1) or takes it out again (sign -1). */
+/* Adds the unit to a part's counts (sign 1) or takes it out again (sign -1). */
 static inline void book(splitter *self, int32_t unit, int32_t part, int32_t sign)
 {
     for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
@@ -44,6 +44,11 @@ static inline void book(splitter *self, int32_t unit, int32_t part, int32_t sign
     self->part_rows[part] += sign * self->size[unit];
     self->empty_parts += self->part_rows[part] == 0;
     self->unplaced -= sign;
+}
+
+static inline void place(splitter *self, int32_t unit, int32_t part)
+{
+    book(self, unit, part, 1);
     self->part[unit] = part;
 }
 
