@@ -204,7 +204,7 @@ static inline double term(const mlb_space *self, int32_t column, double a, doubl
 double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b)
 {
     double sum = 0;
-    if (!a.columns && !b.columns) {
+    if (a.count == self->columns && b.count == self->columns) {
         for (int32_t c = 0; c < self->columns; c++)
             sum += term(self, c, a.values[c], b.values[c]);
         if (!isnan(sum)) /* else a value is missing, or a constant column gave inf / inf */

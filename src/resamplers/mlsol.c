@@ -68,8 +68,6 @@ static mlb_status assign_types(mlsol *self)
 static double share_of_the_way(const mlsol *self, mlb_row seed, mlb_row other)
 {
     mlb_row blended = mlb_row_buffer_view(&self->blender.row);
-    if (blended.count == self->local.space.columns)
-        blended.columns = NULL; /* every column is there, which is quicker to measure */
     double to_seed = sqrt(mlb_space_distance(&self->local.space, blended, seed));
     double to_other = sqrt(mlb_space_distance(&self->local.space, blended, other));
     double share = to_seed / (to_seed + to_other);
