@@ -17,13 +17,13 @@ typedef struct mlb_column {
     const char *name;
     mlb_column_type type;
     mlb_role role;
-    int32_t place;     /* among the columns of its role */
-    bool identifier;   /* nominal, and carried because no two rows agreed */
-    bool open;         /* nominal by request: its values are gathered from the rows */
-    bool from_numbers; /* open, and declared numeric */
-    mlb_names values;  /* if nominal */
-    char *date_format; /* may be NULL */
-    int64_t line;      /* of its declaration, for messages */
+    int32_t place;            /* among the columns of its role */
+    bool identifier;          /* nominal, and carried because no two rows agreed */
+    bool open;                /* nominal by request: its values are gathered from the rows */
+    mlb_column_type declared; /* if open: the type that the file gave it */
+    mlb_names values;         /* if nominal */
+    char *date_format;        /* may be NULL */
+    int64_t line;             /* of its declaration, for messages */
 } mlb_column;
 
 typedef struct mlb_schema {

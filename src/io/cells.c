@@ -78,7 +78,7 @@ static mlb_status read_nominal(mlb_cells *self, mlb_column *column, const char *
                                double *value)
 {
     mlb_number_text plain;
-    if (column->from_numbers) { /* so that 1 and 1.0 are one value */
+    if (column->open && column->declared == MLB_NUMERIC) { /* so that 1 and 1.0 are one value */
         MLB_CHECK(read_number(self, column, text, value));
         if (isnan(*value))
             return MLB_OK;
@@ -90,7 +90,8 @@ static mlb_status read_nominal(mlb_cells *self, mlb_column *column, const char *
 
     *value = code < 0 ? NAN : (double)code;
     /* Nothing declares a string column's values, and NA may well be one of them. */
-    bool missing = unknown_mark || (!quoted && !column->open && means_missing(text));
+    bool free_text = column->open && column->declared != MLB_NOMINAL;
+    bool missing = unknown_mark || (!quoted && !free_text && means_missing(text));
     if (code >= 0 || missing)
         return MLB_OK;
     if (column->open) {

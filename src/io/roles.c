@@ -109,13 +109,16 @@ static mlb_status make_nominal(const roles *self, mlb_column *column)
 {
     MLB_CHECK(refuse_label(self, column, "--nominal"));
     column->role = MLB_FEATURE;
+    if (!column->open)
+        column->declared = column->type;
     column->open = true;
     if (column->type == MLB_NOMINAL)
         return MLB_OK;
-    column->from_numbers = column->type == MLB_NUMERIC;
+
     column->type = MLB_NOMINAL;
     /* The first value is the one that a sparse row omits. */
-    return mlb_names_add(&column->values, self->context, column->from_numbers ? "0" : "");
+    return mlb_names_add(&column->values, self->context,
+                         column->declared == MLB_NUMERIC ? "0" : "");
 }
 
 /* The first `count` columns, or the last -count. */

@@ -67,6 +67,14 @@ TEST(a_test_file_is_matched_by_name_and_text)
     EXPECT_VALUES(test, 5, 0, 0, 1, NAN, 2);
 }
 
+TEST(naming_a_nominal_column_again_keeps_its_missing_values)
+{
+    const mlb_dataset *data =
+        dataset_from_arff("@attribute c {u,v}\n@attribute y {0,1}\n@data\nv,0\nNA,1\n", NULL,
+                          OPTIONS("labels=y", "nominal=c"));
+    EXPECT_VALUES(data, 1, NAN);
+}
+
 TEST(arrays_are_matched_by_position)
 {
     const mlb_dataset *training = dataset_from_arff(
@@ -287,8 +295,9 @@ TEST(any_allocation_may_fail)
 }
 
 RUN_TESTS(CASE(cells_are_read_by_their_text), CASE(text_is_never_cut_short_or_dropped),
-          CASE(a_test_file_is_matched_by_name_and_text), CASE(arrays_are_matched_by_position),
-          CASE(options_override_column_types), CASE(identifiers_never_become_features),
-          CASE(ignored_columns_stay_out_of_the_features), CASE(awkward_data_survives_every_form),
-          CASE(mangled_files_are_read_or_refused_by_name),
+          CASE(a_test_file_is_matched_by_name_and_text),
+          CASE(naming_a_nominal_column_again_keeps_its_missing_values),
+          CASE(arrays_are_matched_by_position), CASE(options_override_column_types),
+          CASE(identifiers_never_become_features), CASE(ignored_columns_stay_out_of_the_features),
+          CASE(awkward_data_survives_every_form), CASE(mangled_files_are_read_or_refused_by_name),
           CASE(a_writer_refuses_one_file_twice_and_keeps_the_first), CASE(any_allocation_may_fail))
