@@ -8,38 +8,61 @@
 
 const char *const mlb_truth_names[] = {"false", "true", NULL};
 
-mlb_allowed_values mlb_parameter_allowed(const mlb_parameter *self)
+/* What may be given besides the choices; empty if nothing. */
+static mlb_allowed_values free_values(const mlb_parameter *self)
 {
+    static const char *const kinds[] = {[MLB_PARAMETER_CHOICE] = "",
+                                        [MLB_PARAMETER_LIST] = "a list such as [b,a,c]",
+                                        [MLB_PARAMETER_TEXT] = "text",
+                                        [MLB_PARAMETER_RESAMPLER] = "a resampler spec, or none",
+                                        [MLB_PARAMETER_LEARNER] = "a learner spec"};
     mlb_allowed_values allowed = {{0}};
-    if (self->type == MLB_PARAMETER_CHOICE) {
-        for (const char *const *choice = self->choices; *choice; choice++) {
-            size_t length = strlen(allowed.text);
-            const char *before = choice[1] ? ", " : " or ";
-            snprintf(allowed.text + length, sizeof allowed.text - length, "%s%s",
-                     length ? before : "", *choice);
-        }
-    } else if (self->type == MLB_PARAMETER_INTEGER || self->type == MLB_PARAMETER_REAL) {
+    if (self->type == MLB_PARAMETER_INTEGER || self->type == MLB_PARAMETER_REAL)
         snprintf(allowed.text, sizeof allowed.text, "a %snumber %s %s %s %s",
                  self->type == MLB_PARAMETER_INTEGER ? "whole " : "",
                  self->above_minimum ? "above" : "from", mlb_format_real(self->minimum).text,
                  self->above_minimum ? "and up to" : "to", mlb_format_real(self->maximum).text);
-    } else {
-        snprintf(allowed.text, sizeof allowed.text, "%s",
-                 self->type == MLB_PARAMETER_TEXT ? "text" : "a resampler spec, or none");
+    else
+        snprintf(allowed.text, sizeof allowed.text, "%s", kinds[self->type]);
+    return allowed;
+}
+
+mlb_allowed_values mlb_parameter_allowed(const mlb_parameter *self)
+{
+    mlb_allowed_values allowed = free_values(self);
+    for (const char *const *choice = self->choices; choice && *choice; choice++) {
+        size_t length = strlen(allowed.text);
+        const char *before = choice[1] ? ", " : " or ";
+        snprintf(allowed.text + length, sizeof allowed.text - length, "%s%s", length ? before : "",
+                 *choice);
     }
     return allowed;
 }
 
-static mlb_status parse_choice(mlb_argument *self, mlb_context *context, const char *text)
+static bool take_choice(mlb_argument *self, const char *text)
 {
-    mlb_suggestion suggestion = {.wrong = text};
-    for (int32_t c = 0; self->parameter->choices[c]; c++) {
+    for (int32_t c = 0; self->parameter->choices && self->parameter->choices[c]; c++) {
         if (strcmp(self->parameter->choices[c], text) == 0) {
             self->integer = c;
-            return MLB_OK;
+            self->real = 0;
+            return true;
         }
-        mlb_suggestion_offer(&suggestion, self->parameter->choices[c]);
     }
+    return false;
+}
+
+static mlb_status refuse_value(const mlb_parameter *parameter, mlb_context *context,
+                               const char *text)
+{
+    return MLB_FAIL(context, MLB_ERROR_USAGE, "%s cannot be '%.100s'; give %s", parameter->name,
+                    text, mlb_parameter_allowed(parameter).text);
+}
+
+static mlb_status refuse_choice(const mlb_argument *self, mlb_context *context, const char *text)
+{
+    mlb_suggestion suggestion = {.wrong = text};
+    for (int32_t c = 0; self->parameter->choices[c]; c++)
+        mlb_suggestion_offer(&suggestion, self->parameter->choices[c]);
     return MLB_FAIL(context, MLB_ERROR_USAGE, "%s cannot be '%.100s'; %s", self->parameter->name,
                     text, mlb_suggestion_advice(&suggestion));
 }
@@ -52,21 +75,24 @@ static mlb_status parse_number(mlb_argument *self, mlb_context *context, const c
     if (!mlb_parse_real(text, &value) || value < parameter->minimum || value > parameter->maximum ||
         (parameter->above_minimum && value == parameter->minimum) ||
         (whole && value != floor(value)))
-        return MLB_FAIL(context, MLB_ERROR_USAGE, "%s cannot be '%.100s'; give %s", parameter->name,
-                        text, mlb_parameter_allowed(parameter).text);
+        return refuse_value(parameter, context, text);
     self->real = value;
-    self->integer = whole ? (int64_t)value : 0;
+    self->integer = whole ? (int64_t)value : MLB_NO_CHOICE;
     return MLB_OK;
 }
 
 mlb_status mlb_argument_parse(mlb_argument *self, mlb_context *context, const char *text)
 {
+    if (take_choice(self, text))
+        return MLB_OK;
     switch (self->parameter->type) {
     case MLB_PARAMETER_INTEGER:
     case MLB_PARAMETER_REAL:
         return parse_number(self, context, text);
     case MLB_PARAMETER_CHOICE:
-        return parse_choice(self, context, text);
+        return refuse_choice(self, context, text);
+    case MLB_PARAMETER_LIST:
+        return refuse_value(self->parameter, context, text);
     default:
         self->text = text;
         return MLB_OK;
@@ -77,6 +103,8 @@ mlb_status mlb_arguments_declare(mlb_arguments *self, mlb_context *context,
                                  const mlb_parameter *parameters)
 {
     for (; parameters && parameters->name; parameters++) {
+        if (mlb_arguments_get(self, parameters->name))
+            continue;
         if (self->count == MLB_MAX_ARGUMENTS)
             return MLB_FAIL(context, MLB_ERROR_USAGE,
                             "too many parameters are declared; raise MLB_MAX_ARGUMENTS");

@@ -7,10 +7,12 @@
 
 typedef enum mlb_parameter_type {
     MLB_PARAMETER_INTEGER,
-    MLB_PARAMETER_REAL,
+    MLB_PARAMETER_REAL, /* or one of its choices, if it has any */
     MLB_PARAMETER_CHOICE,
+    MLB_PARAMETER_LIST, /* [a, b, c], or one of its choices */
     MLB_PARAMETER_TEXT,
-    MLB_PARAMETER_RESAMPLER /* a nested spec, or none */
+    MLB_PARAMETER_RESAMPLER, /* a nested spec, or none */
+    MLB_PARAMETER_LEARNER    /* a nested spec */
 } mlb_parameter_type;
 
 /* A list of parameters ends with one that has no name. */
@@ -29,12 +31,22 @@ typedef struct mlb_parameter {
 /* The choices of a parameter that is on or off. */
 extern const char *const mlb_truth_names[];
 
+#define MLB_SWITCH_PARAMETER(key, default_value, meaning) \
+    { \
+        .name = (key), .type = MLB_PARAMETER_CHOICE, .fallback = (default_value), \
+        .choices = mlb_truth_names, .help = (meaning) \
+    }
+
+/* In `integer`, when a real or a list was given in place of a choice. */
+enum { MLB_NO_CHOICE = -1 };
+
 typedef struct mlb_argument {
     const mlb_parameter *parameter;
     bool given;
     int64_t integer; /* also a choice's position */
     double real;
     const char *text; /* options only: points into the caller's list */
+    mlb_texts *list;
     struct mlb_spec *spec;
 } mlb_argument;
 
@@ -45,7 +57,7 @@ typedef struct mlb_arguments {
     mlb_argument items[MLB_MAX_ARGUMENTS];
 } mlb_arguments;
 
-/* Adds the parameters with their defaults. */
+/* Adds the parameters with their defaults, except those whose names are there already. */
 mlb_status mlb_arguments_declare(mlb_arguments *self, mlb_context *context,
                                  const mlb_parameter *parameters);
 /* Marks an argument as given, refusing a name that is unknown or was given before. `noun` is what
@@ -54,7 +66,7 @@ mlb_status mlb_arguments_claim(mlb_arguments *self, mlb_context *context, const 
                                const char *name, mlb_argument **out);
 /* The error starts with the parameter's name. */
 mlb_status mlb_argument_parse(mlb_argument *self, mlb_context *context, const char *text);
-/* The argument for a parameter that was declared. */
+/* NULL if no such parameter was declared. */
 const mlb_argument *mlb_arguments_get(const mlb_arguments *self, const char *name);
 int32_t mlb_arguments_integer(const mlb_arguments *self, const char *name);
 double mlb_arguments_real(const mlb_arguments *self, const char *name);

@@ -1,7 +1,7 @@
 /* spec     = step { "+" step }, with several steps only for a resampler
  * step     = name [ "(" [ argument { "," argument } [ "," ] ] ")" ]
- * argument = name "=" ( word | spec )
- * The parameter's type says which value to expect. No resampler takes a spec, so specs nest two
+ * argument = name "=" ( word | spec | "[" item { "," item } "]" )
+ * The parameter's type says which value to expect. Only classifiers take specs, so specs nest two
  * deep at most. */
 #include <stdio.h>
 
@@ -61,6 +61,55 @@ static mlb_status parse_word(parser *self, const char *expected, const char *end
     return MLB_OK;
 }
 
+/* Within quotes, a quote is doubled. */
+static mlb_status parse_item(parser *self, mlb_string *out)
+{
+    char quote = peek(self);
+    out->length = 0;
+    if (quote != '\'' && quote != '"') {
+        int64_t length = (int64_t)strcspn(self->at, MLB_ITEM_ENDS);
+        self->at += length;
+        return length ? mlb_string_append(out, self->context, self->at - length, length)
+                      : unexpected(self, "an item");
+    }
+    do {
+        const char *start = self->at + 1, *end = strchr(start, quote);
+        if (!end)
+            return unexpected(self, "an item whose quotes are closed");
+        self->at = end + 1;
+        MLB_CHECK(mlb_string_append(out, self->context, start, end - start + (*self->at == quote)));
+    } while (*self->at == quote);
+    return MLB_OK;
+}
+
+static mlb_status parse_list(parser *self, mlb_argument *argument)
+{
+    mlb_status status = MLB_OK;
+    mlb_string item = {0};
+    argument->integer = MLB_NO_CHOICE;
+    MLB_TRY(MLB_ALLOCATE(self->context, argument->list, 1));
+    do {
+        MLB_TRY(parse_item(self, &item));
+        MLB_TRY(mlb_texts_append(argument->list, self->context, item.bytes));
+    } while (take(self, ','));
+    if (!take(self, ']'))
+        status = unexpected(self, "',' or ']'");
+cleanup:
+    free(item.bytes);
+    return status;
+}
+
+static mlb_status fill_default_learners(const parser *self, mlb_spec *spec)
+{
+    for (int32_t i = 0; i < spec->arguments.count; i++) {
+        mlb_argument *argument = &spec->arguments.items[i];
+        if (argument->parameter->type == MLB_PARAMETER_LEARNER && !argument->given)
+            MLB_CHECK(mlb_spec_parse(self->context, self->registry, MLB_LEARNER,
+                                     argument->parameter->fallback, &argument->spec));
+    }
+    return MLB_OK;
+}
+
 static mlb_status parse_argument(parser *self, mlb_spec *spec)
 {
     word name = {{0}}, value = {{0}};
@@ -73,6 +122,10 @@ static mlb_status parse_argument(parser *self, mlb_spec *spec)
     MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
     if (argument->parameter->type == MLB_PARAMETER_RESAMPLER)
         return parse_spec(self, MLB_RESAMPLER, &argument->spec);
+    if (argument->parameter->type == MLB_PARAMETER_LEARNER)
+        return parse_spec(self, MLB_LEARNER, &argument->spec);
+    if (argument->parameter->type == MLB_PARAMETER_LIST && take(self, '['))
+        return parse_list(self, argument);
     MLB_CHECK(parse_word(self, "a value", VALUE_ENDS, &value));
     return mlb_argument_parse(argument, self->context, value.text);
 }
@@ -90,14 +143,13 @@ static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
     spec->descriptor = descriptor;
     MLB_CHECK(mlb_arguments_declare(&spec->arguments, self->context, descriptor->parameters));
     MLB_CHECK(mlb_arguments_declare(&spec->arguments, self->context, self->registry->common[kind]));
-    if (!take(self, '('))
-        return MLB_OK;
-    while (!take(self, ')')) {
+    bool opened = take(self, '(');
+    while (opened && !take(self, ')')) {
         MLB_CHECK(parse_argument(self, spec));
         if (!take(self, ',') && peek(self) != ')')
             return unexpected(self, "',' or ')'");
     }
-    return MLB_OK;
+    return fill_default_learners(self, spec);
 }
 
 /* On failure `*out` may hold a partial spec, which the outermost caller frees. */

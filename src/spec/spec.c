@@ -5,7 +5,7 @@
 
 const char *mlb_kind_name(mlb_kind kind)
 {
-    static const char *const names[] = {"classifier", "resampler", "algorithm"};
+    static const char *const names[] = {"classifier", "resampler", "learner", "algorithm"};
     return names[kind];
 }
 
@@ -31,18 +31,32 @@ mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb
     return MLB_OK;
 }
 
+/* Within quotes, a quote is doubled. */
+static mlb_status format_item(const char *item, mlb_context *context, mlb_string *out)
+{
+    if (*item && !strpbrk(item, MLB_ITEM_ENDS "'\""))
+        return mlb_string_format(out, context, "%s", item);
+    MLB_CHECK(mlb_string_format(out, context, "'"));
+    for (; *item; item++)
+        MLB_CHECK(mlb_string_format(out, context, "%c%s", *item, *item == '\'' ? "'" : ""));
+    return mlb_string_format(out, context, "'");
+}
+
 static mlb_status format_value(const mlb_argument *argument, mlb_context *context,
                                bool with_defaults, mlb_string *out)
 {
-    switch (argument->parameter->type) {
-    case MLB_PARAMETER_CHOICE:
-        return mlb_string_format(out, context, "%s",
-                                 argument->parameter->choices[argument->integer]);
-    case MLB_PARAMETER_RESAMPLER:
+    const mlb_parameter *parameter = argument->parameter;
+    if (parameter->choices && argument->integer != MLB_NO_CHOICE)
+        return mlb_string_format(out, context, "%s", parameter->choices[argument->integer]);
+    if (parameter->type == MLB_PARAMETER_RESAMPLER || parameter->type == MLB_PARAMETER_LEARNER)
         return mlb_spec_format(argument->spec, context, with_defaults, out);
-    default:
+    if (!argument->list)
         return mlb_string_format(out, context, "%s", mlb_format_real(argument->real).text);
+    for (int64_t i = 0; i < argument->list->count; i++) {
+        MLB_CHECK(mlb_string_format(out, context, i ? "," : "["));
+        MLB_CHECK(format_item(mlb_texts_get(argument->list, i), context, out));
     }
+    return mlb_string_format(out, context, "]");
 }
 
 mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with_defaults,
@@ -67,25 +81,58 @@ mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with
     return mlb_spec_format(self->then, context, with_defaults, out);
 }
 
-bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b)
+static bool lists_equal(const mlb_texts *a, const mlb_texts *b)
+{
+    if (!a || !b || a->count != b->count)
+        return a == b;
+    for (int64_t i = 0; i < a->count; i++)
+        if (strcmp(mlb_texts_get(a, i), mlb_texts_get(b, i)) != 0)
+            return false;
+    return true;
+}
+
+static bool arguments_equal(const mlb_argument *a, const mlb_argument *b)
+{
+    return a->integer == b->integer && a->real == b->real && lists_equal(a->list, b->list) &&
+           mlb_spec_equal(a->spec, b->spec) && (a->parameter->fallback || a->given == b->given);
+}
+
+static bool is_among(const char *name, const char *const *names)
+{
+    while (names && *names && strcmp(*names, name) != 0)
+        names++;
+    return names && *names;
+}
+
+bool mlb_spec_equal_but(const mlb_spec *a, const mlb_spec *b, const char *const *names)
 {
     if (!a || !b || a->descriptor != b->descriptor)
         return a == b;
     for (int32_t i = 0; i < a->arguments.count; i++) {
-        const mlb_argument *x = &a->arguments.items[i], *y = &b->arguments.items[i];
-        if (x->integer != y->integer || x->real != y->real || !mlb_spec_equal(x->spec, y->spec) ||
-            (!x->parameter->fallback && x->given != y->given))
+        const mlb_argument *argument = &a->arguments.items[i];
+        if (!arguments_equal(argument, &b->arguments.items[i]) &&
+            !is_among(argument->parameter->name, names))
             return false;
     }
     return mlb_spec_equal(a->then, b->then);
+}
+
+bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b)
+{
+    return mlb_spec_equal_but(a, b, NULL);
 }
 
 void mlb_spec_free(mlb_spec *self)
 {
     if (!self)
         return;
-    for (int32_t i = 0; i < self->arguments.count; i++)
-        mlb_spec_free(self->arguments.items[i].spec);
+    for (int32_t i = 0; i < self->arguments.count; i++) {
+        mlb_argument *argument = &self->arguments.items[i];
+        mlb_spec_free(argument->spec);
+        if (argument->list)
+            mlb_texts_clear(argument->list);
+        free(argument->list);
+    }
     mlb_spec_free(self->then);
     free(self);
 }

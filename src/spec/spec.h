@@ -4,7 +4,10 @@
 
 #include "spec/parameter.h"
 
-typedef enum mlb_kind { MLB_CLASSIFIER, MLB_RESAMPLER, MLB_KIND_COUNT } mlb_kind;
+/* What ends an item of a list, unless it is in quotes. */
+#define MLB_ITEM_ENDS "[](),= \t\r\n"
+
+typedef enum mlb_kind { MLB_CLASSIFIER, MLB_RESAMPLER, MLB_LEARNER, MLB_KIND_COUNT } mlb_kind;
 
 /* The first member of each kind's own struct, which adds its functions. */
 typedef struct mlb_descriptor {
@@ -19,7 +22,8 @@ typedef struct mlb_descriptor {
 
 typedef struct mlb_registry {
     const mlb_descriptor *const *algorithms;     /* NULL-terminated */
-    const mlb_parameter *common[MLB_KIND_COUNT]; /* taken by every algorithm of a kind */
+    const mlb_parameter *common[MLB_KIND_COUNT]; /* taken by every algorithm of a kind; one may
+                                                    declare its own version */
 } mlb_registry;
 
 typedef struct mlb_spec {
@@ -41,6 +45,8 @@ mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with
                            mlb_string *out);
 /* The same algorithm with the same values, whether given or by default. Accepts NULL. */
 bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b);
+/* The same, except perhaps for the named arguments of the outermost algorithm. */
+bool mlb_spec_equal_but(const mlb_spec *a, const mlb_spec *b, const char *const *names);
 void mlb_spec_free(mlb_spec *self);
 
 #endif
