@@ -10,6 +10,37 @@ enum { LANES = 8, STRIP_ROWS = 4, COUNT_RUN = 31 /* 31 * 8 fits a byte */ };
 
 typedef float reals __attribute__((vector_size(32)));
 typedef uint32_t words __attribute__((vector_size(32)));
+typedef double doubles __attribute__((vector_size(32)));
+
+static inline TARGET reals add_product(reals sum, reals a, reals b)
+{
+    return _mm256_fmadd_ps(a, b, sum);
+}
+
+static inline TARGET words where_above(reals a, reals b, words yes, words no)
+{
+    return (words)_mm256_blendv_ps((reals)no, (reals)yes, _mm256_cmp_ps(a, b, _CMP_GT_OQ));
+}
+
+static inline TARGET float largest_lane(reals values)
+{
+    __m128 half = _mm_max_ps(_mm256_castps256_ps128(values), _mm256_extractf128_ps(values, 1));
+    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_max_ps(half, _mm_movehdup_ps(half)));
+}
+
+static inline TARGET uint32_t least_lane(words values)
+{
+    __m128i half = _mm_min_epu32(_mm256_castsi256_si128((__m256i)values),
+                                 _mm256_extracti128_si256((__m256i)values, 1));
+    half = _mm_min_epu32(half, _mm_srli_si128(half, 8));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_srli_si128(half, 4)));
+}
+
+static inline TARGET doubles load_widened(const float *from)
+{
+    return _mm256_cvtps_pd(_mm_loadu_ps(from));
+}
 
 static inline TARGET reals subtract_product(reals sum, reals a, reals b)
 {
@@ -41,7 +72,7 @@ static inline TARGET words total_bits(words counts)
                                     _mm256_set1_epi16(1));
 }
 
-#include "kernels/tile_template.h"
+#include "kernels/all_templates.h"
 
 /* Without branches: new[i] = min(old[i], max(old[i - 1], entry)). */
 static TARGET void insert(int64_t *list, int32_t length, int64_t entry)
@@ -65,5 +96,6 @@ const mlb_kernels mlb_avx2_kernels = {
     .popcount = {popcount_tile, PANEL, 0.16},
     .next_within = next_within,
     .insert = insert,
+    .learning = LEARNING_KERNELS,
 };
 #endif

@@ -10,6 +10,33 @@ enum { LANES = 16, STRIP_ROWS = 8, COUNT_RUN = 1 << 20 };
 
 typedef float reals __attribute__((vector_size(64)));
 typedef uint32_t words __attribute__((vector_size(64)));
+typedef double doubles __attribute__((vector_size(64)));
+
+static inline TARGET reals add_product(reals sum, reals a, reals b)
+{
+    return _mm512_fmadd_ps(a, b, sum);
+}
+
+static inline TARGET words where_above(reals a, reals b, words yes, words no)
+{
+    return (words)_mm512_mask_blend_epi32(_mm512_cmp_ps_mask(a, b, _CMP_GT_OQ), (__m512i)no,
+                                          (__m512i)yes);
+}
+
+static inline TARGET float largest_lane(reals values)
+{
+    return _mm512_reduce_max_ps(values);
+}
+
+static inline TARGET uint32_t least_lane(words values)
+{
+    return _mm512_reduce_min_epu32((__m512i)values);
+}
+
+static inline TARGET doubles load_widened(const float *from)
+{
+    return _mm512_cvtps_pd(_mm256_loadu_ps(from));
+}
 
 static inline TARGET reals subtract_product(reals sum, reals a, reals b)
 {
@@ -36,7 +63,7 @@ static inline TARGET words total_bits(words counts)
     return counts;
 }
 
-#include "kernels/tile_template.h"
+#include "kernels/all_templates.h"
 
 /* Without branches: new[i] = min(old[i], max(old[i - 1], entry)). */
 static TARGET void insert(int64_t *list, int32_t length, int64_t entry)
@@ -58,5 +85,6 @@ const mlb_kernels mlb_avx512_kernels = {
     .popcount = {popcount_tile, PANEL, 0.03},
     .next_within = next_within,
     .insert = insert,
+    .learning = LEARNING_KERNELS,
 };
 #endif

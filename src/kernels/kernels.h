@@ -2,13 +2,7 @@
 #ifndef MLB_KERNELS_KERNELS_H
 #define MLB_KERNELS_KERNELS_H
 
-#include "core/context.h"
-
-/* One 32-bit cell of a packed row: a float coordinate, or 32 binary features. */
-typedef union mlb_cell {
-    float real;
-    uint32_t bits;
-} mlb_cell;
+#include "kernels/learning.h"
 
 /* Rows are packed in panels: cell c of row r is at
  * ((r / panel) * depth + c) * panel + r % panel. Every kernel's panel divides this one. */
@@ -54,6 +48,7 @@ typedef struct mlb_kernels {
     /* Inserts into an ascending list and drops its largest. The length is a multiple of
      * MLB_LIST_STEP, and entries are not negative. */
     void (*insert)(int64_t *list, int32_t length, int64_t entry);
+    mlb_learning_kernels learning;
 } mlb_kernels;
 
 /* The fastest set that this CPU runs, or the one that MANYLABEL_KERNELS names. */

@@ -7,6 +7,35 @@ enum { LANES = 4, STRIP_ROWS = 4, COUNT_RUN = 31 /* 31 * 8 fits a byte */ };
 
 typedef float reals __attribute__((vector_size(16)));
 typedef uint32_t words __attribute__((vector_size(16)));
+typedef double doubles __attribute__((vector_size(16)));
+
+static inline reals add_product(reals sum, reals a, reals b)
+{
+    return sum + a * b;
+}
+
+static inline words where_above(reals a, reals b, words yes, words no)
+{
+    words above = (words)(a > b);
+    return (yes & above) | (no & ~above);
+}
+
+static inline float largest_lane(reals values)
+{
+    float low = MLB_MAX(values[0], values[1]), high = MLB_MAX(values[2], values[3]);
+    return MLB_MAX(low, high);
+}
+
+static inline uint32_t least_lane(words values)
+{
+    uint32_t low = MLB_MIN(values[0], values[1]), high = MLB_MIN(values[2], values[3]);
+    return MLB_MIN(low, high);
+}
+
+static inline doubles load_widened(const float *from)
+{
+    return (doubles){from[0], from[1]};
+}
 
 static inline reals subtract_product(reals sum, reals a, reals b)
 {
@@ -15,8 +44,7 @@ static inline reals subtract_product(reals sum, reals a, reals b)
 
 static inline reals larger(reals a, reals b)
 {
-    words first = (words)(a > b);
-    return (reals)(((words)a & first) | ((words)b & ~first));
+    return (reals)where_above(a, b, (words)a, (words)b);
 }
 
 static inline uint32_t lanes_within(reals keys, reals limits)
@@ -41,7 +69,7 @@ static inline words total_bits(words counts)
     return (counts & 0xffffU) + (counts >> 16);
 }
 
-#include "kernels/tile_template.h"
+#include "kernels/all_templates.h"
 
 static void insert(int64_t *list, int32_t length, int64_t entry)
 {
@@ -59,4 +87,5 @@ const mlb_kernels mlb_portable_kernels = {
     .popcount = {popcount_tile, PANEL, 0.5},
     .next_within = next_within,
     .insert = insert,
+    .learning = LEARNING_KERNELS,
 };

@@ -1,20 +1,8 @@
-/* The tile kernels, written once for every vector width. The including file defines:
- *
- *   LANES, STRIP_ROWS     floats in a vector; rows in the block of sums that stays in registers
- *   TARGET, TARGET_BITS   function attributes for the float and the popcount code
- *   reals, words          vectors of LANES floats and of LANES uint32_t
- *   subtract_product(s, a, b), larger(a, b), lanes_within(keys, limits)
- *   count_bits(w), total_bits(counts), COUNT_RUN
- *                         partial popcounts, of which COUNT_RUN may be added before totalling
+/* The neighbour search's tile kernels, written once for every vector width.
  *
  * A block is STRIP_ROWS rows against one panel of three vectors. Most blocks hold a few hits at
  * unpredictable places, so hits are gathered without branches and handed over in batches. */
-#include <string.h>
-
-#include "kernels/kernels.h"
-
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+#include "kernels/vectors_template.h"
 
 enum {
     VECTORS = 3,
@@ -29,18 +17,6 @@ typedef struct {
     uint32_t lanes[BATCH_ROOM];
     int32_t places[BATCH_ROOM]; /* (row - rows.first) * 4 + vector */
 } batch;
-
-INLINE TARGET reals load_reals(const void *from)
-{
-    reals vector;
-    memcpy(&vector, from, sizeof vector);
-    return vector;
-}
-
-INLINE TARGET reals spread(float value)
-{
-    return value - (reals){0};
-}
 
 INLINE const mlb_cell *first_cell(const mlb_cell *cells, int32_t row, int32_t depth)
 {
@@ -132,7 +108,7 @@ INLINE TARGET void dot_keys(const mlb_tile *tile, int32_t row, int32_t panel,
 INLINE TARGET_BITS void popcount_keys(const mlb_tile *tile, int32_t row, int32_t panel,
                                       reals keys[STRIP_ROWS][VECTORS])
 {
-    typedef int32_t integers __attribute__((vector_size(sizeof(reals))));
+
     const mlb_cell *mine = first_cell(tile->rows.cells, row, tile->depth);
     const mlb_cell *theirs = first_cell(tile->others.cells, panel, tile->depth);
     start_keys(tile, row, panel, keys);
