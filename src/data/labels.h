@@ -34,6 +34,14 @@ static inline mlb_labelset mlb_labels_row(const mlb_labels *self, int32_t row)
     return (mlb_labelset){(int32_t)(self->starts[row + 1] - start), self->items + start};
 }
 
+static inline bool mlb_labelset_has(mlb_labelset self, int32_t label)
+{
+    bool found = false;
+    for (int32_t i = 0; i < self.count; i++)
+        found |= self.items[i] == label;
+    return found;
+}
+
 /* Walks, in order, the labels of either of two sets. Set `a` and `b`; zero the rest. */
 typedef struct mlb_labelset_pair {
     mlb_labelset a, b;

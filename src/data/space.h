@@ -14,11 +14,12 @@ typedef enum mlb_scale { MLB_SCALE_RANGE, MLB_SCALE_SD, MLB_SCALE_NONE, MLB_SCAL
 
 extern const char *const mlb_scale_names[];
 
-#define MLB_SCALE_PARAMETER \
+#define MLB_SCALE_PARAMETER_FROM(default_scale) \
     { \
-        .name = "scale", .type = MLB_PARAMETER_CHOICE, .fallback = "range", \
+        .name = "scale", .type = MLB_PARAMETER_CHOICE, .fallback = (default_scale), \
         .choices = mlb_scale_names, .help = "what numeric columns are divided by" \
     }
+#define MLB_SCALE_PARAMETER MLB_SCALE_PARAMETER_FROM("range")
 
 typedef struct mlb_space {
     int32_t columns;

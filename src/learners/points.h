@@ -1,0 +1,49 @@
+/* Rows as sparse float vectors, which is all that the solvers see of them. */
+#ifndef MLB_LEARNERS_POINTS_H
+#define MLB_LEARNERS_POINTS_H
+
+#include "core/context.h"
+
+typedef struct mlb_vector {
+    int32_t count;
+    const int32_t *axes; /* ascending */
+    const float *values;
+} mlb_vector;
+
+/* Set `width` and zero the rest. */
+typedef struct mlb_points {
+    int32_t count, width;
+    int64_t *starts;
+    int32_t *axes;
+    float *values;
+    int64_t start_capacity, axis_capacity, value_capacity;
+} mlb_points;
+
+mlb_status mlb_points_append(mlb_points *self, mlb_context *context, mlb_vector point);
+/* Lengthens the last point by an axis beyond those that it has. */
+mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t axis, float value);
+/* Fills each axis's sample variance. */
+mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, double *out);
+void mlb_points_clear(mlb_points *self);
+
+static inline mlb_vector mlb_points_get(const mlb_points *self, int32_t point)
+{
+    int64_t start = self->starts[point];
+    return (mlb_vector){(int32_t)(self->starts[point + 1] - start), self->axes + start,
+                        self->values + start};
+}
+
+static inline int64_t mlb_points_stored(const mlb_points *self)
+{
+    return self->count ? self->starts[self->count] : 0;
+}
+
+static inline double mlb_points_bytes(const mlb_points *self)
+{
+    return 8 * ((double)mlb_points_stored(self) + self->count);
+}
+
+/* `keep` is a flag per axis, or NULL for all. */
+double mlb_vector_squared_length(mlb_vector self, const bool *keep);
+
+#endif

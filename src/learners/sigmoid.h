@@ -1,0 +1,28 @@
+/* Platt scaling: the probability of a decision value d is 1 / (1 + exp(-(slope d + offset))). */
+#ifndef MLB_LEARNERS_SIGMOID_H
+#define MLB_LEARNERS_SIGMOID_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct mlb_sigmoid {
+    double slope, offset;
+} mlb_sigmoid;
+
+#define MLB_PLAIN_SIGMOID ((mlb_sigmoid){1, 0})
+/* A decision value that the plain sigmoid turns into exactly 1, and its negative into 0. */
+#define MLB_CERTAIN 1000.0
+
+/* Maximises the likelihood of Platt's softened targets. A NaN decision is left out, and the others
+ * of its class count for more, so that the class shares stay. With `keep_order` a fit that would
+ * reverse the order of the decisions gives way to a nearly flat one. */
+mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int32_t count,
+                            bool keep_order);
+
+static inline double mlb_sigmoid_apply(mlb_sigmoid self, double decision)
+{
+    return 1 / (1 + exp(-(self.slope * decision + self.offset)));
+}
+
+#endif
