@@ -1,9 +1,11 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_library(LIBSVM svm REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../src)
-target_link_libraries(test_support PUBLIC manylabel_static PkgConfig::CMOCKA Threads::Threads m)
+target_link_libraries(test_support PUBLIC manylabel_static PkgConfig::CMOCKA ${LIBSVM}
+                                          Threads::Threads m)
 
 # The tests that start threads, which are the ones worth running under ThreadSanitizer.
 set(threaded_tests parallel neighbors conformance experiment leakage)

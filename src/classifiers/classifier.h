@@ -7,11 +7,29 @@
 #include "neighbors/shared_search.h"
 #include "spec/spec.h"
 
+/* Scores for the original rows, each from models that saw neither the row nor anything made from
+ * it. A classifier that gets them cheaply fills them; otherwise the pipeline uses inner folds. */
+typedef struct mlb_held_out {
+    double *scores; /* rows x labels; a row may be left NaN */
+    bool filled;
+} mlb_held_out;
+
 typedef struct mlb_training {
     const mlb_dataset *data;
     mlb_stream stream;
     mlb_shared_search *searches; /* may be NULL */
+    /* If `data` was resampled: from what, and each row's parents there, its seed first. */
+    const mlb_dataset *original;
+    const mlb_groups *parents;
+    mlb_held_out *held_out; /* NULL unless wanted */
 } mlb_training;
+
+typedef struct mlb_scoring {
+    const mlb_matrix *queries;
+    mlb_shared_search *searches; /* may be NULL */
+    double *scores;              /* rows x labels, in [0, 1] */
+    uint8_t *own; /* NULL, or room for the decisions of a classifier with its own rule */
+} mlb_scoring;
 
 typedef struct mlb_classifier {
     mlb_descriptor descriptor;
@@ -19,10 +37,41 @@ typedef struct mlb_classifier {
     /* `state` arrives zeroed, and is cleared by the caller even if fitting fails. */
     mlb_status (*fit)(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training);
-    /* Fills rows x labels scores in [0, 1]. `searches` may be NULL. */
-    mlb_status (*score)(const void *state, mlb_context *context, const mlb_matrix *queries,
-                        mlb_shared_search *searches, double *scores);
+    mlb_status (*score)(const void *state, mlb_context *context, const mlb_scoring *scoring);
     void (*clear)(void *state);
+
+    bool fits_at_least_one; /* that option changes its scores, and not only its decisions */
 } mlb_classifier;
+
+typedef enum mlb_rule {
+    MLB_RULE_NUMBER = MLB_NO_CHOICE,
+    MLB_RULE_PRIOR,
+    MLB_RULE_CARDINALITY,
+    MLB_RULE_F1,
+    MLB_RULE_OWN
+} mlb_rule;
+
+extern const char *const mlb_rule_names[], *const mlb_rule_names_with_own[];
+
+#define MLB_THRESHOLD_PARAMETER(default_rule, names) \
+    { \
+        .name = "threshold", .type = MLB_PARAMETER_REAL, .fallback = (default_rule), .maximum = 1, \
+        .choices = (names), \
+        .help = "a label is on above this score; the rules choose it from the training rows" \
+    }
+
+static inline const mlb_dataset *mlb_training_original(const mlb_training *self)
+{
+    return self->original ? self->original : self->data;
+}
+
+/* Whether held-out scores are wanted, and lists of k that leave a row out would give them. */
+static inline bool mlb_training_leaves_one_out(const mlb_training *self, int32_t k)
+{
+    return self->held_out && !self->parents && k < self->data->labels.rows;
+}
+
+/* The first of the highest scores. */
+int32_t mlb_top_label(const double *scores, int32_t labels);
 
 #endif

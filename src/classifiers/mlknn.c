@@ -53,18 +53,29 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                                     .labels = &self->data->labels,
                                     .scale = mlb_scale_argument(arguments),
                                     .k = mlb_arguments_integer(arguments, "k")};
+    double smoothing = mlb_arguments_real(arguments, "s");
+    mlb_status status = MLB_OK;
     mlb_neighbors self_join = {0};
-    mlb_status status = mlb_mlknn_layer_fit(
-        &self->layer, context, mlb_arguments_real(arguments, "s"), training->searches, &self_join);
+    MLB_TRY(mlb_mlknn_layer_fit(&self->layer, context, smoothing, training->searches, &self_join));
+    if (mlb_training_leaves_one_out(training, self->layer.k + 1)) {
+        mlb_mlknn_layer longer = self->layer;
+        longer.k++;
+        mlb_neighbors_clear(&self_join);
+        MLB_TRY(search(&longer, context, NULL, training->searches, &self_join));
+        MLB_TRY(mlb_posterior_leave_one_out(context, longer.labels, &self_join, smoothing,
+                                            training->held_out->scores));
+        training->held_out->filled = true;
+    }
+cleanup:
     mlb_neighbors_clear(&self_join);
     return status;
 }
 
-static mlb_status score(const void *state, mlb_context *context, const mlb_matrix *queries,
-                        mlb_shared_search *searches, double *scores)
+static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const mlknn *self = state;
-    return mlb_mlknn_layer_score(&self->layer, context, queries, searches, scores);
+    return mlb_mlknn_layer_score(&self->layer, context, scoring->queries, scoring->searches,
+                                 scoring->scores);
 }
 
 static void clear(void *state)

@@ -1,86 +1,141 @@
 #include "classifiers/posterior.h"
 
+#include "classifiers/votes.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 
 enum { SCORE_GRAIN = 512 };
 
-/* How many of one row's neighbours have each label. Work follows the labels that are on. */
+/* A[c] and B[c]. */
 typedef struct {
-    int32_t *counts;  /* per label */
-    int32_t *present; /* the labels with a count above 0 */
-    int32_t present_count;
-} votes;
+    int32_t with, without;
+} tally;
 
-static mlb_status votes_init(votes *self, mlb_context *context, int32_t labels)
+typedef struct {
+    tally *cells;       /* (k + 1) x labels */
+    int32_t *positives; /* per label */
+} census;
+
+static mlb_status take_census(census *self, mlb_context *context, const mlb_labels *labels,
+                              const mlb_neighbors *self_join, int32_t k)
 {
-    MLB_CHECK(MLB_ALLOCATE(context, self->counts, labels));
-    return MLB_ALLOCATE(context, self->present, labels);
+    int64_t width = labels->count;
+    mlb_status status = MLB_OK;
+    mlb_votes votes = {0};
+    MLB_TRY(MLB_ALLOCATE(context, self->cells, ((int64_t)k + 1) * width));
+    MLB_TRY(MLB_ALLOCATE(context, self->positives, width));
+    MLB_TRY(mlb_votes_init(&votes, context, labels));
+    mlb_labels_count(labels, self->positives);
+    for (int32_t l = 0; l < width; l++)
+        self->cells[l].without = labels->rows;
+    for (int32_t row = 0; row < labels->rows; row++) {
+        mlb_votes_take(&votes, self_join, row, k);
+        for (int32_t i = 0; i < votes.present_count; i++) {
+            int32_t label = votes.present[i];
+            self->cells[label].without--;
+            self->cells[votes.counts[label] * width + label].without++;
+        }
+        mlb_labelset own = mlb_labels_row(labels, row);
+        for (int32_t i = 0; i < own.count; i++) {
+            tally *cell = &self->cells[votes.counts[own.items[i]] * width + own.items[i]];
+            *cell = (tally){cell->with + 1, cell->without - 1};
+        }
+    }
+cleanup:
+    mlb_votes_clear(&votes);
+    return status;
 }
 
-static void votes_take(votes *self, const mlb_labels *labels, const mlb_neighbors *neighbors,
-                       int32_t row)
+static double probability(tally seen, double m, double n, int32_t k, double s)
 {
-    while (self->present_count > 0)
-        self->counts[self->present[--self->present_count]] = 0;
-    for (int32_t n = 0; n < neighbors->k; n++) {
-        mlb_labelset set = mlb_labels_row(labels, mlb_neighbors_of(neighbors, row)[n]);
-        for (int32_t i = 0; i < set.count; i++)
-            if (self->counts[set.items[i]]++ == 0)
-                self->present[self->present_count++] = set.items[i];
-    }
-}
-
-static void votes_clear(votes *self)
-{
-    free(self->counts);
-    free(self->present);
-}
-
-/* `with` is A; `all` is A + B, and still lacks its entry for c = 0. */
-static void fill_label(mlb_posterior *self, int32_t label, const int32_t *with, int32_t *all,
-                       double s)
-{
-    double n = self->labels->rows, m = 0, spread = s * (self->k + 1.0);
-    all[0] = self->labels->rows;
-    for (int32_t c = 0; c <= self->k; c++) {
-        m += with[c];
-        all[0] -= c > 0 ? all[c] : 0;
-    }
-    double prior = (s + m) / (2 * s + n);
-    for (int32_t c = 0; c <= self->k; c++) {
-        double a = prior * ((s + with[c]) / (spread + m));
-        double b = (1 - prior) * ((s + (all[c] - with[c])) / (spread + (n - m)));
-        self->table[(int64_t)c * self->labels->count + label] = a / (a + b);
-    }
+    return mlb_bayes_rule(seen.with, seen.without, m, n, s, s * (k + 1.0));
 }
 
 mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_labels *labels,
                              const mlb_neighbors *self_join, double smoothing)
 {
+    int64_t cells = ((int64_t)self_join->k + 1) * labels->count;
     mlb_status status = MLB_OK;
-    int64_t stride = (int64_t)self_join->k + 1;
-    int32_t *with = NULL, *all = NULL;
-    votes tally = {0};
+    census seen = {0};
     *self = (mlb_posterior){.labels = labels, .k = self_join->k};
-    MLB_TRY(MLB_ALLOCATE(context, self->table, stride * labels->count));
-    MLB_TRY(MLB_ALLOCATE(context, with, stride * labels->count));
-    MLB_TRY(MLB_ALLOCATE(context, all, stride * labels->count));
-    MLB_TRY(votes_init(&tally, context, labels->count));
-    for (int32_t row = 0; row < labels->rows; row++) {
-        votes_take(&tally, labels, self_join, row);
-        for (int32_t i = 0; i < tally.present_count; i++)
-            all[tally.present[i] * stride + tally.counts[tally.present[i]]]++;
-        mlb_labelset own = mlb_labels_row(labels, row);
-        for (int32_t i = 0; i < own.count; i++)
-            with[own.items[i] * stride + tally.counts[own.items[i]]]++;
-    }
-    for (int32_t l = 0; l < labels->count; l++)
-        fill_label(self, l, with + l * stride, all + l * stride, smoothing);
+    MLB_TRY(MLB_ALLOCATE(context, self->table, cells));
+    MLB_TRY(take_census(&seen, context, labels, self_join, self->k));
+    for (int64_t cell = 0; cell < cells; cell++)
+        self->table[cell] = probability(seen.cells[cell], seen.positives[cell % labels->count],
+                                        labels->rows, self->k, smoothing);
 cleanup:
-    free(with);
-    free(all);
-    votes_clear(&tally);
+    free(seen.cells);
+    free(seen.positives);
+    return status;
+}
+
+/* For each row and label, the row's count and what leaving the row out does to that count's tally.
+ */
+typedef struct {
+    int32_t count;
+    tally change;
+} absence;
+
+/* Without `gone`, its neighbour `row` takes `next` instead, which moves `row` to another tally. */
+static void note_replacement(const mlb_labels *labels, int32_t row, int32_t gone, int32_t next,
+                             absence *cells)
+{
+    int64_t width = labels->count;
+    for (mlb_labelset_pair label = {.a = mlb_labels_row(labels, gone),
+                                   .b = mlb_labels_row(labels, next)};
+         mlb_labelset_pair_next(&label);) {
+        absence *cell = &cells[gone * width + label.label];
+        int32_t before = cells[row * width + label.label].count,
+                after = before - label.in_a + label.in_b;
+        int32_t change = (after == cell->count) - (before == cell->count);
+        if (change != 0)
+            *(mlb_labelset_has(mlb_labels_row(labels, row), label.label) ? &cell->change.with
+                                                                         : &cell->change.without) +=
+                change;
+    }
+}
+
+mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *labels,
+                                       const mlb_neighbors *longer_self_join, double smoothing,
+                                       double *scores)
+{
+    int32_t k = longer_self_join->k - 1;
+    int64_t width = labels->count;
+    mlb_status status = MLB_OK;
+    census seen = {0};
+    absence *cells = NULL;
+    MLB_TRY(take_census(&seen, context, labels, longer_self_join, k));
+    MLB_TRY(MLB_ALLOCATE(context, cells, labels->rows * width));
+    for (int32_t row = 0; row < labels->rows; row++) {
+        for (int32_t n = 0; n < k; n++) {
+            mlb_labelset set = mlb_labels_row(labels, mlb_neighbors_of(longer_self_join, row)[n]);
+            for (int32_t i = 0; i < set.count; i++)
+                cells[row * width + set.items[i]].count++;
+        }
+    }
+    for (int32_t row = 0; row < labels->rows; row++) {
+        const int32_t *list = mlb_neighbors_of(longer_self_join, row);
+        MLB_TRY(mlb_check_cancelled(context));
+        for (int32_t n = 0; n < k; n++)
+            note_replacement(labels, row, list[n], list[k], cells);
+    }
+    for (int32_t row = 0; row < labels->rows; row++) {
+        mlb_labelset own = mlb_labels_row(labels, row);
+        for (int32_t l = 0, passed = 0; l < width; l++) {
+            bool on = passed < own.count && own.items[passed] == l;
+            absence cell = cells[row * width + l];
+            tally all = seen.cells[cell.count * width + l];
+            tally others = {all.with + cell.change.with - on,
+                            all.without + cell.change.without - !on};
+            scores[row * width + l] =
+                probability(others, seen.positives[l] - on, labels->rows - 1, k, smoothing);
+            passed += on;
+        }
+    }
+cleanup:
+    free(seen.cells);
+    free(seen.positives);
+    free(cells);
     return status;
 }
 
@@ -96,19 +151,19 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
     const double *table = self->posterior->table;
     int64_t labels = self->posterior->labels->count;
     mlb_status status = MLB_OK;
-    votes tally = {0};
-    MLB_TRY(votes_init(&tally, context, (int32_t)labels));
+    mlb_votes votes = {0};
+    MLB_TRY(mlb_votes_init(&votes, context, self->posterior->labels));
     for (int32_t row = first; row < end; row++) {
         double *scores = self->scores + row * labels;
-        votes_take(&tally, self->posterior->labels, self->neighbors, row);
+        mlb_votes_take(&votes, self->neighbors, row, self->posterior->k);
         MLB_COPY(scores, table, labels);
-        for (int32_t i = 0; i < tally.present_count; i++) {
-            int32_t label = tally.present[i];
-            scores[label] = table[tally.counts[label] * labels + label];
+        for (int32_t i = 0; i < votes.present_count; i++) {
+            int32_t label = votes.present[i];
+            scores[label] = table[votes.counts[label] * labels + label];
         }
     }
 cleanup:
-    votes_clear(&tally);
+    mlb_votes_clear(&votes);
     return status;
 }
 

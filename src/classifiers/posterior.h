@@ -27,8 +27,23 @@ typedef struct mlb_posterior {
 /* The caller frees `table`, after a failure too. */
 mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_labels *labels,
                              const mlb_neighbors *self_join, double smoothing);
+/* Scores each training row by the table that a fit without it would give. The lists have k + 1
+ * neighbours. */
+mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *labels,
+                                       const mlb_neighbors *longer_self_join, double smoothing,
+                                       double *scores);
 /* Fills rows x labels scores. */
 mlb_status mlb_posterior_score(const mlb_posterior *self, mlb_context *context,
                                const mlb_neighbors *neighbors, double *scores);
+
+/* The formula above, with `spread` for s (k + 1). */
+static inline double mlb_bayes_rule(double with, double without, double m, double n, double s,
+                                    double spread)
+{
+    double prior = (s + m) / (2 * s + n);
+    double a = prior * ((s + with) / (spread + m));
+    double b = (1 - prior) * ((s + without) / (spread + (n - m)));
+    return a / (a + b);
+}
 
 #endif

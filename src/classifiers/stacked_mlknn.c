@@ -52,15 +52,16 @@ cleanup:
     return status;
 }
 
-static mlb_status score(const void *state, mlb_context *context, const mlb_matrix *queries,
-                        mlb_shared_search *searches, double *scores)
+static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
+    const mlb_matrix *queries = scoring->queries;
     const stacked_mlknn *self = state;
     mlb_status status = MLB_OK;
     mlb_matrix first_scores = {0};
     MLB_TRY(allocate_scores(context, queries->rows, self->data->labels.count, &first_scores));
-    MLB_TRY(mlb_mlknn_layer_score(&self->first, context, queries, searches, first_scores.values));
-    MLB_TRY(mlb_mlknn_layer_score(&self->second, context, &first_scores, NULL, scores));
+    MLB_TRY(mlb_mlknn_layer_score(&self->first, context, queries, scoring->searches,
+                                  first_scores.values));
+    MLB_TRY(mlb_mlknn_layer_score(&self->second, context, &first_scores, NULL, scoring->scores));
 cleanup:
     mlb_matrix_clear(&first_scores);
     return status;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "core/random.h"
+
 static int compare_reals(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;
@@ -24,6 +26,31 @@ void mlb_sort_integers(int32_t *values, int64_t count)
 {
     if (count > 1)
         qsort(values, (size_t)count, sizeof *values, compare_integers);
+}
+
+/* Hoare's selection, which splits runs of equal values evenly. */
+double mlb_select_real(double *values, int64_t count, int64_t place)
+{
+    mlb_random random = {1}; /* only the time depends on it */
+    for (int64_t first = 0, last = count - 1; first < last;) {
+        double pivot =
+            values[first + (int64_t)(mlb_random_bits(&random) % (uint64_t)(last - first + 1))];
+        int64_t low = first, high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (values[high] > pivot)
+                high--;
+            if (low <= high) {
+                double swapped = values[low];
+                values[low++] = values[high];
+                values[high--] = swapped;
+            }
+        }
+        first = place > high ? low : first;
+        last = place < low ? high : last;
+    }
+    return values[place];
 }
 
 int64_t mlb_count_at_most(const double *sorted, int64_t count, double limit)

@@ -6,6 +6,8 @@
 /* Ascending; no value may be NaN. */
 void mlb_sort_reals(double *values, int64_t count);
 void mlb_sort_integers(int32_t *values, int64_t count);
+/* The value that sorting would put at `place`. Reorders the values. */
+double mlb_select_real(double *values, int64_t count, int64_t place);
 /* How many of the ascending values are at most `limit`. */
 int64_t mlb_count_at_most(const double *sorted, int64_t count, double limit);
 /* The position of `value` among ascending values, or -1. */

@@ -1,4 +1,6 @@
 /* Every algorithm, metric and option, straight from its declaration. */
+#include <string.h>
+
 #include "experiment/experiment.h"
 #include "io/roles.h"
 #include "io/write.h"
@@ -6,18 +8,31 @@
 #include "simulate/generator.h"
 #include "spec/options.h"
 
+static void report_parameter(mlb_report_builder *report, const char *owner_column,
+                             const char *owner, const mlb_parameter *parameter)
+{
+    mlb_report_begin_row(report);
+    mlb_report_text(report, owner_column, owner);
+    mlb_report_text(report, "name", parameter->name);
+    mlb_report_text(report, "default", parameter->fallback);
+    mlb_report_text(report, "allowed", mlb_parameter_allowed(parameter).text);
+    mlb_report_text(report, "placeholder", parameter->placeholder);
+    mlb_report_text(report, "help", parameter->help);
+}
+
 static void report_parameters(mlb_report_builder *report, const char *owner_column,
                               const char *owner, const mlb_parameter *parameters)
 {
-    for (; parameters && parameters->name; parameters++) {
-        mlb_report_begin_row(report);
-        mlb_report_text(report, owner_column, owner);
-        mlb_report_text(report, "name", parameters->name);
-        mlb_report_text(report, "default", parameters->fallback);
-        mlb_report_text(report, "allowed", mlb_parameter_allowed(parameters).text);
-        mlb_report_text(report, "placeholder", parameters->placeholder);
-        mlb_report_text(report, "help", parameters->help);
-    }
+    for (; parameters && parameters->name; parameters++)
+        report_parameter(report, owner_column, owner, parameters);
+}
+
+static bool declares(const mlb_descriptor *algorithm, const char *name)
+{
+    for (const mlb_parameter *own = algorithm->parameters; own && own->name; own++)
+        if (strcmp(own->name, name) == 0)
+            return true;
+    return false;
 }
 
 static void report_algorithms(mlb_report_builder *report, const mlb_descriptor *const *algorithms)
@@ -33,8 +48,10 @@ static void report_algorithms(mlb_report_builder *report, const mlb_descriptor *
     mlb_report_begin_table(report, "parameters");
     for (const mlb_descriptor *const *entry = algorithms; *entry; entry++) {
         report_parameters(report, "algorithm", (*entry)->name, (*entry)->parameters);
-        report_parameters(report, "algorithm", (*entry)->name,
-                          mlb_algorithms.common[(*entry)->kind]);
+        const mlb_parameter *common = mlb_algorithms.common[(*entry)->kind];
+        for (; common && common->name; common++)
+            if (!declares(*entry, common->name))
+                report_parameter(report, "algorithm", (*entry)->name, common);
     }
 }
 

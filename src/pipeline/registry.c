@@ -1,6 +1,7 @@
 #include "pipeline/registry.h"
 
 #include "classifiers/classifier.h"
+#include "learners/learner.h"
 #include "resamplers/resampler.h"
 
 /* One line per algorithm, in the order of `manylabel list`. */
@@ -8,6 +9,14 @@
 #define ALGORITHMS(ENTRY) \
     ENTRY(classifier, mlknn) \
     ENTRY(classifier, stacked_mlknn) \
+    ENTRY(classifier, br) \
+    ENTRY(classifier, cc) \
+    ENTRY(classifier, clr) \
+    ENTRY(classifier, ebr) \
+    ENTRY(classifier, ecc) \
+    ENTRY(learner, svm) \
+    ENTRY(learner, logistic) \
+    ENTRY(learner, linear_svm) \
     ENTRY(resampler, lp_ros) \
     ENTRY(resampler, lp_rus) \
     ENTRY(resampler, ml_ros) \
@@ -33,6 +42,8 @@ static const mlb_parameter classifier_options[] = {
      .type = MLB_PARAMETER_RESAMPLER,
      .fallback = "none",
      .help = "resamples the training rows, and only those"},
+    MLB_THRESHOLD_PARAMETER("0.5", mlb_rule_names),
+    MLB_SWITCH_PARAMETER("at_least_one", "false", "turn on the top label of a row that has none"),
     {0},
 };
 

@@ -3,8 +3,9 @@
 #include "pipeline/registry.h"
 #include "spec/options.h"
 
-mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_training *input,
-                        mlb_resampling *out)
+/* A NULL spec gives the input itself, without origins. */
+static mlb_status resample(mlb_context *context, const mlb_spec *spec, const mlb_training *input,
+                           mlb_resampling *out)
 {
     *out = (mlb_resampling){.context = context,
                             .input = input->data,
@@ -20,6 +21,26 @@ mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_tr
         MLB_CHECK(
             mlb_resampling_then(out, (const mlb_resampler *)step->descriptor, &step->arguments));
     return MLB_OK;
+}
+
+mlb_status mlb_prepare(mlb_context *context, const mlb_spec *spec, const mlb_training *original,
+                       mlb_prepared *out)
+{
+    *out = (mlb_prepared){.training = *original};
+    if (!spec)
+        return MLB_OK;
+    MLB_CHECK(resample(context, spec, original, &out->resampling));
+    out->training = (mlb_training){.data = out->resampling.output,
+                                   .stream = original->stream,
+                                   .original = original->data,
+                                   .parents = &out->parents};
+    return mlb_origins_parents(&out->resampling.origins, context, &out->parents);
+}
+
+void mlb_prepared_clear(mlb_prepared *self)
+{
+    mlb_resampling_clear(&self->resampling);
+    mlb_groups_clear(&self->parents);
 }
 
 static mlb_status report_provenance(mlb_resampling *run, mlb_report **out)
@@ -44,8 +65,8 @@ mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context, c
     mlb_resampling run = {0};
     MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_seed_options), &settings));
     MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_RESAMPLER, spec, &parsed));
-    mlb_training input = {self, mlb_options_stream(&settings), NULL};
-    MLB_TRY(mlb_resample(context, parsed, &input, &run));
+    mlb_training input = {.data = self, .stream = mlb_options_stream(&settings)};
+    MLB_TRY(resample(context, parsed, &input, &run));
     if (provenance)
         MLB_TRY(report_provenance(&run, provenance));
     *out = mlb_dataset_retain(run.output);

@@ -5,9 +5,16 @@
 #include "classifiers/classifier.h"
 #include "resamplers/resampler.h"
 
-/* The result is `out->output`. A NULL spec gives the input itself, without origins. The caller
- * clears `out`, after a failure too. */
-mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_training *input,
-                        mlb_resampling *out);
+/* Training rows that have been through a resampler. It points into itself, so it may not move. */
+typedef struct mlb_prepared {
+    mlb_training training;
+    mlb_resampling resampling;
+    mlb_groups parents;
+} mlb_prepared;
+
+/* A NULL spec leaves `original` as it is. The caller clears `out`, after a failure too. */
+mlb_status mlb_prepare(mlb_context *context, const mlb_spec *spec, const mlb_training *original,
+                       mlb_prepared *out);
+void mlb_prepared_clear(mlb_prepared *self);
 
 #endif

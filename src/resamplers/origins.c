@@ -57,6 +57,23 @@ mlb_status mlb_origins_compose(const mlb_origins *step, mlb_context *context,
     return MLB_OK;
 }
 
+mlb_status mlb_origins_parents(const mlb_origins *self, mlb_context *context, mlb_groups *out)
+{
+    out->count = self->count;
+    MLB_CHECK(MLB_ALLOCATE(context, out->starts, (int64_t)self->count + 1));
+    MLB_CHECK(MLB_ALLOCATE(context, out->members, 2 * (int64_t)self->count + self->more_count));
+    for (int64_t row = 0, end = 0; row < self->count; row++) {
+        mlb_origin origin = self->rows[row];
+        out->members[end++] = origin.parent;
+        if (origin.other >= 0)
+            out->members[end++] = origin.other;
+        for (int32_t i = 0; i < origin.more_count; i++)
+            out->members[end++] = self->more[origin.more_start + i];
+        out->starts[row + 1] = end;
+    }
+    return MLB_OK;
+}
+
 mlb_status mlb_origins_report(const mlb_origins *self, mlb_report_builder *report)
 {
     static const char *const kinds[] = {"kept", "cloned", "split", "synthetic"};

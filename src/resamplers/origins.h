@@ -2,6 +2,7 @@
 #ifndef MLB_RESAMPLERS_ORIGINS_H
 #define MLB_RESAMPLERS_ORIGINS_H
 
+#include "core/groups.h"
 #include "core/report.h"
 
 /* In rising distance from an input row. */
@@ -29,6 +30,8 @@ mlb_status mlb_origins_append(mlb_origins *self, mlb_context *context, mlb_origi
  * clears `out`, after a failure too. */
 mlb_status mlb_origins_compose(const mlb_origins *step, mlb_context *context,
                                const mlb_origins *earlier, mlb_origins *out);
+/* A list of parents per row, its seed first. The caller clears `out`, after a failure too. */
+mlb_status mlb_origins_parents(const mlb_origins *self, mlb_context *context, mlb_groups *out);
 /* Adds the table "provenance". */
 mlb_status mlb_origins_report(const mlb_origins *self, mlb_report_builder *report);
 void mlb_origins_clear(mlb_origins *self);

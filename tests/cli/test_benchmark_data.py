@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -18,6 +19,11 @@ def path(name):
     return DATA / f"{name}.arff.gz"
 
 
+def on_split(name, model, *options):
+    split = [path(f"{name}-train"), "--test", path(f"{name}-test")]
+    return run_json("evaluate", *split, "--model", model, *options)["metrics"]
+
+
 @pytest.mark.parametrize(
     "expected", read_table(TESTS / "reference" / "measures.csv"), ids=lambda row: row["dataset"]
 )
@@ -31,8 +37,7 @@ def test_measures(expected):
     ("name", "model"), sorted({(row["dataset"], row["model"]) for row in MODEL_ROWS})
 )
 def test_models(name, model):
-    split = [path(f"{name}-train"), "--test", path(f"{name}-test")]
-    found = run_json("evaluate", *split, "--model", model, "--absent-score", 1)["metrics"]
+    found = on_split(name, model, "--absent-score", 1)
     for row in MODEL_ROWS:
         if (row["dataset"], row["model"]) == (name, model):
             expected = pytest.approx(float(row["value"]), abs=float(row["tolerance"]))
@@ -98,3 +103,31 @@ def test_resampling_lifts_mlknn(name):
     run("compare", path(name), "--cv", 3, "--model", "mlknn", "-o", "out")
     ranks = {row["pipeline"]: int(row["rank"]) for row in read_table("out/summary.csv")}
     assert ranks["mlknn(resample=mlsol)"] < ranks["mlknn"]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    read_table(TESTS / "reference" / "utiml-svm-models.csv"),
+    ids=lambda row: f"{row['dataset']}-{row['model']}-{row['seed']}",
+)
+def test_transformation_classifiers_match_utiml(expected):
+    shares = ",rows=0.75,features=0.5" if expected["model"] in ("ebr", "ecc") else ""
+    model = f"{expected['model']}(base=svm(calibration=ungrouped),at_least_one=true{shares})"
+    found = on_split(expected["dataset"], model, "--seed", expected["seed"])
+    for metric in ("hamming_loss", "micro_f1", "macro_f1"):
+        assert found[metric] == pytest.approx(float(expected[metric]), abs=0.03), metric
+
+
+@pytest.mark.parametrize(("model", "least"), [("br", 0.47), ("mlknn", 0.42)])
+def test_tuned_thresholds_lift_macro_f1(model, least):
+    names = ["emotions", "yeast", "scene", "birds", "medical", "enron"]
+    assert mean(on_split(name, f"{model}(threshold=f1)")["macro_f1"] for name in names) >= least
+
+
+@pytest.mark.parametrize(
+    "model", ["br", "cc", "clr", "ebr(members=3)", "ecc(base=logistic,members=3)"]
+)
+@pytest.mark.parametrize(("name", "least"), [("flags", 0.68), ("genbase", 0.9)])
+def test_nominal_features_are_learned_from(name, least, model):
+    found = run_json("evaluate", path(name), "--model", model, "--cv", 3)["metrics"]
+    assert found["micro_f1"] > least

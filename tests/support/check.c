@@ -13,6 +13,7 @@ typedef struct holding {
     struct holding *next;
     void *memory;
     mlb_dataset *data;
+    mlb_model *model;
 } holding;
 
 static holding *holdings;
@@ -49,6 +50,7 @@ int tear_down(void **state)
         holding *next = holdings->next;
         free(holdings->memory);
         mlb_dataset_free(holdings->data);
+        mlb_model_free(holdings->model);
         free(holdings);
         holdings = next;
     }
@@ -93,6 +95,11 @@ static holding *hold(void)
     entry->next = holdings;
     holdings = entry;
     return entry;
+}
+
+mlb_model *owned_model(mlb_model *model)
+{
+    return hold()->model = model;
 }
 
 void *scratch(int64_t count, size_t size)

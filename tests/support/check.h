@@ -49,8 +49,9 @@ bool allocation_failed(mlb_status status, long long nth);
 /* Zeroed, and freed when the test ends. */
 void *scratch(int64_t count, size_t size);
 #define SCRATCH(type, count) ((type *)scratch(count, sizeof(type)))
-/* Frees the data set when the test ends. */
+/* These free their argument when the test ends. */
 mlb_dataset *owned(mlb_dataset *data);
+mlb_model *owned_model(mlb_model *model);
 /* A path in a folder that is removed when the test ends. */
 const char *temporary_path(const char *name);
 

@@ -1,11 +1,26 @@
 /* What must hold for every algorithm in the registry. */
 #include <stdio.h>
 
+#include "classifiers/ensemble.h"
 #include "pipeline/registry.h"
+#include "support/fitting.h"
 #include "support/resampled.h"
 
 #define FOR_EACH_ENTRY \
     for (const mlb_descriptor *const *entry = mlb_algorithms.algorithms; *entry; entry++)
+
+/* A learner runs inside the classifier that asks most of it. Ensembles are kept small. */
+static const char *spec_for(const mlb_descriptor *algorithm)
+{
+    enum { SIZE = 100 };
+    bool ensemble = algorithm->parameters == mlb_ensemble_parameters;
+    char *spec = SCRATCH(char, SIZE);
+    if (algorithm->kind == MLB_LEARNER)
+        snprintf(spec, SIZE, "ecc(base=%s,members=2,features=0.7,vote=soft)", algorithm->name);
+    else
+        snprintf(spec, SIZE, ensemble ? "%s(members=3)" : "%s", algorithm->name);
+    return spec;
+}
 
 /* A resampler's rows, or a classifier's scores for its own training rows. */
 static mlb_status try_algorithm(const mlb_descriptor *algorithm, const mlb_dataset *data,
@@ -14,7 +29,7 @@ static mlb_status try_algorithm(const mlb_descriptor *algorithm, const mlb_datas
     if (algorithm->kind == MLB_RESAMPLER)
         return mlb_dataset_resample(data, context, algorithm->name, NULL, rows, NULL);
     mlb_model *model = NULL;
-    mlb_status status = mlb_model_fit(context, algorithm->name, data, NULL, &model);
+    mlb_status status = mlb_model_fit(context, spec_for(algorithm), data, NULL, &model);
     if (status == MLB_OK)
         status = mlb_model_predict(model, context, data, NULL, scores, NULL);
     mlb_model_free(model);
@@ -40,6 +55,13 @@ TEST(descriptors_are_complete)
     }
 }
 
+/* Its floats round differently without a fused multiply-add; unit/svm.c bounds by how much. */
+static bool uses_kernel_svm(const mlb_descriptor *algorithm)
+{
+    return strcmp(algorithm->name, "svm") == 0 ||
+           algorithm->parameters[0].type == MLB_PARAMETER_LEARNER;
+}
+
 TEST(threads_kernels_and_layout_change_nothing)
 {
     sample input = sample_mixed(1, 700, 8);
@@ -52,8 +74,9 @@ TEST(threads_kernels_and_layout_change_nothing)
         const mlb_dataset *from_sparse = output_of(*entry, sample_dataset(input, true));
         expect_same_rows(from_sparse, expected);
         assert_true((*entry)->kind != MLB_RESAMPLER || mlb_dataset_is_sparse(from_sparse));
-        use_kernels("portable");
         mlb_context_set_threads(context, 7);
+        if (!uses_kernel_svm(*entry))
+            use_kernels("portable");
         expect_same_rows(output_of(*entry, sample_dataset(input, false)), expected);
     }
     assert_string_equal(warnings, ""); /* so every resampler did change the rows */
@@ -69,11 +92,11 @@ TEST(classifiers_follow_one_class_labels_and_ignore_the_batch)
     }
     FOR_EACH_ENTRY
     {
-        if ((*entry)->kind != MLB_CLASSIFIER)
+        if ((*entry)->kind == MLB_RESAMPLER)
             continue;
         sample together = sample_of(output_of(*entry, sample_dataset(input, false)));
         mlb_model *model = NULL;
-        OK(mlb_model_fit(context, (*entry)->name, sample_dataset(input, false), NULL, &model));
+        OK(mlb_model_fit(context, spec_for(*entry), sample_dataset(input, false), NULL, &model));
         for (int32_t r = 0; r < ROWS; r++) {
             double scores[LABELS];
             uint8_t on[LABELS];
@@ -172,6 +195,42 @@ TEST(resamplers_survive_awkward_data)
     }
 }
 
+TEST(classifiers_survive_awkward_data)
+{
+    const double equal[12] = {0};
+    const mlb_dataset *inputs[] = {
+        dataset_on_a_line(
+            NULL,
+            "1001 1000 1000 1000 1000 1000 1000 1010 1010 1010 1000 1000 1000 1000 1000 1000"),
+        dataset_on_a_line(NULL, "0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0"),
+        dataset_on_a_line(NULL, "10 01"),
+        dataset_on_a_line(NULL, "10"),
+        dataset_on_a_line(equal, "10 11 10 01 10 10 10 00 10 10 10 10"),
+    };
+    FOR_EACH_ENTRY
+    {
+        for (int32_t i = 0; (*entry)->kind != MLB_RESAMPLER && i < 4 * MLB_COUNT(inputs); i++) {
+            const mlb_dataset *data = inputs[i / 4];
+            char spec[100];
+            mlb_model *model = NULL;
+            snprintf(spec, sizeof spec,
+                     (*entry)->kind == MLB_LEARNER ? "br(base=%s,threshold=%s)"
+                                                   : "%s(threshold=%s)",
+                     (*entry)->name, OPTIONS("0.5", "prior", "cardinality", "f1")[i % 4]);
+            if (mlb_model_fit(context, spec, data, NULL, &model) != MLB_OK) {
+                EXPECT(data->labels.rows < 16 && strstr(mlb_context_error(context), "add rows"),
+                       "%s: %s", spec, mlb_context_error(context));
+                continue;
+            }
+            sample scores = predictions(owned_model(model), data);
+            for (int32_t cell = 0; cell < scores.rows * scores.labels; cell++)
+                EXPECT(scores.values[cell] >= 0 && scores.values[cell] <= 1, "%s gave %g", spec,
+                       scores.values[cell]);
+        }
+    }
+    assert_string_equal(warnings, "");
+}
+
 TEST(cancelling_is_obeyed)
 {
     const mlb_dataset *data = sample_dataset(sample_mixed(1, 80, 5), false);
@@ -187,7 +246,7 @@ TEST(cancelling_is_obeyed)
 /* The sanitizers' leak check makes this a test of every cleanup path. */
 TEST(any_allocation_may_fail)
 {
-    const mlb_dataset *data = sample_dataset(sample_mixed(1, 80, 5), true);
+    const mlb_dataset *data = sample_dataset(sample_mixed(1, 40, 3), true);
     double *scores = SCRATCH(double, 400);
     mlb_context_set_threads(context, 1);
     FOR_EACH_ENTRY
@@ -195,6 +254,14 @@ TEST(any_allocation_may_fail)
         mlb_dataset *rows = NULL;
         UNDER_FAILING_ALLOCATIONS(try_algorithm(*entry, data, &rows, scores));
         mlb_dataset_free(rows);
+    }
+    for (const char *const *spec = OPTIONS("mlknn(threshold=f1)", "br(threshold=f1,resample=mlsol)",
+                                           "cc(base=logistic,threshold=prior,order=[2,1,0])",
+                                           "mlknn(threshold=cardinality,resample=lp_ros)");
+         *spec; spec++) {
+        mlb_model *model = NULL;
+        UNDER_FAILING_ALLOCATIONS(mlb_model_fit(context, *spec, data, NULL, &model));
+        mlb_model_free(model);
     }
     mlb_dataset *rows = NULL;
     mlb_report *provenance = NULL;
@@ -207,4 +274,5 @@ TEST(any_allocation_may_fail)
 RUN_TESTS(CASE(descriptors_are_complete), CASE(threads_kernels_and_layout_change_nothing),
           CASE(classifiers_follow_one_class_labels_and_ignore_the_batch),
           CASE(resampled_rows_are_what_their_origins_say), CASE(resamplers_survive_awkward_data),
-          CASE(cancelling_is_obeyed), CASE(any_allocation_may_fail))
+          CASE(classifiers_survive_awkward_data), CASE(cancelling_is_obeyed),
+          CASE(any_allocation_may_fail))

@@ -25,10 +25,10 @@ static mlb_status spy_fit(void *state, mlb_context *worker, const mlb_arguments 
     return MLB_OK;
 }
 
-static mlb_status spy_score(const void *state, mlb_context *worker, const mlb_matrix *queries,
-                            mlb_shared_search *searches, double *scores)
+static mlb_status spy_score(const void *state, mlb_context *worker, const mlb_scoring *scoring)
 {
-    (void)worker, (void)searches;
+    (void)worker;
+    const mlb_matrix *queries = scoring->queries;
     const bool *trained_on = state;
     for (int32_t r = 0; r < queries->rows; r++) {
         for (int32_t dye = 0; dye < ROWS; dye++) {
@@ -40,7 +40,7 @@ static mlb_status spy_score(const void *state, mlb_context *worker, const mlb_ma
                 group_mates_leaked += trained_on[dye - dye % GROUP_SIZE + mate];
         }
     }
-    MLB_ZERO(scores, (int64_t)queries->rows * LABELS);
+    MLB_ZERO(scoring->scores, (int64_t)queries->rows * LABELS);
     return MLB_OK;
 }
 
@@ -50,8 +50,11 @@ static void spy_clear(void *state)
 }
 
 /* Defined here, this symbol keeps the linker from taking the library's. */
-const mlb_classifier mlb_stacked_mlknn = {
-    {.name = "spy", .kind = MLB_CLASSIFIER}, ROWS * sizeof(bool), spy_fit, spy_score, spy_clear};
+const mlb_classifier mlb_stacked_mlknn = {.descriptor = {.name = "spy", .kind = MLB_CLASSIFIER},
+                                          .state_size = ROWS * sizeof(bool),
+                                          .fit = spy_fit,
+                                          .score = spy_score,
+                                          .clear = spy_clear};
 
 /* x1 and x2 carry the labels' signal, and x3 is the group. */
 static sample dyed_rows(void)

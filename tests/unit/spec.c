@@ -19,7 +19,16 @@ static void expect_text(const char *text, bool with_defaults, const char *expect
 
 TEST(specs_have_one_spelling)
 {
-    expect_text("mlknn", true, "mlknn(k=10,s=1,scale=range,resample=none)");
+    expect_text("mlknn", true,
+                "mlknn(k=10,s=1,scale=range,resample=none,threshold=0.5,at_least_one=false)");
+    expect_text("ecc(base=logistic)", true,
+                "ecc(base=logistic(c=1,balanced=false,scale=range),members=10,rows=1,features=1,"
+                "vote=hard,threshold=cardinality,resample=none,at_least_one=false)");
+    expect_text("br(threshold=f1, base=svm(gamma=1e-1))", false,
+                "br(base=svm(gamma=0.1),threshold=f1)");
+    expect_text("cc(order=[ b , \"a, c\", 'it''s', '' ])", false,
+                "cc(order=[b,'a, c','it''s',''])");
+    expect_text("clr", true, NULL);
     expect_text("mlknn()", false, "mlknn");
     expect_text("mlknn(resample=none + lp_ros(p=1e+0)+mltl)", false,
                 "mlknn(resample=lp_ros(p=1)+mltl)");
@@ -27,7 +36,8 @@ TEST(specs_have_one_spelling)
     expect_text(" mlknn ( resample = mlsol( p=.50 ) , k=5.0, ) ", false,
                 "mlknn(k=5,resample=mlsol(p=0.5))");
     expect_text("mlknn(resample=mlsol)", true,
-                "mlknn(k=10,s=1,scale=range,resample=mlsol(p=0.3,k=5,scale=range))");
+                "mlknn(k=10,s=1,scale=range,resample=mlsol(p=0.3,k=5,scale=range),threshold=0.5,at_"
+                "least_one=false)");
 }
 
 TEST(mistakes_are_named)
@@ -39,6 +49,13 @@ TEST(mistakes_are_named)
         {"mlknn(resample=mlknn)", "mlknn is a classifier, but a resampler is needed"},
         {"mlknn(scael=sd)", "did you mean 'scale'"},
         {"mlknn(scale=rnge)", "did you mean 'range'"},
+        {"svm", "svm is a learner, but a classifier is needed"},
+        {"br(base=mlknn)", "mlknn is a classifier, but a learner is needed"},
+        {"br(threshold=1.5)", "give a number from 0 to 1, prior, cardinality or f1"},
+        {"br(threshold=own)", "threshold cannot be 'own'"},
+        {"cc(order=backwards)", "give a list such as [b,a,c], given or random"},
+        {"cc(order=[a,'b])", "whose quotes are closed"},
+        {"cc(order=[])", "expected an item"},
         {"mlknn(k=0)", "k cannot be '0'; give a whole number from 1"},
         {"mlknn(k=2.5)", "k cannot be '2.5'"},
         {"mlknn(k=1e99)", "k cannot be '1e99'"},

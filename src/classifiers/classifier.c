@@ -1,0 +1,13 @@
+#include "classifiers/classifier.h"
+
+const char *const mlb_rule_names[] = {"prior", "cardinality", "f1", NULL};
+const char *const mlb_rule_names_with_own[] = {"prior", "cardinality", "f1", "own", NULL};
+
+int32_t mlb_top_label(const double *scores, int32_t labels)
+{
+    int32_t top = 0;
+    for (int32_t l = 1; l < labels; l++)
+        if (scores[l] > scores[top])
+            top = l;
+    return top;
+}

@@ -1,0 +1,125 @@
+#include "pipeline/fitted.h"
+
+#include "core/memory.h"
+#include "data/split.h"
+#include "pipeline/resample.h"
+#include "pipeline/thresholds.h"
+
+enum { INNER_FOLDS = 5 };
+
+const mlb_spec *mlb_spec_resampler(const mlb_spec *classifier)
+{
+    return mlb_arguments_get(&classifier->arguments, "resample")->spec;
+}
+
+int32_t mlb_spec_neighbors(const mlb_spec *spec)
+{
+    const char *parameter = spec ? spec->descriptor->neighbors_parameter : NULL;
+    if (!parameter)
+        return 0;
+    /* Leaving a row out brings the next neighbour in. */
+    bool one_more = spec->descriptor->kind == MLB_CLASSIFIER && mlb_spec_is_tuned(spec);
+    return mlb_arguments_integer(&spec->arguments, parameter) + one_more;
+}
+
+bool mlb_spec_shares_fit(const mlb_spec *a, const mlb_spec *b)
+{
+    static const char *const decisions[] = {"at_least_one", "threshold", NULL};
+    return mlb_spec_equal_but(
+        a, b, decisions + ((const mlb_classifier *)a->descriptor)->fits_at_least_one);
+}
+
+mlb_status mlb_fitted_begin(mlb_fitted *self, mlb_context *context, const mlb_spec *spec)
+{
+    self->classifier = (const mlb_classifier *)spec->descriptor;
+    self->state = mlb_allocate(context, 1, self->classifier->state_size);
+    return self->state ? MLB_OK : MLB_ERROR_MEMORY;
+}
+
+/* Resamples and fits afresh on the other folds. */
+static mlb_status score_inner_fold(mlb_context *context, const mlb_spec *spec,
+                                   const mlb_training *outer, const int32_t *fold_of, int32_t fold,
+                                   double *held_out)
+{
+    const mlb_dataset *all = mlb_training_original(outer);
+    int64_t labels = all->labels.count;
+    mlb_status status = MLB_OK;
+    mlb_dataset *inside = NULL, *outside = NULL;
+    mlb_prepared prepared = {0};
+    mlb_fitted fitted = {0};
+    mlb_scoring scoring = {0};
+    MLB_TRY(mlb_dataset_select(all, context, fold_of, fold, true, &inside));
+    MLB_TRY(mlb_dataset_select(all, context, fold_of, fold, false, &outside));
+    mlb_training inner = {.data = outside,
+                          .stream = mlb_stream_child(outer->stream, "inner fold", fold)};
+    MLB_TRY(mlb_prepare(context, mlb_spec_resampler(spec), &inner, &prepared));
+    MLB_TRY(mlb_fitted_fit(&fitted, context, spec, &prepared.training, NULL));
+    scoring.queries = &inside->features;
+    MLB_TRY(MLB_ALLOCATE(context, scoring.scores, inside->labels.rows * labels));
+    MLB_TRY(fitted.classifier->score(fitted.state, context, &scoring));
+    for (int64_t row = 0, taken = 0; row < all->labels.rows; row++)
+        if (fold_of[row] == fold)
+            MLB_COPY(held_out + row * labels, scoring.scores + taken++ * labels, labels);
+cleanup:
+    free(scoring.scores);
+    mlb_fitted_clear(&fitted);
+    mlb_prepared_clear(&prepared);
+    mlb_dataset_free(inside);
+    mlb_dataset_free(outside);
+    return status;
+}
+
+/* Warnings are about the model that is kept, so these fits give none. */
+static mlb_status score_inner_folds(mlb_context *context, const mlb_spec *spec,
+                                    const mlb_training *outer, double *held_out)
+{
+    const mlb_dataset *all = mlb_training_original(outer);
+    mlb_split_plan plan = {.parts = MLB_MIN(INNER_FOLDS, all->labels.rows), .stratified = true};
+    if (plan.parts < 2)
+        return MLB_FAIL(
+            context, MLB_ERROR_DATA,
+            "one row is too few to tune a threshold on; give threshold a number, or add rows");
+    mlb_status status = MLB_OK;
+    mlb_warning_callback on_warning = context->on_warning;
+    int32_t *fold_of = NULL;
+    context->on_warning = NULL;
+    MLB_TRY(MLB_ALLOCATE(context, fold_of, all->labels.rows));
+    MLB_TRY(mlb_split_rows(context, all, plan, mlb_stream_child(outer->stream, "inner split", 0),
+                           fold_of));
+    for (int32_t fold = 0; fold < plan.parts; fold++)
+        MLB_TRY(score_inner_fold(context, spec, outer, fold_of, fold, held_out));
+cleanup:
+    if (status == MLB_ERROR_DATA)
+        mlb_prefix_error(context, "tuning the threshold on %d inner folds: ", plan.parts);
+    context->on_warning = on_warning;
+    free(fold_of);
+    return status;
+}
+
+mlb_status mlb_fitted_fit(mlb_fitted *self, mlb_context *context, const mlb_spec *spec,
+                          const mlb_training *training, double **held_out)
+{
+    const mlb_labels *truth = &mlb_training_original(training)->labels;
+    mlb_held_out cheap = {0};
+    mlb_training own = *training;
+    own.stream = mlb_stream_child(training->stream, "fit", 0);
+    if (held_out) {
+        int64_t cells = (int64_t)truth->rows * truth->count;
+        MLB_CHECK(mlb_check_budget(context, 16 * (double)cells, "tuning the threshold"));
+        MLB_CHECK(MLB_ALLOCATE(context, *held_out, cells));
+        cheap.scores = *held_out;
+        own.held_out = &cheap;
+    }
+    MLB_CHECK(mlb_fitted_begin(self, context, spec));
+    MLB_CHECK(self->classifier->fit(self->state, context, &spec->arguments, &own));
+    return held_out && !cheap.filled ? score_inner_folds(context, spec, training, *held_out)
+                                     : MLB_OK;
+}
+
+void mlb_fitted_clear(mlb_fitted *self)
+{
+    if (self->state)
+        self->classifier->clear(self->state);
+    free(self->state);
+    *self = (mlb_fitted){0};
+}

@@ -1,0 +1,22 @@
+/* From scores to decisions. */
+#ifndef MLB_PIPELINE_THRESHOLDS_H
+#define MLB_PIPELINE_THRESHOLDS_H
+
+#include "classifiers/classifier.h"
+
+typedef struct mlb_thresholds {
+    int32_t labels;
+    double *cuts; /* a label is on above its own; NULL for the classifier's own rule */
+    bool at_least_one;
+} mlb_thresholds;
+
+/* Whether the spec's rule needs held-out scores. */
+bool mlb_spec_is_tuned(const mlb_spec *classifier);
+/* `held_out` is for the original rows. The caller frees `cuts`, after a failure too. */
+mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
+                              const mlb_spec *classifier, const mlb_training *training,
+                              const double *held_out);
+void mlb_thresholds_apply(const mlb_thresholds *self, const mlb_scoring *scored,
+                          uint8_t *predicted);
+
+#endif
