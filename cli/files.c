@@ -28,6 +28,26 @@ mlb_status write_data(invocation *call, const mlb_dataset *data)
     return status == MLB_OK ? mlb_writer_commit(call->writer, call->context) : status;
 }
 
+mlb_status write_tables(invocation *call, const mlb_report *report, const char *const *tables,
+                        const char *folder)
+{
+    mlb_status status = MLB_OK;
+    char *path = NULL;
+    for (; *tables; tables++) {
+        const mlb_table *table = mlb_report_table(report, *tables);
+        TRY(format_path(call, &path, "%s/%s.csv", folder, *tables));
+        TRY(check_not_an_input(call, path));
+        if (mlb_table_rows(table) > 0)
+            TRY(mlb_writer_add_table(call->writer, call->context, table, path));
+        else if (access(path, F_OK) == 0 && !flag_value(call, "quiet"))
+            fprintf(stderr, "warning: %s is left from an earlier run; remove it\n", path);
+    }
+    TRY(mlb_writer_commit(call->writer, call->context));
+cleanup:
+    free(path);
+    return status;
+}
+
 mlb_status format_path(invocation *call, char **path, const char *format, ...)
 {
     va_list arguments;

@@ -11,9 +11,8 @@
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 static const command *const commands[] = {
-    &describe_command, &convert_command,  &split_command,
-    &resample_command, &simulate_command, &evaluate_command,
-    &compare_command,  &list_command,     NULL,
+    &describe_command, &convert_command, &split_command, &resample_command, &simulate_command,
+    &evaluate_command, &compare_command, &study_command, &list_command,     NULL,
 };
 
 static mlb_context *_Atomic running_context;

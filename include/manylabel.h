@@ -146,7 +146,8 @@ MLB_API void mlb_writer_free(mlb_writer *self);
 
 /* ---- Models ---- */
 
-/* Options: "seed". The model stays valid after `data` is freed. */
+/* If the spec is a grid, its best point on five folds of `data` is fitted. Options: "selection",
+ * "groups" and "metrics", for that choice; "seed". The model stays valid after `data` is freed. */
 MLB_API mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_dataset *data,
                                  const char *const *options, mlb_model **out);
 /* Fills whichever is not NULL of `scores` and `predicted`, each rows x the model's labels, in
@@ -155,12 +156,30 @@ MLB_API mlb_status mlb_model_fit(mlb_context *context, const char *spec, const m
 MLB_API mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context,
                                      const mlb_dataset *data, const char *const *options,
                                      double *scores, uint8_t *predicted);
+/* A lazy model with the rows of `data` added: what a fit on all rows gives, with the same spec and
+ * seed. No options yet. */
+MLB_API mlb_status mlb_model_update(const mlb_model *self, mlb_context *context,
+                                    const mlb_dataset *data, const char *const *options,
+                                    mlb_model **out);
 MLB_API int32_t mlb_model_labels(const mlb_model *self);
 /* NULL if there is no such label. */
 MLB_API const char *mlb_model_label_name(const mlb_model *self, int32_t label);
 /* The spec with every default written out. */
 MLB_API const char *mlb_model_spec(const mlb_model *self);
 MLB_API void mlb_model_free(mlb_model *self);
+
+/* ---- Model files: every later version opens them ---- */
+
+MLB_API mlb_status mlb_model_read(mlb_context *context, const char *path, mlb_model **out);
+/* Compressed if the path ends in .gz. */
+MLB_API mlb_status mlb_writer_add_model(mlb_writer *self, mlb_context *context,
+                                        const mlb_model *model, const char *path);
+/* The bytes of a file, for mlb_buffer_free(). */
+MLB_API mlb_status mlb_model_to_buffer(const mlb_model *self, mlb_context *context, void **buffer,
+                                       int64_t *size);
+MLB_API mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64_t size,
+                                         mlb_model **out);
+MLB_API void mlb_buffer_free(void *buffer);
 
 /* ---- Evaluation ---- */
 
@@ -169,8 +188,9 @@ MLB_API void mlb_model_free(mlb_model *self);
 MLB_API mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
                              const uint8_t *predicted, const char *const *options,
                              mlb_report **out);
-/* Scores a model on `test`, or by cross-validation if that is NULL. Options: "folds", "split",
- * "groups", "metrics", "seed". Tables: those of mlb_score(), "run" and "seconds". */
+/* Scores a model on `test`, or by cross-validation if that is NULL. With a grid, each training set
+ * chooses its point. Options: "folds", "selection", "split", "groups", "metrics", "seed". Tables:
+ * those of mlb_score(), "run", "seconds" and "chosen". */
 MLB_API mlb_status mlb_evaluate(mlb_context *context, const char *spec, const mlb_dataset *data,
                                 const mlb_dataset *test, const char *const *options,
                                 mlb_report **out);
@@ -179,6 +199,18 @@ MLB_API mlb_status mlb_evaluate(mlb_context *context, const char *spec, const ml
 MLB_API mlb_status mlb_compare(mlb_context *context, int32_t count,
                                const mlb_dataset *const *datasets, const char *const *names,
                                const char *const *options, mlb_report **out);
+
+/* Reruns the study "stacking". Options: "study", "folds", "seed". Tables: "run", "datasets",
+ * "table", "table_absent_0", "figure2", "figure3", "grid" and, with two data sets and two of the
+ * paper's models, those of mlb_rank(). */
+MLB_API mlb_status mlb_study(mlb_context *context, const char *name, int32_t count,
+                             const mlb_dataset *const *datasets, const char *const *names,
+                             const char *const *options, mlb_report **out);
+/* Rank tests on datasets x methods scores. Options: "rank". Tables: "ranking", "mean_ranks",
+ * "tests", "pairs". */
+MLB_API mlb_status mlb_rank(mlb_context *context, int32_t datasets, int32_t methods,
+                            const char *const *names, const double *scores,
+                            const char *const *options, mlb_report **out);
 
 /* What this version offers. Tables: "algorithms", "parameters", "metrics", "options". With a
  * `name`, the first two hold that algorithm alone. */

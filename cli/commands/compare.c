@@ -1,42 +1,11 @@
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "datasets.h"
 #include "files.h"
 #include "flags.h"
 #include "json.h"
 #include "table.h"
-
-/* The file's name without its folder and endings: yeast for data/yeast.arff.gz. */
-static char *short_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    char *name = strdup(slash ? slash + 1 : path);
-    for (bool compressed = true; name && compressed;) {
-        char *dot = strrchr(name, '.');
-        compressed = dot && dot > name && strcmp(dot, ".gz") == 0;
-        if (dot && dot > name)
-            *dot = '\0';
-    }
-    return name;
-}
-
-/* Files whose short names clash go by their paths. */
-static mlb_status name_datasets(invocation *call, char **short_names, const char **names)
-{
-    for (int d = 0; d < call->operand_count; d++) {
-        names[d] = short_names[d] = short_name(call->operands[d]);
-        if (!short_names[d])
-            return OUT_OF_MEMORY(call);
-        for (int earlier = 0; earlier < d; earlier++) {
-            if (strcmp(short_names[earlier], short_names[d]) == 0) {
-                names[earlier] = call->operands[earlier];
-                names[d] = call->operands[d];
-            }
-        }
-    }
-    return MLB_OK;
-}
 
 static void print_ranking(const mlb_table *plan, const mlb_table *summary, int64_t first,
                           int64_t end)
@@ -70,60 +39,36 @@ static mlb_status print_comparison(invocation *call, const mlb_report *report)
         return print_json(
             call, json_with(json_record(report, "run"), "summary", json_rows(report, "summary")));
     const mlb_table *summary = mlb_report_table(report, "summary");
-    int64_t pipelines = mlb_table_rows(summary) / call->operand_count;
-    for (int64_t first = 0; first < mlb_table_rows(summary); first += pipelines)
-        print_ranking(mlb_report_table(report, "run"), summary, first, first + pipelines);
-    if (pipelines > 1)
+    for (int64_t first = 0, end = 0; first < mlb_table_rows(summary); first = end) {
+        while (end < mlb_table_rows(summary) &&
+               strcmp(text_at(summary, end, "dataset"), text_at(summary, first, "dataset")) == 0)
+            end++;
+        print_ranking(mlb_report_table(report, "run"), summary, first, end);
+    }
+    if (mlb_table_rows(summary) > call->operand_count)
         printf(
             "The top score was picked on these same folds, so expect a little less on new rows.\n");
     printf("Wrote results.csv and summary.csv in %s\n", flag_value(call, "output"));
     return MLB_OK;
 }
 
-static mlb_status write_tables(invocation *call, const mlb_report *report, const char *folder)
-{
-    mlb_status status = MLB_OK;
-    char *path = NULL;
-    for (const char *const *table = LIST("results", "summary"); *table; table++) {
-        TRY(format_path(call, &path, "%s/%s.csv", folder, *table));
-        TRY(mlb_writer_add_table(call->writer, call->context, mlb_report_table(report, *table),
-                                 path));
-    }
-    TRY(mlb_writer_commit(call->writer, call->context));
-cleanup:
-    free(path);
-    return status;
-}
-
 static mlb_status run(invocation *call)
 {
-    size_t count = (size_t)call->operand_count;
     mlb_status status = MLB_OK;
     output_folder folder = {0};
+    named_datasets data = {0};
     mlb_report *report = NULL;
-    mlb_dataset **datasets = calloc(count, sizeof(mlb_dataset *));
-    char **short_names = calloc(count, sizeof *short_names);
-    const char **names = calloc(count, sizeof *names);
-    TRY(datasets && short_names && names ? MLB_OK : OUT_OF_MEMORY(call));
-    TRY(name_datasets(call, short_names, names));
     TRY(open_output_folder(call, flag_value(call, "output"), &folder));
-    for (size_t d = 0; d < count; d++)
-        TRY(read_data(call, call->operands[d], NULL, &datasets[d]));
+    TRY(read_datasets(call, 0, &data));
     TRY(mlb_compare(
-        call->context, call->operand_count, (const mlb_dataset *const *)datasets, names,
+        call->context, data.count, (const mlb_dataset *const *)data.items, data.names,
         options_for(call, LIST("compare", "folds", "split", "groups", "metrics", "seed")),
         &report));
-    TRY(write_tables(call, report, folder.path));
+    TRY(write_tables(call, report, LIST("results", "summary"), folder.path));
     TRY(print_comparison(call, report));
 cleanup:
     close_output_folder(call, &folder, status == MLB_OK);
-    for (size_t d = 0; datasets && short_names && d < count; d++) {
-        mlb_dataset_free(datasets[d]);
-        free(short_names[d]);
-    }
-    free(datasets);
-    free(short_names);
-    free(names);
+    clear_datasets(&data);
     mlb_report_free(report);
     return status;
 }

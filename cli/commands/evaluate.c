@@ -18,6 +18,11 @@ static void print_evaluation(const mlb_report *report)
                number_at(plan, 0, "folds"), text_at(plan, 0, "split"));
     else
         printf(" on the test set\n\n");
+    if (folded && mlb_table_rows(mlb_report_table(report, "chosen")) > 0) {
+        printf("Each training set chose its own point of the grid:\n\n");
+        print_table(mlb_report_table(report, "chosen"));
+        putchar('\n');
+    }
     print_records(&metrics, NULL, 1);
     putchar('\n');
     print_table(mlb_report_table(report, "per_label"));
@@ -35,6 +40,7 @@ static json_t *json_evaluation(const mlb_report *report)
     object = json_with(object, "metrics", json_record(report, "metrics"));
     object = json_with(object, "per_label", json_rows(report, "per_label"));
     object = json_with(object, "absent", json_record(report, "absent"));
+    object = json_with(object, "chosen", json_rows(report, "chosen"));
     return json_with(object, "seconds", json_record(report, "seconds"));
 }
 
@@ -46,9 +52,10 @@ static mlb_status run(invocation *call)
     TRY(read_data(call, call->operands[0], NULL, &data));
     if (flag_value(call, "test"))
         TRY(read_data(call, flag_value(call, "test"), data, &test));
-    TRY(mlb_evaluate(call->context, flag_value(call, "model"), data, test,
-                     options_for(call, LIST("folds", "split", "groups", "metrics", "seed")),
-                     &report));
+    TRY(mlb_evaluate(
+        call->context, flag_value(call, "model"), data, test,
+        options_for(call, LIST("folds", "selection", "split", "groups", "metrics", "seed")),
+        &report));
     if (flag_value(call, "json"))
         TRY(print_json(call, json_evaluation(report)));
     else
@@ -78,6 +85,6 @@ const command evaluate_command = {
     .fewest_operands = 1,
     .most_operands = 1,
     .flags = flags,
-    .groups = LIST("folds", "split", "groups", "metrics", "read", "seed"),
+    .groups = LIST("folds", "selection", "split", "groups", "metrics", "read", "seed"),
     .run = run,
 };

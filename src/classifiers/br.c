@@ -58,6 +58,13 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     return mlb_committee_fit(self, context, arguments, &course);
 }
 
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    return mlb_committee_transfer(
+        state, archive, stored,
+        (mlb_committee_shape){1, stored->schema->counts[MLB_LABEL], .chained = false});
+}
+
 static const mlb_parameter parameters[] = {MLB_BASE_PARAMETER, {0}};
 
 const mlb_classifier mlb_br = {
@@ -71,5 +78,6 @@ const mlb_classifier mlb_br = {
     .state_size = sizeof(mlb_committee),
     .fit = fit,
     .score = mlb_committee_score,
+    .transfer = transfer,
     .clear = mlb_committee_clear,
 };

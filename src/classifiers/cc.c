@@ -69,6 +69,13 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     return mlb_committee_fit(self, context, arguments, &course);
 }
 
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    return mlb_committee_transfer(
+        state, archive, stored,
+        (mlb_committee_shape){1, stored->schema->counts[MLB_LABEL], .chained = true});
+}
+
 static const mlb_parameter parameters[] = {
     MLB_BASE_PARAMETER,
     {.name = "order",
@@ -88,5 +95,6 @@ const mlb_classifier mlb_cc = {
     .state_size = sizeof(mlb_committee),
     .fit = fit,
     .score = mlb_committee_score,
+    .transfer = transfer,
     .clear = mlb_committee_clear,
 };

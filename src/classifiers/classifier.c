@@ -11,3 +11,12 @@ int32_t mlb_top_label(const double *scores, int32_t labels)
             top = l;
     return top;
 }
+
+mlb_status mlb_self_join_transfer(mlb_neighbors *self, mlb_archive *archive, int32_t rows,
+                                  int32_t k)
+{
+    if (archive->loading)
+        *self = (mlb_neighbors){.rows = rows, .k = k};
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->indices, (int64_t)rows * k));
+    return mlb_archive_integers(archive, self->indices, (int64_t)rows * k, rows);
+}

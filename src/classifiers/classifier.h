@@ -4,6 +4,7 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
+#include "io/archive.h"
 #include "neighbors/shared_search.h"
 #include "spec/spec.h"
 
@@ -14,10 +15,18 @@ typedef struct mlb_held_out {
     bool filled;
 } mlb_held_out;
 
+/* The inputs of a second layer, and the searches among them, for specs that differ only in that
+ * layer's k. The first of them to need a matrix fills it. */
+typedef struct mlb_second_layer {
+    mlb_matrix rows, queries;
+    mlb_shared_search searches; /* on those two */
+} mlb_second_layer;
+
 typedef struct mlb_training {
     const mlb_dataset *data;
     mlb_stream stream;
-    mlb_shared_search *searches; /* may be NULL */
+    mlb_shared_search *searches;    /* may be NULL */
+    mlb_second_layer *second_layer; /* may be NULL; else it outlives the state */
     /* If `data` was resampled: from what, and each row's parents there, its seed first. */
     const mlb_dataset *original;
     const mlb_groups *parents;
@@ -26,10 +35,18 @@ typedef struct mlb_training {
 
 typedef struct mlb_scoring {
     const mlb_matrix *queries;
-    mlb_shared_search *searches; /* may be NULL */
-    double *scores;              /* rows x labels, in [0, 1] */
+    mlb_shared_search *searches;    /* may be NULL */
+    mlb_second_layer *second_layer; /* NULL, or the one that the fit was given */
+    double *scores;                 /* rows x labels, in [0, 1] */
     uint8_t *own; /* NULL, or room for the decisions of a classifier with its own rule */
 } mlb_scoring;
+
+/* What a model file holds before the classifier's own part. */
+typedef struct mlb_stored {
+    const mlb_arguments *arguments;
+    const mlb_schema *schema;
+    const mlb_dataset *rows; /* that a lazy classifier was fitted on */
+} mlb_stored;
 
 typedef struct mlb_classifier {
     mlb_descriptor descriptor;
@@ -38,7 +55,11 @@ typedef struct mlb_classifier {
     mlb_status (*fit)(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training);
     mlb_status (*score)(const void *state, mlb_context *context, const mlb_scoring *scoring);
+    /* Saves the state, or loads it as fitting would. */
+    mlb_status (*transfer)(void *state, mlb_archive *archive, const mlb_stored *stored);
     void (*clear)(void *state);
+    const char *second_layer_k; /* the parameter, if it has such a layer */
+    bool lazy;                  /* it keeps its training rows, so it can take more */
 
     bool fits_at_least_one; /* that option changes its scores, and not only its decisions */
 } mlb_classifier;
@@ -71,6 +92,9 @@ static inline bool mlb_training_leaves_one_out(const mlb_training *self, int32_t
     return self->held_out && !self->parents && k < self->data->labels.rows;
 }
 
+/* Saves or loads the indices of a self-join; loading leaves its distances NULL. */
+mlb_status mlb_self_join_transfer(mlb_neighbors *self, mlb_archive *archive, int32_t rows,
+                                  int32_t k);
 /* The first of the highest scores. */
 int32_t mlb_top_label(const double *scores, int32_t labels);
 

@@ -9,6 +9,11 @@ typedef struct {
     mlb_groups rows_of;
 } pairing;
 
+static int64_t problem_count(int32_t labels)
+{
+    return (int64_t)labels * (labels + 1) / 2;
+}
+
 /* After the labels' own problems come the pairs (0, 1), (0, 2), (1, 2), (0, 3) and so on. */
 static void find_pair(int64_t pair, int32_t *first, int32_t *second)
 {
@@ -50,8 +55,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     int32_t labels = training->data->labels.count;
     mlb_status status = MLB_OK;
     pairing pairs = {.by_label = mlb_committee_course(self, training)};
-    MLB_TRY(mlb_committee_begin(self, context, arguments, labels, 1,
-                                (int64_t)labels * (labels + 1) / 2));
+    MLB_TRY(mlb_committee_begin(self, context, arguments, labels, 1, problem_count(labels)));
     MLB_TRY(mlb_labels_rows_by_label(&training->data->labels, context, &pairs.rows_of));
     mlb_course course = pairs.by_label;
     course.pose = pose;
@@ -100,6 +104,14 @@ static mlb_status score(const void *state, mlb_context *context, const mlb_scori
                               &(election){scoring, self->labels});
 }
 
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    return mlb_committee_transfer(
+        state, archive, stored,
+        (mlb_committee_shape){1, problem_count(stored->schema->counts[MLB_LABEL]),
+                              .chained = false});
+}
+
 static const mlb_parameter parameters[] = {
     MLB_BASE_PARAMETER, MLB_THRESHOLD_PARAMETER("own", mlb_rule_names_with_own), {0}};
 
@@ -113,6 +125,7 @@ const mlb_classifier mlb_clr = {
     .state_size = sizeof(mlb_committee),
     .fit = fit,
     .score = score,
+    .transfer = transfer,
     .clear = mlb_committee_clear,
 
 };

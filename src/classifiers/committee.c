@@ -70,6 +70,47 @@ mlb_status mlb_committee_fit(mlb_committee *self, mlb_context *context,
                               &mlb_arguments_get(arguments, "base")->spec->arguments, course);
 }
 
+static mlb_status transfer_chain(mlb_view *view, mlb_archive *archive)
+{
+    bool *listed = NULL, repeats = false;
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, view->chain, view->problems));
+    MLB_CHECK(mlb_archive_integers(archive, view->chain, view->problems, view->problems));
+    MLB_CHECK(MLB_ALLOCATE(archive->context, listed, view->problems));
+    for (int32_t place = 0; place < view->problems; place++) {
+        repeats |= listed[view->chain[place]];
+        listed[view->chain[place]] = true;
+    }
+    free(listed);
+    return mlb_archive_require(archive, !repeats, "a chain repeats a label");
+}
+
+/* The samples served only for training, and are not kept. */
+mlb_status mlb_committee_transfer(mlb_committee *self, mlb_archive *archive,
+                                  const mlb_stored *stored, mlb_committee_shape shape)
+{
+    int32_t features = stored->schema->counts[MLB_FEATURE];
+    if (archive->loading) {
+        MLB_CHECK(mlb_archive_expect(archive, (double)shape.views * (double)shape.problems_each,
+                                     sizeof(double)));
+        MLB_CHECK(mlb_committee_begin(self, archive->context, stored->arguments,
+                                      stored->schema->counts[MLB_LABEL], shape.views,
+                                      shape.problems_each));
+    }
+    for (mlb_view *view = self->views.items; view < self->views.items + shape.views; view++) {
+        bool narrowed = view->columns != NULL;
+        MLB_CHECK(mlb_archive_flags(archive, &narrowed, 1));
+        if (narrowed) {
+            MLB_CHECK(MLB_ARCHIVE_ROOM(archive, view->columns, features));
+            MLB_CHECK(mlb_archive_flags(archive, view->columns, features));
+        }
+        if (shape.chained)
+            MLB_CHECK(transfer_chain(view, archive));
+    }
+    return self->learner->transfer(self->models, archive,
+                                   &mlb_arguments_get(stored->arguments, "base")->spec->arguments,
+                                   stored->schema, &self->views);
+}
+
 typedef struct {
     const mlb_committee *committee;
     const mlb_matrix *queries;

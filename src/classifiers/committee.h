@@ -27,6 +27,16 @@ mlb_course mlb_committee_course(const mlb_committee *self, const mlb_training *t
 mlb_status mlb_committee_fit(mlb_committee *self, mlb_context *context,
                              const mlb_arguments *arguments, const mlb_course *course);
 
+/* The classifier says what views it has, as it would to begin. */
+typedef struct mlb_committee_shape {
+    int32_t views;
+    int64_t problems_each;
+    bool chained;
+} mlb_committee_shape;
+
+mlb_status mlb_committee_transfer(mlb_committee *self, mlb_archive *archive,
+                                  const mlb_stored *stored, mlb_committee_shape shape);
+
 /* Hears one view's probabilities for one query: per label, or per problem if there are more. The
  * views come in order. */
 typedef void (*mlb_listener)(const void *user, int32_t query, int32_t view,

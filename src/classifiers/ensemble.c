@@ -123,14 +123,29 @@ static mlb_status hold_out(const mlb_ensemble *self, mlb_context *context,
     return status;
 }
 
+static void read_voting(mlb_ensemble *self, const mlb_arguments *arguments)
+{
+    self->soft = mlb_arguments_integer(arguments, "vote") == VOTE_SOFT;
+    self->at_least_one = mlb_arguments_integer(arguments, "at_least_one");
+}
+
+mlb_status mlb_ensemble_transfer(mlb_ensemble *self, mlb_archive *archive, const mlb_stored *stored,
+                                 bool chained)
+{
+    if (archive->loading)
+        read_voting(self, stored->arguments);
+    mlb_committee_shape shape = {mlb_arguments_integer(stored->arguments, "members"),
+                                 stored->schema->counts[MLB_LABEL], chained};
+    return mlb_committee_transfer(&self->committee, archive, stored, shape);
+}
+
 mlb_status mlb_ensemble_fit(mlb_ensemble *self, mlb_context *context,
                             const mlb_arguments *arguments, const mlb_training *training,
                             bool chained)
 {
     mlb_committee *committee = &self->committee;
     int32_t labels = training->data->labels.count;
-    self->soft = mlb_arguments_integer(arguments, "vote") == VOTE_SOFT;
-    self->at_least_one = mlb_arguments_integer(arguments, "at_least_one");
+    read_voting(self, arguments);
     MLB_CHECK(mlb_committee_begin(committee, context, arguments, labels,
                                   mlb_arguments_integer(arguments, "members"), labels));
     MLB_CHECK(draw_members(&committee->views, context, arguments, training, chained));

@@ -4,65 +4,63 @@
 
 #include "core/memory.h"
 
-static mlb_status search(const mlb_mlknn_layer *self, mlb_context *context,
-                         const mlb_matrix *queries, mlb_shared_search *searches, mlb_neighbors *out)
-{
-    mlb_search request = {&self->space, self->inputs, queries, self->k, MLB_PATH_AUTO};
-    return mlb_shared_search_run(searches, context, request, self->scale, out);
-}
-
 mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, double smoothing,
                                mlb_shared_search *searches, mlb_neighbors *self_join)
 {
-    MLB_CHECK(mlb_space_fit(&self->space, context, self->inputs, self->schema, self->scale));
-    MLB_CHECK(search(self, context, NULL, searches, self_join));
-    return mlb_posterior_fit(&self->posterior, context, self->labels, self_join, smoothing);
+    MLB_CHECK(mlb_vicinity_fit(&self->rows, context, searches));
+    MLB_CHECK(mlb_vicinity_search(&self->rows, context, NULL, searches, self_join));
+    return mlb_posterior_fit(&self->posterior, context, &self->rows.data->labels, self_join,
+                             smoothing);
 }
 
-mlb_status mlb_mlknn_layer_score(const mlb_mlknn_layer *self, mlb_context *context,
-                                 const mlb_matrix *queries, mlb_shared_search *searches,
-                                 double *scores)
+mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
+                                 const mlb_scoring *scoring)
 {
+    const mlb_mlknn_layer *self = layer;
     mlb_status status = MLB_OK;
     mlb_neighbors neighbors = {0};
-    MLB_TRY(search(self, context, queries, searches, &neighbors));
-    MLB_TRY(mlb_posterior_score(&self->posterior, context, &neighbors, scores));
+    MLB_TRY(
+        mlb_vicinity_search(&self->rows, context, scoring->queries, scoring->searches, &neighbors));
+    MLB_TRY(mlb_posterior_score(&self->posterior, context, &neighbors, scoring->scores));
 cleanup:
     mlb_neighbors_clear(&neighbors);
     return status;
 }
 
-void mlb_mlknn_layer_clear(mlb_mlknn_layer *self)
+mlb_status mlb_mlknn_layer_transfer(mlb_mlknn_layer *self, mlb_archive *archive,
+                                    const mlb_stored *stored, const char *k,
+                                    const mlb_matrix *inputs)
 {
-    mlb_space_clear(&self->space);
-    free(self->posterior.table);
+    MLB_CHECK(mlb_vicinity_transfer(&self->rows, archive, stored, k, inputs));
+    int64_t cells = ((int64_t)self->rows.k + 1) * stored->rows->labels.count;
+    if (archive->loading)
+        self->posterior = (mlb_posterior){.labels = &stored->rows->labels, .k = self->rows.k};
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->posterior.table, cells));
+    return mlb_archive_reals(archive, self->posterior.table, cells, MLB_PROBABILITY);
 }
 
-typedef struct {
-    mlb_dataset *data;
-    mlb_mlknn_layer layer;
-} mlknn;
+void mlb_mlknn_layer_clear(void *layer)
+{
+    mlb_mlknn_layer *self = layer;
+    mlb_vicinity_clear(&self->rows);
+    free(self->posterior.table);
+}
 
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training)
 {
-    mlknn *self = state;
-    self->data = mlb_dataset_retain(training->data);
-    self->layer = (mlb_mlknn_layer){.inputs = &self->data->features,
-                                    .schema = self->data->schema,
-                                    .labels = &self->data->labels,
-                                    .scale = mlb_scale_argument(arguments),
-                                    .k = mlb_arguments_integer(arguments, "k")};
+    mlb_mlknn_layer *self = state;
     double smoothing = mlb_arguments_real(arguments, "s");
     mlb_status status = MLB_OK;
     mlb_neighbors self_join = {0};
-    MLB_TRY(mlb_mlknn_layer_fit(&self->layer, context, smoothing, training->searches, &self_join));
-    if (mlb_training_leaves_one_out(training, self->layer.k + 1)) {
-        mlb_mlknn_layer longer = self->layer;
-        longer.k++;
+    mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
+    MLB_TRY(mlb_mlknn_layer_fit(self, context, smoothing, training->searches, &self_join));
+    if (mlb_training_leaves_one_out(training, self->rows.k + 1)) {
+        mlb_vicinity wider = self->rows;
+        wider.k++;
         mlb_neighbors_clear(&self_join);
-        MLB_TRY(search(&longer, context, NULL, training->searches, &self_join));
-        MLB_TRY(mlb_posterior_leave_one_out(context, longer.labels, &self_join, smoothing,
+        MLB_TRY(mlb_vicinity_search(&wider, context, NULL, training->searches, &self_join));
+        MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->labels, &self_join, smoothing,
                                             training->held_out->scores));
         training->held_out->filled = true;
     }
@@ -71,18 +69,9 @@ cleanup:
     return status;
 }
 
-static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
-    const mlknn *self = state;
-    return mlb_mlknn_layer_score(&self->layer, context, scoring->queries, scoring->searches,
-                                 scoring->scores);
-}
-
-static void clear(void *state)
-{
-    mlknn *self = state;
-    mlb_mlknn_layer_clear(&self->layer);
-    mlb_dataset_free(self->data);
+    return mlb_mlknn_layer_transfer(state, archive, stored, "k", NULL);
 }
 
 static const mlb_parameter parameters[] = {
@@ -100,8 +89,10 @@ const mlb_classifier mlb_mlknn = {
                                "multi-label learning",
                    .parameters = parameters,
                    .neighbors_parameter = "k"},
-    .state_size = sizeof(mlknn),
+    .state_size = sizeof(mlb_mlknn_layer),
     .fit = fit,
-    .score = score,
-    .clear = clear,
+    .score = mlb_mlknn_layer_score,
+    .transfer = transfer,
+    .clear = mlb_mlknn_layer_clear,
+    .lazy = true,
 };

@@ -1,27 +1,25 @@
-/* One layer of MLkNN over any matrix, for the classifiers that are made of such layers. */
+/* One layer of MLkNN, for the classifiers that are made of such layers. */
 #ifndef MLB_CLASSIFIERS_MLKNN_H
 #define MLB_CLASSIFIERS_MLKNN_H
 
-#include "classifiers/classifier.h"
 #include "classifiers/posterior.h"
+#include "classifiers/vicinity.h"
 
-/* Set the first five fields, which must outlive the layer, and zero the rest. */
 typedef struct mlb_mlknn_layer {
-    const mlb_matrix *inputs;
-    const mlb_schema *schema; /* NULL if all inputs are numeric */
-    const mlb_labels *labels;
-    mlb_scale scale;
-    int32_t k;
-    mlb_space space;
+    mlb_vicinity rows;
     mlb_posterior posterior;
 } mlb_mlknn_layer;
 
-/* `self_join` receives the training rows' lists; the caller clears it, after a failure too. */
+/* The vicinity has begun. `self_join` receives the training rows' lists; the caller clears it,
+ * after a failure too. */
 mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, double smoothing,
                                mlb_shared_search *searches, mlb_neighbors *self_join);
-mlb_status mlb_mlknn_layer_score(const mlb_mlknn_layer *self, mlb_context *context,
-                                 const mlb_matrix *queries, mlb_shared_search *searches,
-                                 double *scores);
-void mlb_mlknn_layer_clear(mlb_mlknn_layer *self);
+mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
+                                 const mlb_scoring *scoring);
+/* `k` and `inputs` are as for the vicinity. */
+mlb_status mlb_mlknn_layer_transfer(mlb_mlknn_layer *self, mlb_archive *archive,
+                                    const mlb_stored *stored, const char *k,
+                                    const mlb_matrix *inputs);
+void mlb_mlknn_layer_clear(void *layer);
 
 #endif

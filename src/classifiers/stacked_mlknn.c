@@ -8,9 +8,8 @@ enum { LAYER2_SELF, LAYER2_LEAVE_ONE_OUT };
 static const char *const layer2_names[] = {"self", "loo", NULL};
 
 typedef struct {
-    mlb_dataset *data;
     mlb_mlknn_layer first, second;
-    mlb_matrix training_scores;
+    mlb_matrix training_scores; /* empty if they are shared */
 } stacked_mlknn;
 
 static mlb_status allocate_scores(mlb_context *context, int32_t rows, int32_t labels,
@@ -25,28 +24,26 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                       const mlb_training *training)
 {
     stacked_mlknn *self = state;
+    const mlb_labels *labels = &training->data->labels;
+    mlb_second_layer *shared = training->second_layer;
+    mlb_matrix *inputs = shared ? &shared->rows : &self->training_scores;
     mlb_status status = MLB_OK;
     mlb_neighbors self_join = {0};
     double smoothing = mlb_arguments_real(arguments, "s");
-    self->data = mlb_dataset_retain(training->data);
-    const mlb_labels *labels = &self->data->labels;
-    self->first = (mlb_mlknn_layer){.inputs = &self->data->features,
-                                    .schema = self->data->schema,
-                                    .labels = labels,
-                                    .scale = mlb_scale_argument(arguments),
-                                    .k = mlb_arguments_integer(arguments, "k1")};
-    self->second = (mlb_mlknn_layer){.inputs = &self->training_scores,
-                                     .labels = labels,
-                                     .scale = MLB_SCALE_NONE,
-                                     .k = mlb_arguments_integer(arguments, "k2")};
-    MLB_TRY(allocate_scores(context, labels->rows, labels->count, &self->training_scores));
+    mlb_vicinity_begin(&self->first.rows, training->data, arguments, "k1");
+    mlb_vicinity_begin(&self->second.rows, training->data, arguments, "k2");
+    self->second.rows.inputs = inputs;
+    self->second.rows.scale = MLB_SCALE_NONE;
     MLB_TRY(mlb_mlknn_layer_fit(&self->first, context, smoothing, training->searches, &self_join));
-    if (mlb_arguments_integer(arguments, "layer2") == LAYER2_SELF)
-        mlb_neighbors_include_self(&self_join);
-    MLB_TRY(mlb_posterior_score(&self->first.posterior, context, &self_join,
-                                self->training_scores.values));
+    if (!inputs->values) {
+        MLB_TRY(allocate_scores(context, labels->rows, labels->count, inputs));
+        if (mlb_arguments_integer(arguments, "layer2") == LAYER2_SELF)
+            mlb_neighbors_include_self(&self_join);
+        MLB_TRY(mlb_posterior_score(&self->first.posterior, context, &self_join, inputs->values));
+    }
     mlb_neighbors_clear(&self_join);
-    MLB_TRY(mlb_mlknn_layer_fit(&self->second, context, smoothing, NULL, &self_join));
+    MLB_TRY(mlb_mlknn_layer_fit(&self->second, context, smoothing,
+                                shared ? &shared->searches : NULL, &self_join));
 cleanup:
     mlb_neighbors_clear(&self_join);
     return status;
@@ -54,17 +51,37 @@ cleanup:
 
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
-    const mlb_matrix *queries = scoring->queries;
     const stacked_mlknn *self = state;
+    mlb_second_layer *shared = scoring->second_layer;
     mlb_status status = MLB_OK;
-    mlb_matrix first_scores = {0};
-    MLB_TRY(allocate_scores(context, queries->rows, self->data->labels.count, &first_scores));
-    MLB_TRY(mlb_mlknn_layer_score(&self->first, context, queries, scoring->searches,
-                                  first_scores.values));
-    MLB_TRY(mlb_mlknn_layer_score(&self->second, context, &first_scores, NULL, scoring->scores));
+    mlb_matrix own = {0}, *inputs = shared ? &shared->queries : &own;
+    if (!inputs->values) {
+        MLB_TRY(allocate_scores(context, scoring->queries->rows,
+                                self->first.posterior.labels->count, inputs));
+        mlb_scoring first = {
+            .queries = scoring->queries, .searches = scoring->searches, .scores = inputs->values};
+        MLB_TRY(mlb_mlknn_layer_score(&self->first, context, &first));
+    }
+    mlb_scoring second = {.queries = inputs,
+                          .searches = shared ? &shared->searches : NULL,
+                          .scores = scoring->scores};
+    MLB_TRY(mlb_mlknn_layer_score(&self->second, context, &second));
 cleanup:
-    mlb_matrix_clear(&first_scores);
+    mlb_matrix_clear(&own);
     return status;
+}
+
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    stacked_mlknn *self = state;
+    const mlb_labels *labels = &stored->rows->labels;
+    int64_t cells = (int64_t)labels->rows * labels->count;
+    if (archive->loading)
+        self->training_scores = (mlb_matrix){.rows = labels->rows, .columns = labels->count};
+    MLB_CHECK(mlb_mlknn_layer_transfer(&self->first, archive, stored, "k1", NULL));
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->training_scores.values, cells));
+    MLB_CHECK(mlb_archive_reals(archive, self->training_scores.values, cells, MLB_PROBABILITY));
+    return mlb_mlknn_layer_transfer(&self->second, archive, stored, "k2", &self->training_scores);
 }
 
 static void clear(void *state)
@@ -73,7 +90,6 @@ static void clear(void *state)
     mlb_mlknn_layer_clear(&self->first);
     mlb_mlknn_layer_clear(&self->second);
     mlb_matrix_clear(&self->training_scores);
-    mlb_dataset_free(self->data);
 }
 
 static const mlb_parameter parameters[] = {
@@ -100,5 +116,8 @@ const mlb_classifier mlb_stacked_mlknn = {
     .state_size = sizeof(stacked_mlknn),
     .fit = fit,
     .score = score,
+    .transfer = transfer,
     .clear = clear,
+    .second_layer_k = "k2",
+    .lazy = true,
 };

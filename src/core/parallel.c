@@ -180,6 +180,13 @@ mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t 
     return mlb_parallel_for(context, stage, mlb_divide_up(count, grain), run_range, &ranges);
 }
 
+int32_t mlb_workers_within(const mlb_context *context, double fixed, double each, int32_t most)
+{
+    double room = ((double)context->memory - fixed) / each,
+           wanted = MLB_MIN(context->threads, most);
+    return (int32_t)MLB_MAX(1, MLB_MIN(room, wanted));
+}
+
 int32_t mlb_reduction_grain(int32_t rows, int64_t width)
 {
     const int64_t most_ranges = 16, most_totals = 1 << 19, fewest_rows = 1024;

@@ -19,6 +19,10 @@ mlb_status mlb_parallel_for(mlb_context *context, const char *stage, int64_t cou
 mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t count,
                                int32_t grain, mlb_range_task task, void *shared);
 
+/* How many workers, from 1 to `most`, the threads and the budget allow if all together need `fixed`
+ * bytes and every one `each` more. */
+int32_t mlb_workers_within(const mlb_context *context, double fixed, double each, int32_t most);
+
 /* The range size for a pass over rows that keeps `width` running totals per range and merges them
  * in order. It ignores the thread count, so the sums do too. */
 int32_t mlb_reduction_grain(int32_t rows, int64_t width);

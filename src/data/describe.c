@@ -1,5 +1,6 @@
 /* The measures of a data set, as a report. */
-#include "core/report.h"
+#include "data/describe.h"
+
 #include "data/dataset.h"
 #include "data/imbalance.h"
 #include "spec/options.h"
@@ -18,8 +19,8 @@ static double scumble_variation(const mlb_imbalance *imbalance, const mlb_labels
     return sqrt(squares / (labels->rows - 1)) / mean;
 }
 
-static void report_summary(mlb_report_builder *report, const mlb_dataset *data,
-                           const mlb_imbalance *imbalance, const mlb_groups *labelsets)
+static void add_measures(mlb_report_builder *report, const mlb_dataset *data,
+                         const mlb_imbalance *imbalance, const mlb_groups *labelsets)
 {
     const mlb_labels *labels = &data->labels;
     int32_t singles = 0, empty_rows = 0;
@@ -30,8 +31,6 @@ static void report_summary(mlb_report_builder *report, const mlb_dataset *data,
     double cardinality = (double)labels->starts[labels->rows] / labels->rows;
     double scumble = mlb_imbalance_mean_scumble(imbalance, labels);
 
-    mlb_report_begin_table(report, "summary");
-    mlb_report_begin_row(report);
     mlb_report_integer(report, "rows", labels->rows);
     mlb_report_integer(report, "features", data->features.columns);
     mlb_report_integer(report, "labels", labels->count);
@@ -44,6 +43,27 @@ static void report_summary(mlb_report_builder *report, const mlb_dataset *data,
     mlb_report_real(report, "scumble", scumble);
     mlb_report_real(report, "scumble_cv", scumble_variation(imbalance, labels, scumble));
     mlb_report_integer(report, "empty_rows", empty_rows);
+}
+
+static mlb_status report_summary(mlb_report_builder *report, const mlb_dataset *data,
+                                 const mlb_imbalance *imbalance)
+{
+    mlb_groups labelsets = {0};
+    mlb_status status = mlb_labels_rows_by_labelset(&data->labels, report->context, &labelsets);
+    if (status == MLB_OK)
+        add_measures(report, data, imbalance, &labelsets);
+    mlb_groups_clear(&labelsets);
+    return status;
+}
+
+mlb_status mlb_report_measures(mlb_report_builder *report, const mlb_dataset *data)
+{
+    mlb_imbalance imbalance = {0};
+    mlb_status status = mlb_imbalance_measure(&imbalance, report->context, &data->labels);
+    if (status == MLB_OK)
+        status = report_summary(report, data, &imbalance);
+    mlb_imbalance_clear(&imbalance);
+    return status;
 }
 
 static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
@@ -78,14 +98,16 @@ mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
     MLB_CHECK(mlb_options_refuse_any(context, options));
     mlb_status status = MLB_OK;
     mlb_imbalance imbalance = {0};
-    mlb_groups labelsets = {0};
+
     mlb_report_builder report = mlb_report_begin(context);
     MLB_TRY(mlb_imbalance_measure(&imbalance, context, &self->labels));
-    MLB_TRY(mlb_labels_rows_by_labelset(&self->labels, context, &labelsets));
-    report_summary(&report, self, &imbalance, &labelsets);
+
+    mlb_report_begin_table(&report, "summary");
+    mlb_report_begin_row(&report);
+    MLB_TRY(report_summary(&report, self, &imbalance));
     report_labels(&report, self, &imbalance);
 cleanup:
     mlb_imbalance_clear(&imbalance);
-    mlb_groups_clear(&labelsets);
+
     return mlb_report_finish(&report, status, out);
 }

@@ -157,6 +157,23 @@ static void turn_ranges_into_deviations(mlb_space *self, const summary *seen)
     }
 }
 
+static mlb_status allocate(mlb_space *self, mlb_context *context)
+{
+    MLB_CHECK(MLB_ALLOCATE(context, self->divisor, self->columns));
+    MLB_CHECK(MLB_ALLOCATE(context, self->ceiling, self->columns));
+    return MLB_ALLOCATE(context, self->fill, self->columns);
+}
+
+mlb_status mlb_space_copy(const mlb_space *self, mlb_context *context, mlb_space *out)
+{
+    *out = (mlb_space){.columns = self->columns};
+    MLB_CHECK(allocate(out, context));
+    MLB_COPY(out->divisor, self->divisor, self->columns);
+    MLB_COPY(out->ceiling, self->ceiling, self->columns);
+    MLB_COPY(out->fill, self->fill, self->columns);
+    return MLB_OK;
+}
+
 mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix *training,
                          const mlb_schema *schema, mlb_scale scale)
 {
@@ -166,9 +183,7 @@ mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix
     if (training->columns == 0)
         MLB_TRY(MLB_FAIL(context, MLB_ERROR_DATA,
                          "the data has no features; check which columns are labels or ignored"));
-    MLB_TRY(MLB_ALLOCATE(context, self->divisor, self->columns));
-    MLB_TRY(MLB_ALLOCATE(context, self->ceiling, self->columns));
-    MLB_TRY(MLB_ALLOCATE(context, self->fill, self->columns));
+    MLB_TRY(allocate(self, context));
     MLB_TRY(summarise(&seen, context));
     for (int32_t c = 0; c < self->columns; c++) {
         MLB_TRY(fit_range(self, context, &seen, c));
@@ -216,4 +231,19 @@ double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b)
             sum += term(self, cell.column, mlb_space_filled(self, cell.column, cell.in_a),
                         mlb_space_filled(self, cell.column, cell.in_b));
     return sum;
+}
+
+bool mlb_spaces_agree_on(const mlb_space *fitted, const mlb_space *other, const mlb_matrix *rows)
+{
+    for (int32_t c = 0; c < fitted->columns; c++)
+        if (!mlb_space_is_constant(fitted, c) && fitted->divisor[c] != other->divisor[c])
+            return false;
+    for (int32_t r = 0; r < rows->rows; r++) {
+        mlb_row row = mlb_matrix_row(rows, r);
+        for (int32_t e = 0; e < row.count; e++)
+            if (isnan(row.values[e]) &&
+                fitted->fill[mlb_row_column(row, e)] != other->fill[mlb_row_column(row, e)])
+                return false;
+    }
+    return true;
 }

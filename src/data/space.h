@@ -31,7 +31,11 @@ typedef struct mlb_space {
 /* Without a schema every column is numeric. */
 mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix *training,
                          const mlb_schema *schema, mlb_scale scale);
+/* The caller clears `out`, after a failure too. */
+mlb_status mlb_space_copy(const mlb_space *self, mlb_context *context, mlb_space *out);
 void mlb_space_clear(mlb_space *self);
+/* Whether both give the same distances among the rows that `fitted` was fitted on. */
+bool mlb_spaces_agree_on(const mlb_space *fitted, const mlb_space *other, const mlb_matrix *rows);
 double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b);
 
 static inline mlb_scale mlb_scale_argument(const mlb_arguments *arguments)

@@ -1,12 +1,14 @@
 /* Every algorithm, metric and option, straight from its declaration. */
 #include <string.h>
 
-#include "experiment/experiment.h"
+#include "experiment/selection.h"
+#include "experiment/study.h"
 #include "io/roles.h"
 #include "io/write.h"
 #include "pipeline/registry.h"
 #include "simulate/generator.h"
 #include "spec/options.h"
+#include "stats/rank.h"
 
 static void report_parameter(mlb_report_builder *report, const char *owner_column,
                              const char *owner, const mlb_parameter *parameter)
@@ -73,6 +75,11 @@ mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out)
     }
     mlb_report_begin_table(&report, "options");
     report_parameters(&report, "group", "compare", mlb_compare_options);
+    report_parameters(&report, "group", "compare", mlb_selection_options);
+    report_parameters(&report, "group", "selection", mlb_selection_options);
+    report_parameters(&report, "group", "study", mlb_study_options);
+    report_parameters(&report, "group", "rank", mlb_rank_options);
+
     report_parameters(&report, "group", "simulate", mlb_simulate_options);
     report_parameters(&report, "group", "simulate", mlb_sandrock_steel.options);
     report_parameters(&report, "group", "simulate", mlb_hyperspheres.options);

@@ -5,56 +5,15 @@
 #include "pipeline/resample.h"
 #include "pipeline/thresholds.h"
 
-mlb_status mlb_pipelines_add(mlb_pipelines *self, mlb_context *context, mlb_spec *spec)
-{
-    mlb_status status = MLB_RESERVE(context, self->specs, self->capacity, (int64_t)self->count + 1);
-    bool wanted = status == MLB_OK;
-    for (int32_t p = 0; wanted && p < self->count; p++)
-        wanted = !mlb_spec_equal(self->specs[p], spec);
-    if (wanted)
-        self->specs[self->count++] = spec;
-    else
-        mlb_spec_free(spec);
-    return status;
-}
-
-void mlb_pipelines_clear(mlb_pipelines *self)
-{
-    for (int32_t p = 0; p < self->count; p++)
-        mlb_spec_free(self->specs[p]);
-    free(self->specs);
-    *self = (mlb_pipelines){0};
-}
-
 typedef struct {
     const mlb_trial *trial;
     mlb_context *context;
     mlb_shared_search on_original;
     mlb_scoring scoring;
     uint8_t *predicted;
-    bool *done;      /* per pipeline */
-    int32_t current; /* the pipeline to blame for a failure */
-    double clock;    /* when the last pipeline ended */
+    const mlb_spec *current; /* the pipeline to blame for a failure */
+    double clock;            /* when the last timed step ended */
 } trial_run;
-
-static bool uses(const mlb_pipelines *pipelines, int32_t pipeline, const mlb_spec *resampler)
-{
-    return mlb_spec_equal(mlb_spec_resampler(pipelines->specs[pipeline]), resampler);
-}
-
-/* The most neighbours that anyone wants on the rows that `resampler` gives. */
-static int32_t largest_k(const mlb_pipelines *pipelines, const mlb_spec *resampler)
-{
-    int32_t largest = 0;
-    for (int32_t p = 0; p < pipelines->count; p++) {
-        const mlb_spec *spec = pipelines->specs[p];
-        int32_t k = uses(pipelines, p, resampler) ? mlb_spec_neighbors(spec) : 0;
-        if (!resampler && k == 0)
-            k = mlb_spec_neighbors(mlb_spec_resampler(spec));
-        largest = MLB_MAX(largest, k);
-    }
-    return largest;
-}
 
 static double lap(trial_run *self)
 {
@@ -63,26 +22,37 @@ static double lap(trial_run *self)
     return self->clock - before;
 }
 
-/* Thresholds and judges the scores for the current pipeline. */
-static mlb_status decide(trial_run *self, const mlb_training *training, const double *held_out,
-                         struct mlb_seconds seconds)
+/* The most neighbours that anyone wants, either on the original rows or on those it is fitted on.
+ */
+static int32_t largest_k(mlb_schedule pipelines, bool on_original)
+{
+    int32_t largest = 0;
+    for (int32_t s = 0; s < pipelines.count; s++) {
+        const mlb_spec *spec = pipelines.steps[s].spec, *resampler = mlb_spec_resampler(spec);
+        largest = MLB_MAX(largest, mlb_spec_neighbors(on_original && resampler ? resampler : spec));
+    }
+    return largest;
+}
+
+/* Thresholds and judges the scores for one pipeline. */
+static mlb_status decide(trial_run *self, mlb_step step, const mlb_training *training,
+                         const double *held_out, struct mlb_seconds seconds)
 {
     const mlb_trial *trial = self->trial;
-    int64_t place = self->current * trial->outcomes.stride;
+    int64_t place = step.pipeline * trial->outcomes.stride;
     mlb_status status = MLB_OK;
     mlb_thresholds thresholds = {0};
-    MLB_TRY(mlb_thresholds_fit(&thresholds, self->context, trial->pipelines->specs[self->current],
-                               training, held_out));
+    self->current = step.spec;
+    MLB_TRY(mlb_thresholds_fit(&thresholds, self->context, step.spec, training, held_out));
     seconds.fit += lap(self);
     mlb_thresholds_apply(&thresholds, &self->scoring, self->predicted);
     seconds.predict += lap(self);
     trial->outcomes.seconds[place] = seconds;
     free(trial->outcomes.metrics[place].per_label); /* if this trial is being run again */
-    MLB_TRY(mlb_metrics_compute(&trial->outcomes.metrics[place], self->context,
-                                &trial->test->labels, self->scoring.scores, self->predicted,
-                                trial->absent));
+    MLB_TRY(mlb_metrics_compute(
+        &trial->outcomes.metrics[place], self->context, &trial->test->labels,
+        trial->skip_ranking ? NULL : self->scoring.scores, self->predicted, trial->absent));
     lap(self);
-    self->done[self->current] = true;
     if (trial->progress)
         mlb_progress_advance(trial->progress, 1);
 cleanup:
@@ -90,57 +60,72 @@ cleanup:
     return status;
 }
 
-/* Runs the current pipeline and every later one that differs only in its threshold. */
-static mlb_status run_fit_group(trial_run *self, const mlb_training *training)
+static mlb_status run_same_fit(trial_run *self, mlb_schedule pipelines,
+                               const mlb_training *training)
 {
-    const mlb_pipelines *pipelines = self->trial->pipelines;
-    const mlb_spec *spec = pipelines->specs[self->current];
     mlb_status status = MLB_OK;
     mlb_fitted fitted = {0};
     double *held_out = NULL;
-    bool tuned = false;
-    for (int32_t p = self->current; p < pipelines->count; p++)
-        tuned |= mlb_spec_shares_fit(spec, pipelines->specs[p]) &&
-                 mlb_spec_is_tuned(pipelines->specs[p]);
-    MLB_TRY(mlb_fitted_fit(&fitted, self->context, spec, training, tuned ? &held_out : NULL));
+    const mlb_spec *tuned = NULL;
+    for (int32_t s = 0; s < pipelines.count && !tuned; s++)
+        tuned = mlb_spec_is_tuned(pipelines.steps[s].spec) ? pipelines.steps[s].spec : NULL;
+    self->current = tuned ? tuned : pipelines.steps[0].spec;
+    MLB_TRY(
+        mlb_fitted_fit(&fitted, self->context, self->current, training, tuned ? &held_out : NULL));
     struct mlb_seconds seconds = {.fit = lap(self)};
     self->scoring.searches = training->searches;
+    self->scoring.second_layer = training->second_layer;
     MLB_TRY(fitted.classifier->score(fitted.state, self->context, &self->scoring));
     seconds.predict = lap(self);
-    for (; self->current < pipelines->count; self->current++) {
-        if (mlb_spec_shares_fit(spec, pipelines->specs[self->current])) {
-            MLB_TRY(decide(self, training, held_out, seconds));
-            seconds = (struct mlb_seconds){0, 0};
-        }
-    }
+    for (int32_t s = 0; s < pipelines.count; s++)
+        MLB_TRY(decide(self, pipelines.steps[s], training, held_out,
+                       s ? (struct mlb_seconds){0, 0} : seconds));
 cleanup:
     free(held_out);
     mlb_fitted_clear(&fitted);
     return status;
 }
 
-/* Runs the current pipeline and every later one with the same resampler. */
-static mlb_status run_resampler_group(trial_run *self)
+static mlb_status run_same_first_layer(trial_run *self, mlb_schedule pipelines,
+                                       mlb_training training)
+{
+    const char *k = ((const mlb_classifier *)pipelines.steps[0].spec->descriptor)->second_layer_k;
+    mlb_status status = MLB_OK;
+    mlb_second_layer layer = {0};
+    layer.searches = (mlb_shared_search){.references = &layer.rows, .queries = &layer.queries};
+    for (int32_t s = 0; k && s < pipelines.count; s++)
+        layer.searches.largest_k =
+            MLB_MAX(layer.searches.largest_k,
+                    mlb_arguments_integer(&pipelines.steps[s].spec->arguments, k));
+    training.second_layer = &layer;
+    while (pipelines.count > 0)
+        MLB_TRY(run_same_fit(self, mlb_schedule_take(&pipelines, MLB_SAME_FIT), &training));
+cleanup:
+    mlb_shared_search_clear(&layer.searches);
+    mlb_matrix_clear(&layer.rows);
+    mlb_matrix_clear(&layer.queries);
+    return status;
+}
+
+static mlb_status run_same_rows(trial_run *self, mlb_schedule pipelines)
 {
     const mlb_trial *trial = self->trial;
-    const mlb_spec *resampler = mlb_spec_resampler(trial->pipelines->specs[self->current]);
+    const mlb_spec *resampler = mlb_spec_resampler(pipelines.steps[0].spec);
     mlb_status status = MLB_OK;
     mlb_prepared prepared = {0};
-    mlb_shared_search on_resampled = {0};
+    mlb_shared_search on_resampled = {.queries = &trial->test->features,
+                                      .largest_k = largest_k(pipelines, false)};
     mlb_training original = {
         .data = trial->training, .stream = trial->stream, .searches = &self->on_original};
+    self->current = pipelines.steps[0].spec;
     MLB_TRY(mlb_prepare(self->context, resampler, &original, &prepared));
     if (resampler) {
         on_resampled.references = &prepared.training.data->features;
-        on_resampled.queries = &trial->test->features;
-        on_resampled.largest_k = largest_k(trial->pipelines, resampler);
         prepared.training.searches = &on_resampled;
     }
-    for (int32_t p = self->current; p < trial->pipelines->count; p++) {
-        self->current = p;
-        if (!self->done[p] && uses(trial->pipelines, p, resampler))
-            MLB_TRY(run_fit_group(self, &prepared.training));
-    }
+    while (pipelines.count > 0)
+        MLB_TRY(run_same_first_layer(self, mlb_schedule_take(&pipelines, MLB_SAME_FIRST_LAYER),
+                                     prepared.training));
 cleanup:
     mlb_shared_search_clear(&on_resampled);
     mlb_prepared_clear(&prepared);
@@ -165,24 +150,19 @@ mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
                      .clock = mlb_seconds_now(),
                      .on_original = {.references = &self->training->features,
                                      .queries = &self->test->features,
-                                     .largest_k = largest_k(self->pipelines, NULL)}};
+                                     .largest_k = largest_k(self->schedule, true)}};
     MLB_TRY(mlb_check_budget(context, 11 * (double)cells, "the table of test scores"));
     MLB_TRY(MLB_ALLOCATE(context, run.scoring.scores, cells));
     MLB_TRY(MLB_ALLOCATE(context, run.scoring.own, cells));
-    MLB_TRY(MLB_ALLOCATE(context, run.done, self->pipelines->count));
     MLB_TRY(MLB_ALLOCATE(context, run.predicted, cells));
-    for (int32_t p = 0; p < self->pipelines->count && status == MLB_OK; p++) {
-        run.current = p;
-        if (!run.done[p])
-            status = run_resampler_group(&run);
-    }
+    for (mlb_schedule rest = self->schedule; rest.count > 0 && status == MLB_OK;)
+        status = run_same_rows(&run, mlb_schedule_take(&rest, MLB_SAME_ROWS));
     if (status != MLB_OK && status != MLB_CANCELLED)
-        blame(context, self->pipelines->specs[run.current]);
+        blame(context, run.current);
 cleanup:
     mlb_shared_search_clear(&run.on_original);
     free(run.scoring.scores);
     free(run.scoring.own);
-    free(run.done);
     free(run.predicted);
     return status;
 }

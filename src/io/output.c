@@ -75,6 +75,11 @@ void mlb_output_text(mlb_output *self, const char *text)
     note_failure(self, *text && gzputs(self->file, text) <= 0);
 }
 
+void mlb_output_bytes(mlb_output *self, const void *bytes, int64_t count)
+{
+    note_failure(self, gzfwrite(bytes, 1, (size_t)count, self->file) != (size_t)count);
+}
+
 void mlb_output_char(mlb_output *self, char c)
 {
     note_failure(self, gzputc(self->file, (unsigned char)c) < 0);

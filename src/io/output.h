@@ -31,6 +31,7 @@ mlb_status mlb_writer_undo(mlb_writer *self, int64_t first, mlb_status status);
 const char *mlb_file_name(const char *path);
 
 void mlb_output_text(mlb_output *self, const char *text);
+void mlb_output_bytes(mlb_output *self, const void *bytes, int64_t count);
 void mlb_output_char(mlb_output *self, char c);
 /* For long loops: fails if a write has, or if the work is cancelled. */
 mlb_status mlb_output_check(mlb_output *self);

@@ -1,4 +1,5 @@
 /* Every kernel that is written once for all vector widths. */
+#include "kernels/bitset_template.h"
 #include "kernels/gram_template.h"
 #include "kernels/lanes_template.h"
 #include "kernels/smo_template.h"

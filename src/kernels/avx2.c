@@ -37,6 +37,14 @@ static inline TARGET uint32_t least_lane(words values)
     return (uint32_t)_mm_cvtsi128_si32(_mm_min_epu32(half, _mm_srli_si128(half, 4)));
 }
 
+static inline TARGET uint32_t sum_of_lanes(words values)
+{
+    __m128i half = _mm_add_epi32(_mm256_castsi256_si128((__m256i)values),
+                                 _mm256_extracti128_si256((__m256i)values, 1));
+    half = _mm_add_epi32(half, _mm_srli_si128(half, 8));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_add_epi32(half, _mm_srli_si128(half, 4)));
+}
+
 static inline TARGET doubles load_widened(const float *from)
 {
     return _mm256_cvtps_pd(_mm_loadu_ps(from));
@@ -96,6 +104,8 @@ const mlb_kernels mlb_avx2_kernels = {
     .popcount = {popcount_tile, PANEL, 0.16},
     .next_within = next_within,
     .insert = insert,
+    .narrow = narrow,
+    .tally = tally,
     .learning = LEARNING_KERNELS,
 };
 #endif

@@ -33,6 +33,11 @@ static inline TARGET uint32_t least_lane(words values)
     return _mm512_reduce_min_epu32((__m512i)values);
 }
 
+static inline TARGET uint32_t sum_of_lanes(words values)
+{
+    return (uint32_t)_mm512_reduce_add_epi32((__m512i)values);
+}
+
 static inline TARGET doubles load_widened(const float *from)
 {
     return _mm512_cvtps_pd(_mm256_loadu_ps(from));
@@ -85,6 +90,8 @@ const mlb_kernels mlb_avx512_kernels = {
     .popcount = {popcount_tile, PANEL, 0.03},
     .next_within = next_within,
     .insert = insert,
+    .narrow = narrow,
+    .tally = tally,
     .learning = LEARNING_KERNELS,
 };
 #endif

@@ -38,7 +38,7 @@ typedef struct mlb_tile_kernel {
     double cost; /* per pair and cell, in scattered scalar additions: for choosing a path */
 } mlb_tile_kernel;
 
-enum { MLB_LIST_STEP = 4 };
+enum { MLB_LIST_STEP = 4, MLB_SET_STEP = 16 };
 
 typedef struct mlb_kernels {
     const char *name;
@@ -48,6 +48,12 @@ typedef struct mlb_kernels {
     /* Inserts into an ascending list and drops its largest. The length is a multiple of
      * MLB_LIST_STEP, and entries are not negative. */
     void (*insert)(int64_t *list, int32_t length, int64_t entry);
+    /* Bit sets have a multiple of MLB_SET_STEP words. This keeps the members of `set` that are in
+     * `inside` and not in `outside`. */
+    void (*narrow)(uint32_t *set, const uint32_t *inside, const uint32_t *outside, int64_t length);
+    /* Counts those members instead, and then the ones among them that are marked. */
+    void (*tally)(const uint32_t *set, const uint32_t *inside, const uint32_t *outside,
+                  const uint32_t *marked, int64_t length, int32_t out[2]);
     mlb_learning_kernels learning;
 } mlb_kernels;
 

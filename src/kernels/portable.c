@@ -32,6 +32,11 @@ static inline uint32_t least_lane(words values)
     return MLB_MIN(low, high);
 }
 
+static inline uint32_t sum_of_lanes(words values)
+{
+    return values[0] + values[1] + values[2] + values[3];
+}
+
 static inline doubles load_widened(const float *from)
 {
     return (doubles){from[0], from[1]};
@@ -87,5 +92,7 @@ const mlb_kernels mlb_portable_kernels = {
     .popcount = {popcount_tile, PANEL, 0.5},
     .next_within = next_within,
     .insert = insert,
+    .narrow = narrow,
+    .tally = tally,
     .learning = LEARNING_KERNELS,
 };

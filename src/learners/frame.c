@@ -2,12 +2,11 @@
 
 #include "core/memory.h"
 #include "core/number.h"
+#include "io/archive_data.h"
 
 enum { AT_ORIGIN = -1, UNSEEN = -2 };
 
-/* Sums of squares of these stay within a float. Queries beyond the first are drawn in to it. */
-#define FARTHEST_QUERY 1e16
-#define FARTHEST_TRAINING 1e12
+#define FARTHEST_QUERY 1e16 /* any beyond is drawn in to this */
 #define NEAREST_TRAINING 1e-12
 
 static mlb_status allocate(mlb_frame *self, mlb_context *context, const mlb_schema *schema)
@@ -115,7 +114,7 @@ mlb_status mlb_frame_place_all(const mlb_frame *self, mlb_context *context, cons
             largest = MLB_MAX(largest, fabsf(point.values[e]));
         MLB_TRY(mlb_points_append(out, context, point));
     }
-    if (largest > FARTHEST_TRAINING || (largest < NEAREST_TRAINING && self->width > 0))
+    if (largest > MLB_FARTHEST_COORDINATE || (largest < NEAREST_TRAINING && self->width > 0))
         status = refuse_magnitude(context, largest > 1 ? "large" : "small", largest);
 cleanup:
     mlb_placement_clear(&placement);
@@ -132,6 +131,19 @@ mlb_status mlb_frame_axes_of(const mlb_frame *self, mlb_context *context, const 
     for (int32_t c = 0; c < self->space.columns; c++)
         for (int32_t axis = self->first_axis[c]; axis < self->first_axis[c + 1]; axis++)
             (*out)[axis] = columns[c];
+    return MLB_OK;
+}
+
+mlb_status mlb_frame_transfer(mlb_frame *self, mlb_archive *archive, const mlb_schema *schema)
+{
+    int32_t columns = schema->counts[MLB_FEATURE];
+    MLB_CHECK(mlb_archive_space(archive, schema, columns, &self->space));
+    if (archive->loading)
+        MLB_CHECK(allocate(self, archive->context, schema));
+    MLB_CHECK(mlb_archive_reals(archive, self->origin, columns, MLB_FINITE));
+    MLB_CHECK(mlb_archive_flags(archive, self->seen, self->first_value[columns]));
+    if (archive->loading)
+        lay_out(self);
     return MLB_OK;
 }
 

@@ -7,7 +7,11 @@
 
 #include "data/dataset.h"
 #include "data/space.h"
+#include "io/archive.h"
 #include "learners/points.h"
+
+/* No training coordinate is larger, so that sums of their squares stay within a float. */
+#define MLB_FARTHEST_COORDINATE 1e12
 
 typedef struct mlb_frame {
     mlb_space space;
@@ -31,6 +35,7 @@ mlb_status mlb_frame_place_all(const mlb_frame *self, mlb_context *context, cons
 /* Turns a flag per column into a new array with a flag per axis; NULL stays NULL. */
 mlb_status mlb_frame_axes_of(const mlb_frame *self, mlb_context *context, const bool *columns,
                              bool **out);
+mlb_status mlb_frame_transfer(mlb_frame *self, mlb_archive *archive, const mlb_schema *schema);
 void mlb_frame_clear(mlb_frame *self);
 
 /* One row's coordinates. A nominal value that training never showed is at distance 1 from all that

@@ -5,6 +5,7 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
+#include "io/archive.h"
 #include "kernels/kernels.h"
 #include "spec/spec.h"
 
@@ -57,6 +58,9 @@ typedef struct mlb_learner {
     /* A state or reader arrives zeroed, and is cleared or closed even after a failure. */
     mlb_status (*fit)(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_course *course);
+    /* Saves the state, or loads it as fitting would. */
+    mlb_status (*transfer)(void *state, mlb_archive *archive, const mlb_arguments *arguments,
+                           const mlb_schema *schema, const mlb_views *views);
     void (*clear)(void *state);
     mlb_status (*open)(void *reader, mlb_context *context, const void *state);
     void (*load)(void *reader, const mlb_matrix *queries, int32_t first, int32_t count);

@@ -1,16 +1,42 @@
-/* Holding and scoring linear models. */
+/* Holding, storing and scoring linear models. */
 #include "learners/linear.h"
 
 #include "core/memory.h"
 
+static int32_t input_count(const mlb_linear *self)
+{
+    return self->frame.width +
+           (mlb_views_chained(self->views) ? self->views->items[0].problems : 0);
+}
+
 mlb_status mlb_linear_allocate(mlb_linear *self, mlb_context *context)
 {
     const mlb_views *views = self->views;
-    self->inputs = self->frame.width + (mlb_views_chained(views) ? views->items[0].problems : 0);
+    self->inputs = input_count(self);
     MLB_CHECK(mlb_check_budget(context, 4.0 * self->inputs * views->models,
                                "the table of linear weights"));
     MLB_CHECK(MLB_ALLOCATE(context, self->weights, (int64_t)self->inputs * views->models));
     return MLB_ALLOCATE(context, self->models, views->models);
+}
+
+mlb_status mlb_linear_transfer(void *state, mlb_archive *archive, const mlb_arguments *arguments,
+                               const mlb_schema *schema, const mlb_views *views)
+{
+    (void)arguments;
+    mlb_linear *self = state;
+    MLB_CHECK(mlb_frame_transfer(&self->frame, archive, schema));
+    if (archive->loading) {
+        self->views = views;
+        MLB_CHECK(mlb_archive_expect(archive, (double)input_count(self) * views->models,
+                                     sizeof *self->weights));
+        MLB_CHECK(mlb_linear_allocate(self, archive->context));
+    }
+    MLB_CHECK(mlb_archive_floats(archive, self->weights, (int64_t)self->inputs * views->models,
+                                 MLB_WITHIN(FLT_MAX)));
+    for (int32_t m = 0; m < views->models; m++)
+        MLB_CHECK(
+            mlb_sigmoid_transfer(&self->models[m].sigmoid, archive, &self->models[m].intercept));
+    return MLB_OK;
 }
 
 void mlb_linear_clear(void *state)

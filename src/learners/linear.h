@@ -35,6 +35,8 @@ typedef struct mlb_linear_reader {
 mlb_status mlb_linear_allocate(mlb_linear *self, mlb_context *context);
 mlb_status mlb_linear_fit(mlb_linear *self, mlb_context *context, const mlb_arguments *arguments,
                           const mlb_course *course, mlb_linear_kind kind);
+mlb_status mlb_linear_transfer(void *state, mlb_archive *archive, const mlb_arguments *arguments,
+                               const mlb_schema *schema, const mlb_views *views);
 void mlb_linear_clear(void *state);
 mlb_status mlb_linear_open(void *reader, mlb_context *context, const void *state);
 void mlb_linear_load(void *reader, const mlb_matrix *queries, int32_t first, int32_t count);
@@ -46,8 +48,8 @@ void mlb_linear_close(void *reader);
 /* All of a linear learner but its descriptor and its fit. */
 #define MLB_LINEAR_LEARNER \
     .most_classes = 2, .state_size = sizeof(mlb_linear), .reader_size = sizeof(mlb_linear_reader), \
-    .clear = mlb_linear_clear, .open = mlb_linear_open, .load = mlb_linear_load, \
-    .begin = mlb_linear_begin, .score = mlb_linear_score, .reveal = mlb_linear_reveal, \
-    .close = mlb_linear_close
+    .transfer = mlb_linear_transfer, .clear = mlb_linear_clear, .open = mlb_linear_open, \
+    .load = mlb_linear_load, .begin = mlb_linear_begin, .score = mlb_linear_score, \
+    .reveal = mlb_linear_reveal, .close = mlb_linear_close
 
 #endif

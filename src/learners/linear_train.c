@@ -175,11 +175,10 @@ static mlb_status train_view(training *self, mlb_context *context)
     double each = mlb_newton_bytes(&self->design) +
                   LANES * exercise_bytes * mlb_view_rows(self->view, self->course->data);
     MLB_CHECK(mlb_check_budget(context, fixed + each, "training the linear models"));
-    double workers = MLB_MIN(context->threads, mlb_divide_up(self->view->problems, LANES));
+    int32_t workers =
+        mlb_workers_within(context, fixed, each, mlb_divide_up(self->view->problems, LANES));
     self->next_problem = 0;
-    return mlb_parallel_for(
-        context, NULL, (int64_t)fmin(workers, fmax(1, ((double)context->memory - fixed) / each)),
-        work, self);
+    return mlb_parallel_for(context, NULL, workers, work, self);
 }
 
 mlb_status mlb_linear_fit(mlb_linear *self, mlb_context *context, const mlb_arguments *arguments,

@@ -3,8 +3,8 @@
 #define MLB_LEARNERS_SIGMOID_H
 
 #include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
+
+#include "io/archive.h"
 
 typedef struct mlb_sigmoid {
     double slope, offset;
@@ -14,11 +14,17 @@ typedef struct mlb_sigmoid {
 /* A decision value that the plain sigmoid turns into exactly 1, and its negative into 0. */
 #define MLB_CERTAIN 1000.0
 
+/* Bounds the weights that a model file may hold, so that no sum of products overflows. */
+#define MLB_LARGEST_WEIGHT 1e100
+
 /* Maximises the likelihood of Platt's softened targets. A NaN decision is left out, and the others
  * of its class count for more, so that the class shares stay. With `keep_order` a fit that would
  * reverse the order of the decisions gives way to a nearly flat one. */
 mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int32_t count,
                             bool keep_order);
+
+/* With the bias of the decision values that it applies to. */
+mlb_status mlb_sigmoid_transfer(mlb_sigmoid *self, mlb_archive *archive, double *bias);
 
 static inline double mlb_sigmoid_apply(mlb_sigmoid self, double decision)
 {

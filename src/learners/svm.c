@@ -4,6 +4,7 @@
 
 #include "core/memory.h"
 #include "core/number.h"
+#include "io/archive_data.h"
 #include "learners/exercise.h"
 
 static const char *const kernel_names[] = {"rbf", "linear", "poly", NULL};
@@ -27,6 +28,13 @@ cleanup:
     return status;
 }
 
+static mlb_kernel_function function_of(const mlb_arguments *arguments, float gamma)
+{
+    return (mlb_kernel_function){(mlb_kernel_type)mlb_arguments_integer(arguments, "kernel"), gamma,
+                                 (float)mlb_arguments_real(arguments, "coef0"),
+                                 mlb_arguments_integer(arguments, "degree")};
+}
+
 static mlb_status choose_function(mlb_machines *self, mlb_context *context,
                                   const mlb_arguments *arguments, const mlb_points *points)
 {
@@ -34,9 +42,7 @@ static mlb_status choose_function(mlb_machines *self, mlb_context *context,
            coef0 = mlb_arguments_real(arguments, "coef0");
     if (mlb_arguments_integer(arguments, "gamma") != MLB_NO_CHOICE)
         MLB_CHECK(automatic_gamma(points, context, &gamma));
-    self->function = (mlb_kernel_function){
-        (mlb_kernel_type)mlb_arguments_integer(arguments, "kernel"), (float)gamma, (float)coef0,
-        mlb_arguments_integer(arguments, "degree")};
+    self->function = function_of(arguments, (float)gamma);
     if (self->function.type == MLB_RBF)
         return MLB_OK;
     double largest = 0;
@@ -114,6 +120,48 @@ cleanup:
     return status;
 }
 
+static mlb_status transfer_support(mlb_machines *self, mlb_archive *archive, int32_t labels)
+{
+    mlb_points *support = &self->support;
+    if (archive->loading)
+        support->width = self->frame.width;
+    MLB_CHECK(mlb_archive_integers(archive, &support->count, 1, (int64_t)MLB_MAX_ROWS + 1));
+    MLB_CHECK(mlb_archive_lists(archive, support->count, support->width, &support->starts,
+                                &support->axes));
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, support->values, mlb_points_stored(support)));
+    MLB_CHECK(mlb_archive_floats(archive, support->values, mlb_points_stored(support),
+                                 MLB_WITHIN(MLB_FARTHEST_COORDINATE)));
+    return mlb_archive_labels(archive, &self->support_labels,
+                              mlb_views_chained(self->views) ? support->count : 0, labels);
+}
+
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_arguments *arguments,
+                           const mlb_schema *schema, const mlb_views *views)
+{
+    mlb_machines *self = state;
+    MLB_CHECK(mlb_frame_transfer(&self->frame, archive, schema));
+    MLB_CHECK(mlb_archive_floats(archive, &self->function.gamma, 1,
+                                 (mlb_bounds){FLT_TRUE_MIN, FLT_MAX, false}));
+    if (archive->loading) {
+        self->views = views;
+        self->function = function_of(arguments, self->function.gamma);
+        MLB_CHECK(allocate(self, archive->context));
+    }
+    MLB_CHECK(transfer_support(self, archive, schema->counts[MLB_LABEL]));
+    for (mlb_machine *machine = self->items; machine < self->items + views->models; machine++) {
+        MLB_CHECK(mlb_sigmoid_transfer(&machine->sigmoid, archive, &machine->bias));
+        MLB_CHECK(
+            mlb_archive_integers(archive, &machine->count, 1, (int64_t)self->support.count + 1));
+        MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->vectors, machine->count));
+        MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->weights, machine->count));
+        MLB_CHECK(
+            mlb_archive_integers(archive, machine->vectors, machine->count, self->support.count));
+        MLB_CHECK(mlb_archive_reals(archive, machine->weights, machine->count,
+                                    MLB_WITHIN(MLB_LARGEST_WEIGHT)));
+    }
+    return archive->loading ? mlb_machines_index(self, archive->context) : MLB_OK;
+}
+
 static void clear(void *state)
 {
     mlb_machines *self = state;
@@ -177,6 +225,7 @@ const mlb_learner mlb_svm = {
     .state_size = sizeof(mlb_machines),
     .reader_size = sizeof(mlb_svm_reader),
     .fit = fit,
+    .transfer = transfer,
     .clear = clear,
     .open = mlb_svm_open,
     .load = mlb_svm_load,

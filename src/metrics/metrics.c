@@ -44,6 +44,11 @@ bool mlb_metric_is_loss(mlb_metric metric)
            metric == MLB_RANKING_LOSS;
 }
 
+bool mlb_metric_ranks_scores(mlb_metric metric)
+{
+    return metric == MLB_MICRO_AUC || metric >= MLB_MACRO_AUC;
+}
+
 typedef struct {
     int64_t positives, predicted, hits;
 } confusion;
@@ -139,16 +144,17 @@ static mlb_status score_row_ranking(scorer *self, int64_t row)
 static mlb_status score_label(scorer *self, int64_t label, mlb_label_metrics *out)
 {
     confusion counts = self->by_label[label];
-    mlb_ranking ranking;
-    MLB_CHECK(mlb_ranker_rank(&self->ranker, self->context, self->scores + label,
-                              self->truth + label, self->rows, self->labels, &ranking));
+    mlb_ranking ranking = {0};
+    if (self->scores)
+        MLB_CHECK(mlb_ranker_rank(&self->ranker, self->context, self->scores + label,
+                                  self->truth + label, self->rows, self->labels, &ranking));
     out->positives = counts.positives;
     out->predicted = counts.predicted;
     precision_recall_f1(self, counts, out->values);
     out->values[MLB_AUC] = mlb_ranking_auc(&ranking);
     /* No ranking can earn a label without positives a 1, so it is 0 or skipped. */
-    out->values[MLB_AUPRC] = isnan(self->absent_value) ? NAN : 0;
-    if (counts.positives > 0)
+    out->values[MLB_AUPRC] = isnan(self->absent_value) || !self->scores ? NAN : 0;
+    if (ranking.positives > 0)
         out->values[MLB_AUPRC] = ranking.precision_sum / (double)counts.positives;
     for (int m = 0; m < MLB_LABEL_METRIC_COUNT; m++)
         mlb_mean_add(&self->means[MLB_MACRO_PRECISION + m], out->values[m]);
@@ -167,7 +173,7 @@ mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const ml
                     .predicted = predicted,
                     .absent_value = absent == MLB_ABSENT_SKIP ? NAN : (double)absent};
     confusion total = {0};
-    mlb_ranking pooled;
+    mlb_ranking pooled = {0};
     *self = (mlb_metrics){0};
     MLB_TRY(MLB_ALLOCATE(context, self->per_label, state.labels));
     MLB_TRY(MLB_ALLOCATE(context, state.by_label, state.labels));
@@ -179,12 +185,14 @@ mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const ml
         self->absent_rows += counts.positives == 0 && counts.predicted == 0;
         total = (confusion){total.positives + counts.positives, total.predicted + counts.predicted,
                             total.hits + counts.hits};
-        MLB_TRY(score_row_ranking(&state, row));
+        if (scores)
+            MLB_TRY(score_row_ranking(&state, row));
     }
     for (int64_t label = 0; label < state.labels; label++)
         MLB_TRY(score_label(&state, label, &self->per_label[label]));
-    MLB_TRY(mlb_ranker_rank(&state.ranker, context, scores, state.truth, state.rows * state.labels,
-                            1, &pooled));
+    if (scores)
+        MLB_TRY(mlb_ranker_rank(&state.ranker, context, scores, state.truth,
+                                state.rows * state.labels, 1, &pooled));
     for (int m = 0; m < MLB_METRIC_COUNT; m++)
         self->values[m] = mlb_mean_value(state.means[m]);
     precision_recall_f1(&state, total, &self->values[MLB_MICRO_PRECISION]);

@@ -32,6 +32,7 @@ typedef enum mlb_metric {
 
 extern const char *const mlb_metric_names[];
 bool mlb_metric_is_loss(mlb_metric metric);
+bool mlb_metric_ranks_scores(mlb_metric metric);
 
 /* What a label or row scores when it has no true and no predicted positives. */
 typedef enum mlb_absent_score { MLB_ABSENT_ZERO, MLB_ABSENT_ONE, MLB_ABSENT_SKIP } mlb_absent_score;
@@ -53,7 +54,8 @@ typedef struct mlb_metrics {
     int64_t absent_rows;
 } mlb_metrics;
 
-/* The caller frees `per_label`, after a failure too. */
+/* Without `scores` the metrics that rank them are undefined. The caller frees `per_label`, after a
+ * failure too. */
 mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const mlb_labels *truth,
                                const double *scores, const uint8_t *predicted,
                                mlb_absent_score absent);

@@ -27,8 +27,9 @@ mlb_status mlb_neighbors_allocate(mlb_context *context, int32_t rows, int32_t k,
 mlb_status mlb_neighbors_prefix(const mlb_neighbors *self, mlb_context *context, int32_t k,
                                 mlb_neighbors *out)
 {
-    MLB_CHECK(mlb_neighbors_allocate(context, self->rows, k, out));
-    out->path = self->path;
+    *out = (mlb_neighbors){.rows = self->rows, .k = k, .path = self->path};
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, out->indices, (int64_t)self->rows * k));
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, out->distances, (int64_t)self->rows * k));
     for (int64_t row = 0; row < self->rows; row++) {
         MLB_COPY(out->indices + row * k, self->indices + row * self->k, k);
         MLB_COPY(out->distances + row * k, self->distances + row * self->k, k);

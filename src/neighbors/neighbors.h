@@ -33,6 +33,8 @@ typedef struct mlb_neighbors {
     mlb_path path;     /* the one taken */
 } mlb_neighbors;
 
+/* Refuses a k that the rows cannot supply. */
+mlb_status mlb_neighbors_check_rows(mlb_context *context, int32_t k, int32_t rows, bool self_join);
 /* In these three the caller clears `out`, after a failure too. */
 mlb_status mlb_neighbors_search(mlb_context *context, mlb_search search, mlb_neighbors *out);
 mlb_status mlb_neighbors_allocate(mlb_context *context, int32_t rows, int32_t k,

@@ -73,6 +73,16 @@ cleanup:
     return status;
 }
 
+mlb_status mlb_neighbors_check_rows(mlb_context *context, int32_t k, int32_t rows, bool self_join)
+{
+    if (k >= 1 && k <= rows - self_join)
+        return MLB_OK;
+    return MLB_FAIL(
+        context, MLB_ERROR_DATA,
+        "%d neighbours need at least %lld training rows, but there are %d; lower k or add rows", k,
+        (long long)k + self_join, rows);
+}
+
 mlb_status mlb_neighbors_search(mlb_context *context, mlb_search search, mlb_neighbors *out)
 {
     mlb_status status = MLB_OK;
@@ -81,12 +91,7 @@ mlb_status mlb_neighbors_search(mlb_context *context, mlb_search search, mlb_nei
     mlb_job job = {.space = search.space, .self_join = !search.queries, .k = search.k, .out = out};
     int32_t query_rows = job.self_join ? search.references->rows : search.queries->rows;
     *out = (mlb_neighbors){0};
-    if (search.k < 1 || search.k > search.references->rows - job.self_join)
-        MLB_TRY(
-            MLB_FAIL(context, MLB_ERROR_DATA,
-                     "%d neighbours need at least %lld training rows, but there are %d; lower k "
-                     "or add rows",
-                     search.k, (long long)search.k + job.self_join, search.references->rows));
+    MLB_TRY(mlb_neighbors_check_rows(context, search.k, search.references->rows, job.self_join));
     MLB_TRY(mlb_kernels_choose(context, &job.kernels));
     MLB_TRY(mlb_duplicates_find(&duplicates, context, search.references, search.k + 1));
     job.references = (mlb_row_set){search.references, duplicates.kept_count, duplicates.kept};

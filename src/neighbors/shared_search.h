@@ -9,8 +9,13 @@ typedef struct mlb_shared_search {
     const mlb_matrix *references, *queries; /* must outlive this; `queries` may be NULL */
     int32_t largest_k;                      /* that anyone will ask for, or 0 if unknown */
     mlb_neighbors self_joins[MLB_SCALE_COUNT], query_lists[MLB_SCALE_COUNT];
+    mlb_space spaces[MLB_SCALE_COUNT];
 } mlb_shared_search;
 
+/* Gives what mlb_space_fit() would. */
+mlb_status mlb_shared_search_space(mlb_shared_search *self, mlb_context *context,
+                                   const mlb_matrix *references, const mlb_schema *schema,
+                                   mlb_scale scale, mlb_space *out);
 /* Gives what mlb_neighbors_search() would; the search's space was fitted on its references with
  * `scale`. A search on other matrices, or with a NULL `self`, is simply run. */
 mlb_status mlb_shared_search_run(mlb_shared_search *self, mlb_context *context, mlb_search search,

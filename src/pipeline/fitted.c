@@ -22,13 +22,6 @@ int32_t mlb_spec_neighbors(const mlb_spec *spec)
     return mlb_arguments_integer(&spec->arguments, parameter) + one_more;
 }
 
-bool mlb_spec_shares_fit(const mlb_spec *a, const mlb_spec *b)
-{
-    static const char *const decisions[] = {"at_least_one", "threshold", NULL};
-    return mlb_spec_equal_but(
-        a, b, decisions + ((const mlb_classifier *)a->descriptor)->fits_at_least_one);
-}
-
 mlb_status mlb_fitted_begin(mlb_fitted *self, mlb_context *context, const mlb_spec *spec)
 {
     self->classifier = (const mlb_classifier *)spec->descriptor;

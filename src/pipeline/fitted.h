@@ -14,7 +14,6 @@ typedef struct mlb_fitted {
 const mlb_spec *mlb_spec_resampler(const mlb_spec *classifier);
 /* How many neighbours the algorithm wants for each of its input rows; 0 if none. Accepts NULL. */
 int32_t mlb_spec_neighbors(const mlb_spec *spec);
-bool mlb_spec_shares_fit(const mlb_spec *a, const mlb_spec *b);
 
 /* Makes the spec's state, zeroed. */
 mlb_status mlb_fitted_begin(mlb_fitted *self, mlb_context *context, const mlb_spec *spec);

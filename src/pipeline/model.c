@@ -6,37 +6,58 @@
 #include "pipeline/resample.h"
 #include "spec/options.h"
 
-mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_dataset *data,
-                         const char *const *options, mlb_model **out)
+mlb_status mlb_model_begin(mlb_context *context, const char *spec, mlb_model **out)
 {
-    MLB_CLEAR_OUTPUT(out);
-    MLB_REQUIRE(context, spec && data && out);
+    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
+    MLB_CHECK(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &(*out)->spec));
+    return mlb_spec_format((*out)->spec, context, true, &(*out)->spec_text);
+}
+
+static void keep_for_updates(mlb_model *self, const mlb_training *training,
+                             mlb_shared_search *searches)
+{
+    self->stream = training->stream;
+    self->original = mlb_dataset_retain(mlb_training_original(training));
+    self->rows = mlb_dataset_retain(training->data);
+    for (mlb_scale scale = 0; scale < MLB_SCALE_COUNT && self->self_join.k == 0; scale++) {
+        mlb_neighbors *made = &searches->self_joins[scale];
+        self->join_scale = made->k ? scale : MLB_SCALE_RANGE;
+        self->self_join = (mlb_neighbors){
+            .rows = self->original->labels.rows, .k = made->k, .indices = made->indices};
+        made->indices = NULL;
+    }
+}
+
+mlb_status mlb_model_learn(mlb_model *self, mlb_context *context, const mlb_dataset *data,
+                           mlb_stream stream, mlb_shared_search *searches)
+{
+    const mlb_spec *resampler = mlb_spec_resampler(self->spec);
     mlb_status status = MLB_OK;
-    mlb_arguments settings;
-    mlb_model *self = NULL;
     mlb_prepared prepared = {0};
     double *held_out = NULL;
-    mlb_shared_search searches = {.references = &data->features};
-    MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_seed_options), &settings));
-    MLB_TRY(MLB_ALLOCATE(context, self, 1));
     self->schema = mlb_schema_retain(data->schema);
-    MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &self->spec));
-    MLB_TRY(mlb_spec_format(self->spec, context, true, &self->spec_text));
-    searches.largest_k = mlb_spec_resampler(self->spec) ? 0 : mlb_spec_neighbors(self->spec);
-    mlb_training original = {
-        .data = data, .stream = mlb_options_stream(&settings), .searches = &searches};
-    MLB_TRY(mlb_prepare(context, mlb_spec_resampler(self->spec), &original, &prepared));
+    searches->largest_k = resampler ? 0 : mlb_spec_neighbors(self->spec);
+    MLB_TRY(mlb_prepare(context, resampler,
+                        &(mlb_training){.data = data, .stream = stream, .searches = searches},
+                        &prepared));
     MLB_TRY(mlb_fitted_fit(&self->fitted, context, self->spec, &prepared.training,
                            mlb_spec_is_tuned(self->spec) ? &held_out : NULL));
     MLB_TRY(
         mlb_thresholds_fit(&self->thresholds, context, self->spec, &prepared.training, held_out));
-    *out = self;
-    self = NULL;
+    if (self->fitted.classifier->lazy)
+        keep_for_updates(self, &prepared.training, searches);
 cleanup:
     free(held_out);
-    mlb_shared_search_clear(&searches);
     mlb_prepared_clear(&prepared);
-    mlb_model_free(self);
+    return status;
+}
+
+mlb_status mlb_model_finish(mlb_model *model, mlb_status status, mlb_model **out)
+{
+    if (status == MLB_OK)
+        *out = model;
+    else
+        mlb_model_free(model);
     return status;
 }
 
@@ -84,6 +105,9 @@ void mlb_model_free(mlb_model *self)
         return;
     mlb_fitted_clear(&self->fitted);
     free(self->thresholds.cuts);
+    mlb_dataset_free(self->original);
+    mlb_dataset_free(self->rows);
+    mlb_neighbors_clear(&self->self_join);
     mlb_spec_free(self->spec);
     free(self->spec_text.bytes);
     mlb_schema_release(self->schema);

@@ -9,6 +9,10 @@
 #define ALGORITHMS(ENTRY) \
     ENTRY(classifier, mlknn) \
     ENTRY(classifier, stacked_mlknn) \
+    ENTRY(classifier, brknn) \
+    ENTRY(classifier, dmlknn) \
+    ENTRY(classifier, iblr) \
+    ENTRY(classifier, iblr_plus) \
     ENTRY(classifier, br) \
     ENTRY(classifier, cc) \
     ENTRY(classifier, clr) \

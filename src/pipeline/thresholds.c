@@ -117,14 +117,30 @@ cleanup:
     return status;
 }
 
+static mlb_thresholds without_cuts(const mlb_spec *classifier, int32_t labels)
+{
+    return (mlb_thresholds){labels, NULL,
+                            mlb_arguments_integer(&classifier->arguments, "at_least_one")};
+}
+
+mlb_status mlb_thresholds_transfer(mlb_thresholds *self, mlb_archive *archive,
+                                   const mlb_spec *classifier, int32_t labels)
+{
+    if (archive->loading)
+        *self = without_cuts(classifier, labels);
+    if (rule_of(classifier) == MLB_RULE_OWN)
+        return MLB_OK;
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->cuts, labels));
+    return mlb_archive_reals(archive, self->cuts, labels, MLB_WITHIN(1));
+}
+
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
                               const double *held_out)
 {
     const mlb_labels *truth = &mlb_training_original(training)->labels;
     mlb_rule rule = rule_of(classifier);
-    *self = (mlb_thresholds){truth->count, NULL,
-                             mlb_arguments_integer(&classifier->arguments, "at_least_one")};
+    *self = without_cuts(classifier, truth->count);
     if (rule == MLB_RULE_OWN)
         return MLB_OK;
     MLB_CHECK(MLB_ALLOCATE(context, self->cuts, self->labels));

@@ -16,6 +16,8 @@ bool mlb_spec_is_tuned(const mlb_spec *classifier);
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
                               const double *held_out);
+mlb_status mlb_thresholds_transfer(mlb_thresholds *self, mlb_archive *archive,
+                                   const mlb_spec *classifier, int32_t labels);
 void mlb_thresholds_apply(const mlb_thresholds *self, const mlb_scoring *scored,
                           uint8_t *predicted);
 

@@ -10,17 +10,17 @@
 
 enum { MOST_STEPS = 8 };
 
-#define VALUE_ENDS "(),= \t\r\n"
-#define NAME_ENDS VALUE_ENDS "+" /* a value may be 1e+3 */
+#define NAME_ENDS MLB_VALUE_ENDS "+" /* a value may be 1e+3 */
 
 typedef struct {
     mlb_context *context;
     const mlb_registry *registry;
     const char *start, *at;
+    const char *grid; /* where one stopped the parser */
 } parser;
 
 typedef struct {
-    char text[128];
+    char text[MLB_LONGEST_WORD + 1];
 } word;
 
 static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out);
@@ -47,6 +47,15 @@ static mlb_status unexpected(parser *self, const char *expected)
     return MLB_FAIL(self->context, MLB_ERROR_USAGE,
                     "expected %s at character %d, but found %s; write name(key=value, ...)",
                     expected, (int)(self->at - self->start) + 1, found);
+}
+
+static mlb_status stop_at_grid(parser *self, const char *start)
+{
+    self->grid = start;
+    return MLB_FAIL(
+        self->context, MLB_ERROR_USAGE,
+        "the grid at character %d names several algorithms, but one is needed here; give one value",
+        (int)(start - self->start) + 1);
 }
 
 static mlb_status parse_word(parser *self, const char *expected, const char *ends, word *out)
@@ -120,19 +129,25 @@ static mlb_status parse_argument(parser *self, mlb_spec *spec)
     snprintf(noun, sizeof noun, "%s parameter", spec->descriptor->name);
     mlb_argument *argument = NULL;
     MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
+    if (argument->parameter->type != MLB_PARAMETER_LIST && peek(self) == '[')
+        return stop_at_grid(self, self->at);
     if (argument->parameter->type == MLB_PARAMETER_RESAMPLER)
         return parse_spec(self, MLB_RESAMPLER, &argument->spec);
     if (argument->parameter->type == MLB_PARAMETER_LEARNER)
         return parse_spec(self, MLB_LEARNER, &argument->spec);
     if (argument->parameter->type == MLB_PARAMETER_LIST && take(self, '['))
         return parse_list(self, argument);
-    MLB_CHECK(parse_word(self, "a value", VALUE_ENDS, &value));
+    MLB_CHECK(parse_word(self, "a value", MLB_VALUE_ENDS, &value));
+    if (strstr(value.text, ".."))
+        return stop_at_grid(self, self->at - strlen(value.text));
     return mlb_argument_parse(argument, self->context, value.text);
 }
 
 static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
 {
     word name = {{0}};
+    if (peek(self) == '[')
+        return stop_at_grid(self, self->at);
     MLB_CHECK(parse_word(self, "a name", NAME_ENDS, &name));
     if (kind == MLB_RESAMPLER && strcmp(name.text, "none") == 0)
         return MLB_OK;
@@ -149,7 +164,8 @@ static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
         if (!take(self, ',') && peek(self) != ')')
             return unexpected(self, "',' or ')'");
     }
-    return fill_default_learners(self, spec);
+    MLB_CHECK(fill_default_learners(self, spec));
+    return descriptor->check ? descriptor->check(self->context, &spec->arguments) : MLB_OK;
 }
 
 /* On failure `*out` may hold a partial spec, which the outermost caller frees. */
@@ -172,9 +188,32 @@ static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                           const char *text, mlb_spec **out)
 {
-    parser self = {context, registry, text, text};
+    const char *grid = NULL;
+    return mlb_spec_parse_to_grid(context, registry, kind, text, out, &grid);
+}
+
+mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
+                         mlb_spec **out)
+{
+    mlb_string text = {0};
+    mlb_status status = mlb_spec_format(self, context, false, &text);
+    if (status == MLB_OK)
+        status = mlb_spec_parse(context, registry, self ? self->descriptor->kind : MLB_RESAMPLER,
+                                text.bytes, out);
+    free(text.bytes);
+    return status;
+}
+
+mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                                  const char *text, mlb_spec **out, const char **grid)
+{
+    parser self = {context, registry, text, text, NULL};
     *out = NULL;
+    if (strnlen(text, MLB_LONGEST_SPEC + 1) > MLB_LONGEST_SPEC)
+        return MLB_FAIL(context, MLB_ERROR_USAGE, "a spec is longer than %d characters; shorten it",
+                        MLB_LONGEST_SPEC);
     mlb_status status = parse_spec(&self, kind, out);
+    *grid = self.grid;
     if (status == MLB_OK && peek(&self))
         status = unexpected(&self, "the end of the spec");
     if (status != MLB_OK) {

@@ -4,8 +4,11 @@
 
 #include "spec/parameter.h"
 
-/* What ends an item of a list, unless it is in quotes. */
-#define MLB_ITEM_ENDS "[](),= \t\r\n"
+enum { MLB_LONGEST_WORD = 127, MLB_LONGEST_SPEC = 1 << 20 };
+
+/* What ends a value, and an item of a list unless it is in quotes. */
+#define MLB_VALUE_ENDS "(),= \t\r\n"
+#define MLB_ITEM_ENDS MLB_VALUE_ENDS "[]"
 
 typedef enum mlb_kind { MLB_CLASSIFIER, MLB_RESAMPLER, MLB_LEARNER, MLB_KIND_COUNT } mlb_kind;
 
@@ -18,6 +21,8 @@ typedef struct mlb_descriptor {
     const mlb_parameter *parameters;
     /* The parameter that sets the size of its neighbour search on the input rows, if it has one. */
     const char *neighbors_parameter;
+    /* NULL, or refuses arguments that cannot go together. */
+    mlb_status (*check)(mlb_context *context, const mlb_arguments *arguments);
 } mlb_descriptor;
 
 typedef struct mlb_registry {
@@ -40,6 +45,12 @@ mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb
 /* The resampler "none" gives NULL. */
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                           const char *text, mlb_spec **out);
+/* The same; if it fails for meeting a grid, `*grid` is where that starts in the text. */
+mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                                  const char *text, mlb_spec **out, const char **grid);
+/* A new spec that equals this one. */
+mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
+                         mlb_spec **out);
 /* Appends text that parses back to this spec: with every argument, or only those given. */
 mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with_defaults,
                            mlb_string *out);

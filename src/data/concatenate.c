@@ -1,0 +1,72 @@
+#include "data/concatenate.h"
+
+#include "core/memory.h"
+#include "data/conform.h"
+
+static mlb_status add_values(mlb_names *to, mlb_context *context, const mlb_column *from)
+{
+    for (int32_t v = 0; from && from->role == MLB_FEATURE && v < from->values.count; v++)
+        if (mlb_names_find(to, from->values.items[v]) < 0)
+            MLB_CHECK(mlb_names_add(to, context, from->values.items[v]));
+    return MLB_OK;
+}
+
+/* Columns are put in the order of their places, which so stay as they are. */
+static mlb_status merge_schemas(const mlb_schema *first, mlb_context *context,
+                                const mlb_schema *second, mlb_schema **out)
+{
+    MLB_CHECK(mlb_schema_create(context, out));
+    (*out)->unnamed = first->unnamed;
+    for (mlb_role role = MLB_FEATURE; role < MLB_ROLE_COUNT; role++) {
+        for (int32_t place = 0; place < first->counts[role]; place++) {
+            const mlb_column *from = mlb_schema_column(first, role, place);
+            mlb_column *to = NULL;
+            MLB_CHECK(mlb_schema_add(*out, context, from->name, &to));
+            *to = (mlb_column){.name = to->name,
+                               .type = role == MLB_FEATURE ? from->type : MLB_NUMERIC,
+                               .role = role,
+                               .open = from->open,
+                               .declared = from->declared};
+            if (to->type != MLB_NOMINAL)
+                continue;
+            bool by_position = first->unnamed || second->unnamed;
+            MLB_CHECK(add_values(&to->values, context, from));
+            MLB_CHECK(add_values(&to->values, context,
+                                 by_position ? NULL : mlb_schema_find(second, from->name)));
+        }
+    }
+    return mlb_schema_index(*out, context);
+}
+
+static mlb_status append_all(mlb_dataset *self, mlb_context *context, const mlb_dataset *from)
+{
+    for (int32_t row = 0; row < from->labels.rows; row++) {
+        MLB_CHECK(mlb_dataset_append(self, context, mlb_matrix_row(&from->features, row),
+                                     mlb_labels_row(&from->labels, row)));
+        for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
+            MLB_CHECK(mlb_dataset_append_carried(self, context, NULL));
+    }
+    return MLB_OK;
+}
+
+mlb_status mlb_dataset_concatenate(const mlb_dataset *self, mlb_context *context,
+                                   const mlb_dataset *more, mlb_dataset **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_schema *schema = NULL;
+    mlb_dataset *matched = NULL, *all = NULL;
+    MLB_TRY(mlb_check_budget(context, 2 * (mlb_dataset_bytes(self) + mlb_dataset_bytes(more)),
+                             "joining the rows"));
+    MLB_TRY(merge_schemas(self->schema, context, more->schema, &schema));
+    MLB_TRY(mlb_dataset_conform(more, context, schema, true, &matched));
+    int64_t rows = (int64_t)self->labels.rows + more->labels.rows;
+    MLB_TRY(mlb_dataset_begin(context, schema,
+                              mlb_dataset_is_sparse(self) || mlb_dataset_is_sparse(more),
+                              (int32_t)MLB_MIN(rows, MLB_MAX_ROWS), &all));
+    MLB_TRY(append_all(all, context, self));
+    MLB_TRY(append_all(all, context, matched));
+cleanup:
+    mlb_dataset_free(matched);
+    mlb_schema_release(schema);
+    return mlb_dataset_finish(all, status, out);
+}

@@ -1,0 +1,214 @@
+/* Model files: a header, the model, and a checksum. docs/model-files.md gives the layout. Whatever
+ * changes it must raise VERSION, and go on reading every earlier one. */
+#include <errno.h>
+#include <zlib.h>
+
+#include "io/archive_data.h"
+#include "io/file_error.h"
+#include "io/output.h"
+#include "pipeline/model.h"
+
+enum { VERSION = 1, WORD_BYTES = 8, HEADER_BYTES = 3 * WORD_BYTES, CHUNK_BYTES = 1 << 20 };
+
+/* As in PNG, these bytes show a transfer that changed line ends or dropped the eighth bit. */
+static const char magic[WORD_BYTES] = {'\x89', 'M', 'L', 'B', '\r', '\n', '\x1a', '\n'};
+
+static mlb_status transfer_rows(mlb_model *self, mlb_archive *archive)
+{
+    int32_t scale = self->join_scale, k = self->self_join.k;
+    MLB_CHECK(mlb_archive_word(archive, &self->stream.key));
+    MLB_CHECK(mlb_archive_dataset(archive, self->schema, &self->original));
+    MLB_CHECK(mlb_archive_integers(archive, &scale, 1, MLB_SCALE_COUNT));
+    MLB_CHECK(mlb_archive_integers(archive, &k, 1, self->original->labels.rows));
+    MLB_CHECK(mlb_self_join_transfer(&self->self_join, archive, self->original->labels.rows, k));
+    if (archive->loading) {
+        self->join_scale = (mlb_scale)scale;
+        self->rows = mlb_spec_resampler(self->spec) ? NULL : mlb_dataset_retain(self->original);
+    }
+    return mlb_spec_resampler(self->spec) ? mlb_archive_dataset(archive, self->schema, &self->rows)
+                                          : MLB_OK;
+}
+
+static mlb_status transfer_after_spec(mlb_model *self, mlb_archive *archive)
+{
+    MLB_CHECK(mlb_archive_schema(archive, &self->schema));
+    MLB_CHECK(mlb_thresholds_transfer(&self->thresholds, archive, self->spec,
+                                      self->schema->counts[MLB_LABEL]));
+    if (archive->loading)
+        MLB_CHECK(mlb_fitted_begin(&self->fitted, archive->context, self->spec));
+    if (self->fitted.classifier->lazy)
+        MLB_CHECK(transfer_rows(self, archive));
+    mlb_stored stored = {&self->spec->arguments, self->schema, self->rows};
+    return self->fitted.classifier->transfer(self->fitted.state, archive, &stored);
+}
+
+static uint64_t read_word(const uint8_t *bytes)
+{
+    uint64_t word = 0;
+    for (int i = 0; i < WORD_BYTES; i++)
+        word |= (uint64_t)bytes[i] << 8 * i;
+    return word;
+}
+
+static uint64_t checksum(const void *bytes, int64_t size)
+{
+    return crc32_z(0, bytes, (size_t)size);
+}
+
+static mlb_status save(const mlb_model *self, mlb_archive *archive)
+{
+    mlb_model *unchanged = (mlb_model *)self; /* an archive that saves writes nothing to it */
+    uint64_t word = read_word((const uint8_t *)magic);
+    MLB_CHECK(mlb_archive_word(archive, &word));
+    word = VERSION;
+    MLB_CHECK(mlb_archive_word(archive, &word));
+    MLB_CHECK(mlb_archive_word(archive, &word)); /* holds the size's place */
+    MLB_CHECK(mlb_archive_text(archive, &unchanged->spec_text.bytes));
+    MLB_CHECK(transfer_after_spec(unchanged, archive));
+    int64_t body_end = archive->saved.length;
+    word = (uint64_t)body_end + WORD_BYTES;
+    archive->saved.length = HEADER_BYTES - WORD_BYTES;
+    MLB_CHECK(mlb_archive_word(archive, &word));
+    archive->saved.length = body_end;
+    word = checksum(archive->saved.bytes, body_end);
+    return mlb_archive_word(archive, &word);
+}
+
+mlb_status mlb_model_to_buffer(const mlb_model *self, mlb_context *context, void **buffer,
+                               int64_t *size)
+{
+    MLB_CLEAR_OUTPUT(buffer);
+    MLB_REQUIRE(context, self && buffer && size);
+    mlb_archive archive = {.context = context};
+    mlb_status status = save(self, &archive);
+    *size = status == MLB_OK ? archive.saved.length : 0;
+    if (status == MLB_OK)
+        *buffer = archive.saved.bytes;
+    else
+        free(archive.saved.bytes);
+    return status;
+}
+
+void mlb_buffer_free(void *buffer)
+{
+    free(buffer);
+}
+
+mlb_status mlb_writer_add_model(mlb_writer *self, mlb_context *context, const mlb_model *model,
+                                const char *path)
+{
+    MLB_REQUIRE(context, self && model && path);
+    int64_t first = self->count, size = 0;
+    mlb_status status = MLB_OK;
+    mlb_output *output = NULL;
+    void *bytes = NULL;
+    MLB_TRY(mlb_model_to_buffer(model, context, &bytes, &size));
+    MLB_TRY(mlb_writer_open(self, context, path, &output));
+    mlb_output_bytes(output, bytes, size);
+    MLB_TRY(mlb_output_close(output));
+cleanup:
+    free(bytes);
+    return mlb_writer_undo(self, first, status);
+}
+
+/* Gives the size that the file should have. */
+static mlb_status check_header(mlb_context *context, const uint8_t *bytes, int64_t size,
+                               uint64_t *expected)
+{
+    if (size == 0 || memcmp(bytes, magic, (size_t)MLB_MIN(size, WORD_BYTES)) != 0)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "this is %s; give one that 'manylabel train' wrote, copied as binary",
+                        size ? "not a manylabel model" : "empty, not a manylabel model");
+    if (size < HEADER_BYTES)
+        return MLB_FAIL(
+            context, MLB_ERROR_DATA,
+            "the model is truncated within its header; copy it again, or train it again");
+    uint64_t version = read_word(bytes + WORD_BYTES);
+    if (version > VERSION)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "the model has format version %llu, which is newer than this manylabel "
+                        "reads (up to %d); upgrade manylabel",
+                        (unsigned long long)version, VERSION);
+    *expected = read_word(bytes + HEADER_BYTES - WORD_BYTES);
+    return MLB_OK;
+}
+
+static mlb_status check_whole(mlb_context *context, const uint8_t *bytes, int64_t size)
+{
+    uint64_t expected = 0;
+    MLB_CHECK(check_header(context, bytes, size, &expected));
+    if ((uint64_t)size < expected)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "the model is truncated: it has %lld of its %llu bytes; copy it again, or "
+                        "train it again",
+                        (long long)size, (unsigned long long)expected);
+    if ((uint64_t)size > expected || size < HEADER_BYTES + WORD_BYTES ||
+        read_word(bytes + size - WORD_BYTES) != checksum(bytes, size - WORD_BYTES))
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "the model was altered or damaged, as its checksum does not match; copy it "
+                        "again, or train it again");
+    return MLB_OK;
+}
+
+mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64_t size,
+                                 mlb_model **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, buffer && size >= 0 && out);
+    const uint8_t *bytes = buffer;
+    MLB_CHECK(check_whole(context, bytes, size));
+    mlb_status status = MLB_OK;
+    mlb_archive archive = {context, .loading = true, .at = bytes + HEADER_BYTES,
+                           .end = bytes + size - WORD_BYTES};
+    mlb_model *self = NULL;
+    char *spec = NULL;
+    MLB_TRY(mlb_archive_text(&archive, &spec));
+    status = mlb_model_begin(context, spec, &self);
+    if (status == MLB_ERROR_USAGE) {
+        mlb_prefix_error(context, "the model may be from a newer manylabel, so try upgrading; ");
+        status = MLB_ERROR_DATA;
+    }
+    MLB_TRY(status);
+    MLB_TRY(transfer_after_spec(self, &archive));
+    MLB_TRY(mlb_archive_require(&archive, archive.at == archive.end, "bytes are left over"));
+cleanup:
+    free(spec);
+    return mlb_model_finish(self, status, out);
+}
+
+/* Stops early at what is no model, and reads no more than a chunk past the size that one claims. */
+static mlb_status read_bytes(mlb_context *context, const char *path, gzFile file, mlb_string *out)
+{
+    uint64_t expected = 0;
+    for (int count = CHUNK_BYTES; count == CHUNK_BYTES && (uint64_t)out->length <= expected;) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        MLB_CHECK(mlb_check_budget(context, 2 * (double)out->length, "the model"));
+        MLB_CHECK(MLB_RESERVE(context, out->bytes, out->capacity, out->length + CHUNK_BYTES));
+        count = gzread(file, out->bytes + out->length, CHUNK_BYTES);
+        int cause = errno, problem = Z_OK;
+        gzerror(file, &problem);
+        if (problem == Z_ERRNO)
+            return mlb_file_error(context, path, "read", cause);
+        out->length += MLB_MAX(count, 0);
+        MLB_CHECK(check_header(context, (const uint8_t *)out->bytes, out->length, &expected));
+    }
+    return MLB_OK;
+}
+
+mlb_status mlb_model_read(mlb_context *context, const char *path, mlb_model **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, path && out);
+    gzFile file = gzopen(path, "rbe"); /* passes other files through as they are */
+    if (!file)
+        return mlb_file_error(context, path, "open", errno);
+    mlb_string bytes = {0};
+    mlb_status status = read_bytes(context, path, file, &bytes);
+    gzclose(file);
+    if (status == MLB_OK)
+        status = mlb_model_from_buffer(context, bytes.bytes, bytes.length, out);
+    if (status == MLB_ERROR_DATA || status == MLB_ERROR_MEMORY)
+        mlb_prefix_error(context, "%s: ", path);
+    free(bytes.bytes);
+    return status;
+}

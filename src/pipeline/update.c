@@ -1,0 +1,53 @@
+/* Adding rows to a lazy model. It is fitted afresh on all rows, with its own seed, so the result is
+ * that of such a fit by construction. What is saved is the self-join: old pairs are not measured
+ * again unless the new rows change their distances. */
+#include "core/memory.h"
+#include "data/concatenate.h"
+#include "neighbors/extend.h"
+#include "pipeline/model.h"
+#include "spec/options.h"
+
+static mlb_status extend_self_join(const mlb_model *self, mlb_context *context,
+                                   const mlb_dataset *all, mlb_shared_search *searches)
+{
+    const mlb_dataset *old = self->original;
+    mlb_status status = MLB_OK;
+    mlb_space before = {0}, after = {0};
+    MLB_TRY(mlb_space_fit(&before, context, &old->features, old->schema, self->join_scale));
+    MLB_TRY(mlb_shared_search_space(searches, context, &all->features, all->schema,
+                                    self->join_scale, &after));
+    if (mlb_spaces_agree_on(&before, &after, &old->features))
+        MLB_TRY(mlb_neighbors_extend(&self->self_join, context, &after, &all->features,
+                                     &searches->self_joins[self->join_scale]));
+cleanup:
+    mlb_space_clear(&before);
+    mlb_space_clear(&after);
+    return status;
+}
+
+mlb_status mlb_model_update(const mlb_model *self, mlb_context *context, const mlb_dataset *data,
+                            const char *const *options, mlb_model **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, self && data && out);
+    MLB_CHECK(mlb_options_refuse_any(context, options));
+    if (!self->original)
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "%s does not keep its training rows, so it cannot take more; train it "
+                        "again on all rows, or use a lazy classifier such as mlknn",
+                        self->spec->descriptor->name);
+    mlb_status status = MLB_OK;
+    mlb_model *updated = NULL;
+    mlb_dataset *all = NULL;
+    mlb_shared_search searches = {0};
+    MLB_TRY(mlb_dataset_concatenate(self->original, context, data, &all));
+    searches.references = &all->features;
+    if (self->self_join.k > 0)
+        MLB_TRY(extend_self_join(self, context, all, &searches));
+    MLB_TRY(mlb_model_begin(context, self->spec_text.bytes, &updated));
+    MLB_TRY(mlb_model_learn(updated, context, all, self->stream, &searches));
+cleanup:
+    mlb_shared_search_clear(&searches);
+    mlb_dataset_free(all);
+    return mlb_model_finish(updated, status, out);
+}

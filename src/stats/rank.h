@@ -1,0 +1,23 @@
+/* Rank tests on the scores of several methods over several data sets. */
+#ifndef MLB_STATS_RANK_H
+#define MLB_STATS_RANK_H
+
+#include "core/report.h"
+#include "spec/parameter.h"
+
+enum { MLB_MAX_METHODS = 1000 };
+
+extern const mlb_parameter mlb_rank_options[];
+
+typedef struct mlb_rank_input {
+    int32_t datasets, methods; /* two or more of each */
+    const char *const *names;  /* of the methods */
+    const double *scores;      /* datasets x methods, all finite */
+    bool lower_is_better;
+    double alpha;
+} mlb_rank_input;
+
+/* Adds the tables "ranking", "mean_ranks", "tests" and "pairs". */
+mlb_status mlb_report_rank_tests(mlb_report_builder *report, mlb_rank_input input);
+
+#endif
