@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -24,10 +25,25 @@ static int32_t usable_cpus(void)
     return online > 0 ? (int32_t)online : 1;
 }
 
-static int64_t physical_memory(void)
+/* The machine's memory, or less under a container's or a process's limit. */
+static int64_t usable_memory(void)
 {
+    static const char *const container_limits[] = {"/sys/fs/cgroup/memory.max",
+                                                   "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
     long pages = sysconf(_SC_PHYS_PAGES);
-    return pages > 0 ? (int64_t)pages * sysconf(_SC_PAGESIZE) : INT64_MAX;
+    int64_t bytes = pages > 0 ? (int64_t)pages * sysconf(_SC_PAGESIZE) : INT64_MAX;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < (rlim_t)bytes)
+        bytes = (int64_t)limit.rlim_cur;
+    for (int32_t i = 0; i < MLB_COUNT(container_limits); i++) {
+        FILE *file = fopen(container_limits[i], "re");
+        char text[32];
+        long long allowed = file && fgets(text, sizeof text, file) ? strtoll(text, NULL, 10) : 0;
+        bytes = allowed > 0 ? MLB_MIN(bytes, allowed) : bytes;
+        if (file)
+            fclose(file);
+    }
+    return bytes;
 }
 
 mlb_context *mlb_context_create(void)
@@ -56,7 +72,7 @@ void mlb_context_set_threads(mlb_context *self, int32_t threads)
 
 void mlb_context_set_memory(mlb_context *self, int64_t bytes)
 {
-    self->memory = bytes > 0 ? bytes : physical_memory();
+    self->memory = bytes > 0 ? bytes : usable_memory();
 }
 
 void mlb_context_on_progress(mlb_context *self, mlb_progress_callback callback, void *user)

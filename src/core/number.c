@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     EXACT_POWERS = 22,     /* 10^22 is the last power of ten that a double holds exactly */
@@ -61,12 +62,48 @@ static double convert_long_digits(const char *digits, const char *end, int64_t e
     return strtod(plain, NULL);
 }
 
+#ifdef __SIZEOF_INT128__
+/* mantissa x 10^exponent = mantissa x 5^exponent x 2^exponent, in integers. The top 64 bits, with
+ * any remainder folded into the last, round to the same double as the exact value. */
+static bool convert_exactly(uint64_t mantissa, int64_t exponent, double *out)
+{
+    enum { LAST_POWER = 27 }; /* of five that fits 63 bits */
+    if (llabs(exponent) > LAST_POWER || mantissa == 0)
+        return false;
+    uint64_t fives = 1, square = 5;
+    for (int64_t bits = llabs(exponent); bits; bits >>= 1, square *= square)
+        fives *= bits & 1 ? square : 1;
+    int zeros = __builtin_clzll(mantissa), five_zeros = __builtin_clzll(fives);
+    __extension__ unsigned __int128 wide = mantissa << zeros;
+    uint64_t top = 0, factor = fives << five_zeros;
+    int64_t twos = exponent - zeros;
+    if (exponent >= 0) {
+        wide *= factor;
+        top = (uint64_t)(wide >> 64) | ((uint64_t)wide != 0);
+        twos += 64 - five_zeros;
+    } else {
+        wide <<= 63;
+        top = (uint64_t)(wide / factor);
+        top |= (uint64_t)wide != top * factor;
+        twos += five_zeros - 63;
+    }
+    uint64_t scale_bits = (uint64_t)(1023 + twos + 1) << 52;
+    double scale = 0;
+    memcpy(&scale, &scale_bits, sizeof scale);
+    *out = (double)(int64_t)(top >> 1 | (top & 1)) * scale;
+    return true;
+}
+#else
+#define convert_exactly(mantissa, exponent, out) false
+#endif
+
 bool mlb_parse_real(const char *text, double *out)
 {
     static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const uint64_t exact_limit = (uint64_t)1 << 53;
+    const uint64_t exact_limit = (uint64_t)1 << 53, room_for_a_digit = UINT64_MAX / 10 - 1;
+    bool whole = true; /* the mantissa has every digit */
     bool negative = take_sign(&text);
     const char *digits = text;
     const char *point = NULL;
@@ -74,8 +111,10 @@ bool mlb_parse_real(const char *text, double *out)
     for (; is_digit(*text) || (*text == '.' && !point); text++) {
         if (*text == '.')
             point = text;
-        else if (mantissa <= exact_limit)
+        else if (mantissa <= room_for_a_digit)
             mantissa = mantissa * 10 + (uint64_t)(*text - '0');
+        else
+            whole = false;
     }
     int64_t exponent = 0;
     if (text - digits == (point ? 1 : 0) || !parse_exponent(text, &exponent))
@@ -85,10 +124,10 @@ bool mlb_parse_real(const char *text, double *out)
 
     /* One operation on two exact doubles is correctly rounded (Clinger 1990). */
     double value = (double)mantissa;
-    if (mantissa > exact_limit || llabs(exponent) > EXACT_POWERS)
-        value = convert_long_digits(digits, text, exponent);
-    else
+    if (mantissa <= exact_limit && llabs(exponent) <= EXACT_POWERS)
         value = exponent < 0 ? value / powers[-exponent] : value * powers[exponent];
+    else if (!whole || !convert_exactly(mantissa, exponent, &value))
+        value = convert_long_digits(digits, text, exponent);
     *out = negative ? -value : value;
     return true;
 }

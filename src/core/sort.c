@@ -4,6 +4,8 @@
 
 #include "core/random.h"
 
+enum { SHORT_LIST = 48 };
+
 static int compare_reals(const void *a, const void *b)
 {
     double x = *(const double *)a, y = *(const double *)b;
@@ -16,16 +18,34 @@ static int compare_integers(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+/* Most lists are a row's labels, for which qsort() costs more in calls than in comparisons. */
+#define SORT(type, values, count, compare) \
+    if ((count) > SHORT_LIST) \
+        qsort(values, (size_t)(count), sizeof(type), compare); \
+    for (int64_t next = 1; (count) <= SHORT_LIST && next < (count); next++) { \
+        type value = (values)[next]; \
+        int64_t at = next; \
+        for (; at > 0 && (values)[at - 1] > value; at--) \
+            (values)[at] = (values)[at - 1]; \
+        (values)[at] = value; \
+    }
+
 void mlb_sort_reals(double *values, int64_t count)
 {
-    if (count > 1)
-        qsort(values, (size_t)count, sizeof *values, compare_reals);
+    SORT(double, values, count, compare_reals)
 }
 
-void mlb_sort_integers(int32_t *values, int64_t count)
+void mlb_sort_integers(int32_t *values,
+                       int64_t count){SORT(int32_t, values, count, compare_integers)}
+
+int32_t mlb_sort_distinct(int32_t *values, int64_t count)
 {
-    if (count > 1)
-        qsort(values, (size_t)count, sizeof *values, compare_integers);
+    int32_t kept = 0;
+    mlb_sort_integers(values, count);
+    for (int64_t i = 0; i < count; i++)
+        if (kept == 0 || values[i] != values[kept - 1])
+            values[kept++] = values[i];
+    return kept;
 }
 
 /* Hoare's selection, which splits runs of equal values evenly. */

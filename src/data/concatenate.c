@@ -11,31 +11,32 @@ static mlb_status add_values(mlb_names *to, mlb_context *context, const mlb_colu
     return MLB_OK;
 }
 
-/* Columns are put in the order of their places, which so stay as they are. */
 static mlb_status merge_schemas(const mlb_schema *first, mlb_context *context,
                                 const mlb_schema *second, mlb_schema **out)
 {
+    bool by_position = first->unnamed || second->unnamed;
     MLB_CHECK(mlb_schema_create(context, out));
     (*out)->unnamed = first->unnamed;
-    for (mlb_role role = MLB_FEATURE; role < MLB_ROLE_COUNT; role++) {
-        for (int32_t place = 0; place < first->counts[role]; place++) {
-            const mlb_column *from = mlb_schema_column(first, role, place);
-            mlb_column *to = NULL;
-            MLB_CHECK(mlb_schema_add(*out, context, from->name, &to));
-            *to = (mlb_column){.name = to->name,
-                               .type = role == MLB_FEATURE ? from->type : MLB_NUMERIC,
-                               .role = role,
-                               .open = from->open,
-                               .declared = from->declared};
-            if (to->type != MLB_NOMINAL)
-                continue;
-            bool by_position = first->unnamed || second->unnamed;
+    (*out)->libsvm = first->libsvm;
+    (*out)->tags = (struct mlb_tag_origin){NULL, first->tags.position, first->tags.separator};
+    if (first->tags.column)
+        MLB_CHECK(mlb_copy_text(context, first->tags.column, &(*out)->tags.column));
+    for (const mlb_column *from = first->columns; from < first->columns + first->names.count;
+         from++) {
+        mlb_column *to = NULL;
+        MLB_CHECK(mlb_schema_add(*out, context, from->name, &to));
+        *to = (mlb_column){.name = to->name,
+                           .type = from->role == MLB_FEATURE ? from->type : MLB_NUMERIC,
+                           .role = from->role,
+                           .open = from->open,
+                           .declared = from->declared};
+        if (to->type == MLB_NOMINAL) {
             MLB_CHECK(add_values(&to->values, context, from));
             MLB_CHECK(add_values(&to->values, context,
                                  by_position ? NULL : mlb_schema_find(second, from->name)));
         }
     }
-    return mlb_schema_index(*out, context);
+    return mlb_schema_index_like(*out, context, first);
 }
 
 static mlb_status append_all(mlb_dataset *self, mlb_context *context, const mlb_dataset *from)

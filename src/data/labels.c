@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/memory.h"
+#include "core/sort.h"
 
 mlb_status mlb_labels_begin(mlb_labels *self, mlb_context *context, int32_t count)
 {
@@ -19,6 +20,19 @@ mlb_status mlb_labels_append(mlb_labels *self, mlb_context *context, mlb_labelse
     MLB_COPY(self->items + at, set.items, set.count);
     self->starts[++self->rows] = at + set.count;
     return MLB_OK;
+}
+
+void mlb_labels_renumber(mlb_labels *self, const int32_t *number_of, int32_t count)
+{
+    for (int64_t row = 0, from = 0; row < self->rows; row++) {
+        int64_t first = self->starts[row], to = first;
+        for (; from < self->starts[row + 1]; from++) {
+            self->items[to] = number_of ? number_of[self->items[from]] : self->items[from];
+            to += self->items[to] >= 0;
+        }
+        self->starts[row + 1] = first + mlb_sort_distinct(self->items + first, to - first);
+    }
+    self->count = count;
 }
 
 void mlb_labels_clear(mlb_labels *self)

@@ -18,6 +18,9 @@ typedef struct mlb_labelset {
 
 mlb_status mlb_labels_begin(mlb_labels *self, mlb_context *context, int32_t count);
 mlb_status mlb_labels_append(mlb_labels *self, mlb_context *context, mlb_labelset set);
+/* In place: each label becomes number_of[label], or is dropped if that is -1, and each row's are
+ * put in order without repeats. NULL keeps the numbers. */
+void mlb_labels_renumber(mlb_labels *self, const int32_t *number_of, int32_t count);
 void mlb_labels_clear(mlb_labels *self);
 
 /* Fills positives[label]. */

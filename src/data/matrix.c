@@ -67,6 +67,25 @@ cleanup:
     return status;
 }
 
+void mlb_matrix_keep_columns(mlb_matrix *self, const int32_t *place_of, int32_t count)
+{
+    int64_t from = 0, to = 0;
+    for (int32_t row = 0; row < self->rows; row++) {
+        for (int64_t first = from,
+                     end = self->starts ? self->starts[row + 1] : first + self->columns;
+             from < end; from++) {
+            int32_t place = place_of[self->starts ? self->indices[from] : from - first];
+            if (self->starts)
+                self->indices[to] = place;
+            self->values[to] = self->values[from];
+            to += place >= 0;
+        }
+        if (self->starts)
+            self->starts[row + 1] = to;
+    }
+    self->columns = count;
+}
+
 void mlb_matrix_clear(mlb_matrix *self)
 {
     free(self->values);

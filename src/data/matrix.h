@@ -28,6 +28,8 @@ mlb_status mlb_matrix_begin(mlb_matrix *self, mlb_context *context, int32_t colu
 /* The row may be in either layout. */
 mlb_status mlb_matrix_append(mlb_matrix *self, mlb_context *context, mlb_row row);
 mlb_status mlb_matrix_make_sparse(mlb_matrix *self, mlb_context *context);
+/* In place. `place_of` rises over the `count` columns that stay, and is -1 for the rest. */
+void mlb_matrix_keep_columns(mlb_matrix *self, const int32_t *place_of, int32_t count);
 void mlb_matrix_clear(mlb_matrix *self);
 int64_t mlb_matrix_stored(const mlb_matrix *self);
 

@@ -58,6 +58,42 @@ mlb_status mlb_schema_index(mlb_schema *self, mlb_context *context)
     return MLB_OK;
 }
 
+mlb_status mlb_schema_index_like(mlb_schema *self, mlb_context *context, const mlb_schema *like)
+{
+    MLB_CHECK(mlb_schema_index(self, context));
+    for (mlb_role role = MLB_FEATURE; like && role <= MLB_LABEL; role++) {
+        for (int32_t place = 0, next = 0; place < like->counts[role]; place++) {
+            mlb_column *column = mlb_schema_find(self, mlb_schema_column(like, role, place)->name);
+            if (!column || column->role != role)
+                continue;
+            column->place = next;
+            self->by_role[role][next++] = (int32_t)(column - self->columns);
+        }
+    }
+    return MLB_OK;
+}
+
+mlb_status mlb_schema_remove(mlb_schema *self, mlb_context *context, int32_t position)
+{
+    mlb_names names = {0};
+    mlb_status status = MLB_OK;
+    for (int32_t c = 0; c < self->names.count && status == MLB_OK; c++)
+        status = c == position ? MLB_OK : mlb_names_add(&names, context, self->names.items[c]);
+    if (status == MLB_OK) {
+        mlb_names_clear(&self->columns[position].values);
+        free(self->columns[position].date_format);
+        for (int32_t c = 0; c < names.count; c++) {
+            self->columns[c] = self->columns[c + (c >= position)];
+            self->columns[c].name = names.items[c];
+        }
+        mlb_names before = self->names;
+        self->names = names;
+        names = before;
+    }
+    mlb_names_clear(&names);
+    return status;
+}
+
 mlb_schema *mlb_schema_retain(mlb_schema *self)
 {
     atomic_fetch_add(&self->references, 1);
@@ -77,6 +113,7 @@ void mlb_schema_release(mlb_schema *self)
     mlb_names_clear(&self->names);
     free(self->columns);
     free(self->relation);
+    free(self->tags.column);
     free(self);
 }
 

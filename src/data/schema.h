@@ -35,6 +35,18 @@ typedef struct mlb_schema {
     int64_t column_capacity;
     int32_t counts[MLB_ROLE_COUNT];
     int32_t *by_role[MLB_ROLE_COUNT]; /* place -> column */
+    /* How the file gave its labels, for reading another like it: */
+    struct mlb_tag_origin {
+        char *
+            column; /* NULL unless they were a list of tags, which is no longer among the columns */
+        int32_t position;
+        char separator;
+    } tags;
+    struct mlb_libsvm_origin {
+        bool numbered;       /* features and labels went by number */
+        bool labels_by_name; /* and a label's name is its number, not its position */
+        int32_t first_index;
+    } libsvm;
 } mlb_schema;
 
 mlb_status mlb_schema_create(mlb_context *context, mlb_schema **out);
@@ -46,6 +58,10 @@ mlb_status mlb_schema_add(mlb_schema *self, mlb_context *context, const char *na
                           mlb_column **out);
 /* Brings places, counts and by_role up to date with the columns' roles. */
 mlb_status mlb_schema_index(mlb_schema *self, mlb_context *context);
+/* The same, but features and labels, all of which `like` has, get its order. It may be NULL. */
+mlb_status mlb_schema_index_like(mlb_schema *self, mlb_context *context, const mlb_schema *like);
+/* The schema then needs indexing. */
+mlb_status mlb_schema_remove(mlb_schema *self, mlb_context *context, int32_t position);
 mlb_schema *mlb_schema_retain(mlb_schema *self);
 void mlb_schema_release(mlb_schema *self);
 

@@ -83,12 +83,31 @@ static mlb_status index_places(mlb_archive *self, mlb_schema *schema)
                                "features or labels are missing");
 }
 
+static mlb_status archive_origin(mlb_archive *self, mlb_schema *schema)
+{
+    bool tagged = schema->tags.column != NULL;
+    int32_t separator = (unsigned char)schema->tags.separator;
+    MLB_CHECK(mlb_archive_flags(self, &schema->unnamed, 1));
+    MLB_CHECK(mlb_archive_flags(self, &schema->libsvm.numbered, 1));
+    MLB_CHECK(mlb_archive_flags(self, &schema->libsvm.labels_by_name, 1));
+    MLB_CHECK(mlb_archive_integers(self, &schema->libsvm.first_index, 1, 2));
+    MLB_CHECK(mlb_archive_flags(self, &tagged, 1));
+    if (!tagged)
+        return MLB_OK;
+    MLB_CHECK(mlb_archive_text(self, &schema->tags.column));
+    MLB_CHECK(mlb_archive_integers(self, &schema->tags.position, 1, MLB_MAX_COLUMNS));
+    MLB_CHECK(mlb_archive_integers(self, &separator, 1, 256));
+    if (self->loading)
+        schema->tags.separator = (char)separator;
+    return MLB_OK;
+}
+
 mlb_status mlb_archive_schema(mlb_archive *self, mlb_schema **schema)
 {
     if (self->loading)
         MLB_CHECK(mlb_schema_create(self->context, schema));
     int32_t columns = (*schema)->names.count;
-    MLB_CHECK(mlb_archive_flags(self, &(*schema)->unnamed, 1));
+    MLB_CHECK(archive_origin(self, *schema));
     MLB_CHECK(mlb_archive_integers(self, &columns, 1, MLB_MAX_COLUMNS + 1));
     for (int32_t c = 0; c < columns; c++)
         MLB_CHECK(archive_column(self, *schema, c));

@@ -141,11 +141,17 @@ static mlb_status read_declaration(mlb_arff_scanner *scanner, mlb_schema *schema
         return read_names(scanner, "@inputs", &hints->inputs);
     if (word_is(scanner, "@outputs") || word_is(scanner, "@output"))
         return read_names(scanner, "@outputs", &hints->outputs);
+    if (hints->described && (word_is(scanner, "@layout") || word_is(scanner, "@first-index"))) {
+        MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_BLANK | MLB_STOP_COMMENT));
+        hints->sparse |= word_is(scanner, "sparse");
+        hints->first_index |= word_is(scanner, "1");
+        return MLB_OK;
+    }
     if (!schema->relation && schema->names.count == 0)
         return MLB_SOURCE_FAIL(
             scanner->source,
             "this is not an ARFF file, since it starts with '%.40s' and not with "
-            "@relation; convert it to ARFF, or put %% before a comment",
+            "@relation; name its --input-format, or put %% before a comment",
             scanner->word);
     return MLB_SOURCE_FAIL(
         scanner->source,

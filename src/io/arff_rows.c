@@ -1,3 +1,4 @@
+#include "core/memory.h"
 #include "core/number.h"
 #include "io/arff.h"
 #include "io/cells.h"
@@ -81,32 +82,58 @@ static mlb_status read_row_end(mlb_arff_scanner *scanner, int32_t columns, bool 
     return MLB_OK;
 }
 
-mlb_status mlb_arff_read_rows(mlb_arff_scanner *scanner, mlb_dataset *data)
+typedef struct {
+    mlb_arff_scanner scanner;
+    bool weighted;
+} arff_reader;
+
+static mlb_status open_arff(mlb_reader *reader)
 {
-    mlb_source *source = scanner->source;
-    int32_t columns = data->schema->names.count;
+    mlb_arff_scanner *scanner = &((arff_reader *)reader->state)->scanner;
+    scanner->source = &reader->source;
+    MLB_CHECK(mlb_arff_read_header(scanner, reader->schema, &reader->hints));
+    MLB_CHECK(mlb_roles_assign(reader));
+    MLB_CHECK(mlb_arff_next_line(scanner));
+    return scanner->at
+               ? MLB_OK
+               : MLB_SOURCE_FAIL(&reader->source, "there are no rows after @data; add some");
+}
+
+/* The data turns sparse at the first sparse row. */
+static mlb_status read_arff(mlb_reader *reader, int32_t most, mlb_dataset **out)
+{
+    arff_reader *self = reader->state;
+    mlb_arff_scanner *scanner = &self->scanner;
+    mlb_context *context = reader->source.context;
+    int32_t columns = reader->schema->names.count;
     mlb_status status = MLB_OK;
     mlb_cells cells = {0};
-    bool weighted = false;
-    MLB_TRY(mlb_cells_init(&cells, source, data));
-    MLB_TRY(mlb_arff_next_line(scanner));
-    if (!scanner->at)
-        MLB_TRY(MLB_SOURCE_FAIL(source, "there are no rows after @data; add some"));
-    while (scanner->at) {
+    bool warned = self->weighted;
+    MLB_TRY(mlb_dataset_begin(context, reader->schema, false, 0, out));
+    MLB_TRY(mlb_cells_init(&cells, reader, *out));
+    while (scanner->at && (*out)->labels.rows < most) {
+        cells.line = reader->source.line_number;
         if (mlb_arff_take(scanner, '{')) {
-            MLB_TRY(mlb_matrix_make_sparse(&data->features, source->context));
+            MLB_TRY(mlb_matrix_make_sparse(&(*out)->features, context));
             MLB_TRY(read_sparse_row(scanner, &cells, columns));
         } else {
             MLB_TRY(read_dense_row(scanner, &cells, columns));
         }
-        MLB_TRY(read_row_end(scanner, columns, &weighted));
+        MLB_TRY(read_row_end(scanner, columns, &self->weighted));
         MLB_TRY(mlb_cells_end_row(&cells));
         MLB_TRY(mlb_arff_next_line(scanner));
     }
-    if (weighted)
-        mlb_warn(source->context, "%s: row weights are ignored; every row counts once",
-                 source->path);
+    if (self->weighted && !warned)
+        mlb_warn(context, "%s: row weights are ignored; every row counts once",
+                 reader->source.path);
 cleanup:
     mlb_cells_clear(&cells);
     return status;
 }
+
+static void close_arff(mlb_reader *reader)
+{
+    free(((arff_reader *)reader->state)->scanner.word);
+}
+
+const mlb_format mlb_arff_format = {sizeof(arff_reader), open_arff, read_arff, close_arff};

@@ -12,6 +12,7 @@ typedef struct {
     mlb_output *output;
     const mlb_dataset *data;
     const mlb_schema *schema;
+    mlb_arff_style style;
     int32_t *column_at, *position_of; /* between positions in the file and the schema's columns */
     int32_t *positions;               /* of one row's cells */
 } writer;
@@ -65,6 +66,20 @@ cleanup:
     return status;
 }
 
+static void write_keel_range(const writer *self, const mlb_column *column)
+{
+    double low = NAN, high = NAN;
+    for (int32_t row = 0; row < self->data->features.rows; row++) {
+        double value = mlb_row_value(mlb_matrix_row(&self->data->features, row), column->place);
+        low = fmin(low, value);
+        high = fmax(high, value);
+    }
+    char text[96];
+    snprintf(text, sizeof text, "real [%s, %s]", mlb_format_real(isnan(low) ? 0 : low).text,
+             mlb_format_real(isnan(high) ? 0 : high).text);
+    mlb_output_text(self->output, text);
+}
+
 static mlb_status write_type(const writer *self, const mlb_column *column)
 {
     mlb_output *output = self->output;
@@ -76,6 +91,9 @@ static mlb_status write_type(const writer *self, const mlb_column *column)
         mlb_output_text(output, "{0,1}");
     } else if (!keeps_type) {
         mlb_output_text(output, "string");
+    } else if (column->type == MLB_NUMERIC && self->style.labels == MLB_LABELS_BY_OUTPUTS &&
+               !self->style.header_only) {
+        write_keel_range(self, column);
     } else if (column->type == MLB_NUMERIC) {
         mlb_output_text(output, "numeric");
     } else if (column->type == MLB_DATE) {
@@ -92,17 +110,39 @@ static mlb_status write_type(const writer *self, const mlb_column *column)
     return MLB_OK;
 }
 
+/* An identifier is among the inputs, so that it is found to be one again. */
+static void write_names(const writer *self, const char *keyword, bool labels)
+{
+    const char *before = keyword;
+    for (const mlb_column *column = self->schema->columns;
+         column < self->schema->columns + self->schema->names.count; column++) {
+        if (labels ? column->role == MLB_LABEL
+                   : column->role == MLB_FEATURE || column->identifier) {
+            mlb_output_text(self->output, before);
+            write_word(self->output, column->name);
+            before = ", ";
+        }
+    }
+    mlb_output_char(self->output, '\n');
+}
+
 static mlb_status write_header(const writer *self, bool meka)
 {
     MLB_CHECK(write_relation(self, meka));
     for (int32_t position = 0; position < self->schema->names.count; position++) {
         const mlb_column *column = &self->schema->columns[self->column_at[position]];
+        if (column->role == MLB_CARRIED && self->style.without_carried)
+            continue;
         mlb_output_text(self->output, "@attribute ");
         write_word(self->output, column->name);
         mlb_output_char(self->output, ' ');
         MLB_CHECK(write_type(self, column));
         mlb_output_char(self->output, '\n');
     }
+    if (self->style.labels == MLB_LABELS_BY_OUTPUTS && !self->style.header_only)
+        write_names(self, "@inputs ", false);
+    if (self->style.labels == MLB_LABELS_BY_OUTPUTS)
+        write_names(self, "@outputs ", true);
     mlb_output_text(self->output, "\n@data\n");
     return MLB_OK;
 }
@@ -168,10 +208,11 @@ static void write_sparse_row(const writer *self, int32_t row)
     mlb_output_text(self->output, "}\n");
 }
 
-mlb_status mlb_arff_write(mlb_output *output, const mlb_dataset *data, bool meka, bool sparse)
+mlb_status mlb_arff_write(mlb_output *output, const mlb_dataset *data, mlb_arff_style style)
 {
+    bool meka = style.labels == MLB_LABELS_BY_MEKA;
     mlb_status status = MLB_OK;
-    writer self = {.output = output, .data = data, .schema = data->schema};
+    writer self = {.output = output, .data = data, .schema = data->schema, .style = style};
     mlb_progress progress = {0};
     int32_t columns = self.schema->names.count;
     MLB_TRY(MLB_ALLOCATE(output->context, self.column_at, columns));
@@ -183,9 +224,11 @@ mlb_status mlb_arff_write(mlb_output *output, const mlb_dataset *data, bool meka
         self.column_at[self.position_of[c]] = c;
     }
     MLB_TRY(write_header(&self, meka));
+    if (style.header_only)
+        goto cleanup;
     mlb_progress_begin(&progress, output->context, "Writing", data->features.rows);
     for (int32_t row = 0; row < data->features.rows; row++) {
-        (sparse ? write_sparse_row : write_dense_row)(&self, row);
+        (style.sparse ? write_sparse_row : write_dense_row)(&self, row);
         MLB_TRY(mlb_output_check(output));
         mlb_progress_advance(&progress, 1);
     }

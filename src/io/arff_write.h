@@ -4,7 +4,13 @@
 #include "data/dataset.h"
 #include "io/output.h"
 
+typedef struct mlb_arff_style {
+    enum { MLB_LABELS_BY_XML, MLB_LABELS_BY_MEKA, MLB_LABELS_BY_OUTPUTS } labels;
+    bool sparse;
+    bool header_only, without_carried; /* for a schema file */
+} mlb_arff_style;
+
 /* Columns keep their order, except that for MEKA the labels move to the front. */
-mlb_status mlb_arff_write(mlb_output *output, const mlb_dataset *data, bool meka, bool sparse);
+mlb_status mlb_arff_write(mlb_output *output, const mlb_dataset *data, mlb_arff_style style);
 
 #endif

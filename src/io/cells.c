@@ -3,43 +3,18 @@
 #include "core/memory.h"
 #include "core/number.h"
 #include "core/sort.h"
-
-static bool is_one_of(const char *text, const char *const *words)
-{
-    for (; *words; words++)
-        if (mlb_equal_ignoring_case(text, *words))
-            return true;
-    return false;
-}
-
-int mlb_label_value(const char *text)
-{
-    static const char *const on[] = {"true", "t", "yes", NULL};
-    static const char *const off[] = {"false", "f", "no", NULL};
-    double number = 0;
-    if (mlb_parse_real(text, &number))
-        return number == 0 || number == 1 ? (int)number : -1;
-    if (is_one_of(text, on))
-        return 1;
-    return is_one_of(text, off) ? 0 : -1;
-}
+#include "io/cell_text.h"
 
 static bool is_blank_or_query(const char *text)
 {
     return !*text || strcmp(text, "?") == 0;
 }
 
-static bool means_missing(const char *text)
+mlb_status mlb_cells_init(mlb_cells *self, mlb_reader *reader, mlb_dataset *data)
 {
-    static const char *const missing[] = {"?", "", "NA", "N/A", "NaN", "<null>", NULL};
-    return is_one_of(text, missing);
-}
-
-mlb_status mlb_cells_init(mlb_cells *self, mlb_source *source, mlb_dataset *data)
-{
-    mlb_context *context = source->context;
+    mlb_context *context = reader->source.context;
     const mlb_schema *schema = data->schema;
-    *self = (mlb_cells){.source = source, .data = data};
+    *self = (mlb_cells){.reader = reader, .source = &reader->source, .data = data};
     MLB_CHECK(MLB_ALLOCATE(context, self->last_row, schema->names.count));
     MLB_CHECK(mlb_row_buffer_init(&self->features, context, schema->counts[MLB_FEATURE]));
     MLB_CHECK(MLB_ALLOCATE(context, self->scratch, schema->counts[MLB_FEATURE]));
@@ -57,18 +32,20 @@ mlb_status mlb_cells_init(mlb_cells *self, mlb_source *source, mlb_dataset *data
 static mlb_status read_number(mlb_cells *self, const mlb_column *column, const char *text,
                               double *value)
 {
-    static const char *const infinite[] = {"inf", "infinity", NULL};
+
     bool parsed = mlb_parse_real(text, value);
-    if (parsed ? isinf(*value) : is_one_of(text + (*text == '-' || *text == '+'), infinite))
-        return MLB_SOURCE_FAIL(self->source,
-                               "'%.200s' is '%.40s', which is infinite as a double; give a finite "
-                               "number, or ? if it is missing",
-                               column->name, text);
-    if (!parsed && !means_missing(text))
-        return MLB_SOURCE_FAIL(self->source,
-                               "'%.200s' is '%.40s', which is not a number; write it like -1.5 or "
-                               "2e3, or ? if it is missing",
-                               column->name, text);
+    if (parsed ? isinf(*value) : mlb_means_infinite(text))
+        return MLB_SOURCE_FAIL_AT(
+            self->source, self->line,
+            "'%.200s' is '%.40s', which is infinite as a double; give a finite "
+            "number, or ? if it is missing",
+            column->name, text);
+    if (!parsed && !mlb_means_missing(text))
+        return MLB_SOURCE_FAIL_AT(
+            self->source, self->line,
+            "'%.200s' is '%.40s', which is not a number; write it like -1.5 or "
+            "2e3, or ? if it is missing",
+            column->name, text);
     if (!parsed)
         *value = NAN;
     return MLB_OK;
@@ -91,7 +68,7 @@ static mlb_status read_nominal(mlb_cells *self, mlb_column *column, const char *
     *value = code < 0 ? NAN : (double)code;
     /* Nothing declares a string column's values, and NA may well be one of them. */
     bool free_text = column->open && column->declared != MLB_NOMINAL;
-    bool missing = unknown_mark || (!quoted && !free_text && means_missing(text));
+    bool missing = unknown_mark || (!quoted && !free_text && mlb_means_missing(text));
     if (code >= 0 || missing)
         return MLB_OK;
     if (column->open) {
@@ -101,16 +78,17 @@ static mlb_status read_nominal(mlb_cells *self, mlb_column *column, const char *
     mlb_suggestion suggestion = {.wrong = text};
     for (int32_t v = 0; v < column->values.count; v++)
         mlb_suggestion_offer(&suggestion, column->values.items[v]);
-    return MLB_SOURCE_FAIL(self->source, "'%.100s' is '%.100s', which it does not declare; %s",
-                           column->name, text, mlb_suggestion_advice(&suggestion));
+    return MLB_SOURCE_FAIL_AT(self->source, self->line,
+                              "'%.100s' is '%.100s', which it does not declare; %s", column->name,
+                              text, mlb_suggestion_advice(&suggestion));
 }
 
 static mlb_status put_label(mlb_cells *self, const mlb_column *column, const char *text)
 {
     int value = mlb_label_value(text);
     if (value < 0)
-        return MLB_SOURCE_FAIL(
-            self->source,
+        return MLB_SOURCE_FAIL_AT(
+            self->source, self->line,
             "label '%.200s' is '%.40s'; a label must be 0/1, true/false or yes/no "
             "in every row, so correct the cell or remove the row",
             column->name, text);
@@ -129,13 +107,17 @@ mlb_status mlb_cells_put(mlb_cells *self, int32_t column, const char *text, bool
 {
     mlb_column *declared = &self->data->schema->columns[column];
     if (self->last_row[column] == self->data->features.rows + 1)
-        return MLB_SOURCE_FAIL(self->source, "'%.200s' (index %d) is given twice; keep one",
-                               declared->name, column);
+        return MLB_SOURCE_FAIL_AT(self->source, self->line,
+                                  "'%.200s' (index %d) is given twice; keep one", declared->name,
+                                  column);
     self->last_row[column] = self->data->features.rows + 1;
     if (declared->role == MLB_LABEL)
         return put_label(self, declared, text);
-    if (declared->role == MLB_CARRIED)
-        return put_carried(self, declared, !quoted && is_blank_or_query(text) ? NULL : text);
+    if (declared->role == MLB_CARRIED) {
+        bool tags = declared->name == self->reader->tag_column;
+        return put_carried(self, declared,
+                           !quoted && !tags && is_blank_or_query(text) ? NULL : text);
+    }
     double value = 0;
     if (declared->type == MLB_NOMINAL)
         MLB_CHECK(read_nominal(self, declared, text, quoted, &value));
@@ -172,6 +154,7 @@ mlb_status mlb_cells_end_row(mlb_cells *self)
     }
     self->features.count = self->label_count = 0;
     mlb_texts_rewind(&self->texts);
+    MLB_CHECK(mlb_reader_count_row(self->reader, self->line));
     return mlb_check_budget(context, mlb_dataset_bytes(self->data), "the data read so far");
 }
 

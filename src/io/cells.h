@@ -3,10 +3,12 @@
 #define MLB_IO_CELLS_H
 
 #include "data/dataset.h"
-#include "io/source.h"
+#include "io/reader.h"
 
 typedef struct mlb_cells {
+    mlb_reader *reader;
     mlb_source *source;
+    int64_t line; /* where the row began, for the caller to set */
     mlb_dataset *data;
     int32_t *last_row; /* per column: 1 + the last row that gave it */
     mlb_row_buffer features;
@@ -20,14 +22,11 @@ typedef struct mlb_cells {
 } mlb_cells;
 
 /* The caller clears `self`, after a failure too. */
-mlb_status mlb_cells_init(mlb_cells *self, mlb_source *source, mlb_dataset *data);
+mlb_status mlb_cells_init(mlb_cells *self, mlb_reader *reader, mlb_dataset *data);
 /* Cells may come in any order. A quoted cell is never a missing value of a text column. */
 mlb_status mlb_cells_put(mlb_cells *self, int32_t column, const char *text, bool quoted);
 /* A column that was not given is 0 if numeric and its first declared value if nominal. */
 mlb_status mlb_cells_end_row(mlb_cells *self);
 void mlb_cells_clear(mlb_cells *self);
-
-/* 1 or 0 for a text that means on or off; otherwise -1. */
-int mlb_label_value(const char *text);
 
 #endif

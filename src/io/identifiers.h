@@ -1,13 +1,15 @@
-/* A nominal column that differs in every one of 20 or more rows names rows; it describes none. */
+/* A nominal column that differs in every one of 20 or more rows names them; it is no feature. */
 #ifndef MLB_IO_IDENTIFIERS_H
 #define MLB_IO_IDENTIFIERS_H
 
 #include "data/dataset.h"
 
-/* Turns such features into carried columns, in a data set that nobody shares yet. */
-mlb_status mlb_identifiers_set_aside(mlb_context *context, mlb_dataset **data);
-/* Whether a carried nominal column would be recognised as an identifier if it were read again. */
+enum { MLB_FEWEST_IDENTIFIERS = 20 };
+
 mlb_status mlb_identifiers_recognisable(mlb_context *context, const mlb_dataset *data,
                                         const mlb_column *column, bool *out);
+/* Turns them into carried columns, and with them any feature whose type has been changed to string.
+ * The data set must still be being built. */
+mlb_status mlb_identifiers_set_aside(mlb_context *context, mlb_dataset *data);
 
 #endif

@@ -7,12 +7,15 @@
 #include "core/memory.h"
 #include "io/file_error.h"
 
+enum { MOST_DEPTH = 1000 };
+
 typedef struct {
     mlb_context *context;
     const char *path;
     XML_Parser parser;
     mlb_names *labels;
     mlb_status status;
+    int32_t depth;
 } xml_reader;
 
 static mlb_status add_label(xml_reader *self, const char **attributes)
@@ -32,9 +35,29 @@ static void XMLCALL start_element(void *user, const char *element, const char **
 {
     xml_reader *self = user;
     const char *prefix_end = strrchr(element, ':');
+    if (++self->depth > MOST_DEPTH && self->status == MLB_OK)
+        self->status = MLB_FAIL(
+            self->context, MLB_ERROR_DATA,
+            "%s:%lu: elements nest more than %d deep, which is the limit; close each <label>",
+            self->path, (unsigned long)XML_GetCurrentLineNumber(self->parser), MOST_DEPTH);
     if (self->status != MLB_OK || strcmp(prefix_end ? prefix_end + 1 : element, "label") != 0)
         return;
     self->status = add_label(self, attributes);
+}
+
+static void XMLCALL end_element(void *user, const char *element)
+{
+    (void)element;
+    ((xml_reader *)user)->depth--;
+}
+
+/* Skipping an entity that lies in another file could silently lose labels. Expat itself bounds how
+ * far the others expand. */
+static int XMLCALL refuse_external(XML_Parser parser, const char *state, const char *base,
+                                   const char *system, const char *public)
+{
+    (void)parser, (void)state, (void)base, (void)system, (void)public;
+    return XML_STATUS_ERROR;
 }
 
 /* Expat knows Latin-1 but not Windows' superset of it. Bytes 128 to 159 are left as errors. */
@@ -49,7 +72,8 @@ static int XMLCALL accept_windows_1252(void *user, const char *name, XML_Encodin
 static mlb_status parse_file(xml_reader *self, FILE *file)
 {
     XML_SetUserData(self->parser, self);
-    XML_SetStartElementHandler(self->parser, start_element);
+    XML_SetElementHandler(self->parser, start_element, end_element);
+    XML_SetExternalEntityRefHandler(self->parser, refuse_external);
     XML_SetUnknownEncodingHandler(self->parser, accept_windows_1252, NULL);
     for (bool last = false; !last && self->status == MLB_OK;) {
         char chunk[1 << 14];
@@ -57,7 +81,8 @@ static mlb_status parse_file(xml_reader *self, FILE *file)
         if (ferror(file))
             return mlb_file_error(self->context, self->path, "read", errno);
         last = count < sizeof chunk;
-        if (XML_Parse(self->parser, chunk, (int)count, last) != XML_STATUS_OK)
+        if (XML_Parse(self->parser, chunk, (int)count, last) != XML_STATUS_OK &&
+            self->status == MLB_OK)
             return MLB_FAIL(self->context, MLB_ERROR_DATA,
                             "%s:%lu: the XML is broken (%s); mend it, or name the labels with "
                             "--labels",
@@ -77,8 +102,8 @@ mlb_status mlb_mulan_xml_read(mlb_context *context, const char *path, mlb_names 
     FILE *file = fopen(path, "rbe");
     if (!file)
         return mlb_file_error(context, path, "open", errno);
-    /* Without a handler for them, Expat never fetches external entities. */
-    xml_reader reader = {context, path, XML_ParserCreate(NULL), labels, MLB_OK};
+
+    xml_reader reader = {context, path, XML_ParserCreate(NULL), labels, MLB_OK, 0};
     mlb_status status =
         reader.parser ? parse_file(&reader, file) : mlb_file_error(context, path, "read", ENOMEM);
     XML_ParserFree(reader.parser);

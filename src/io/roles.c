@@ -2,15 +2,26 @@
 
 #include "core/memory.h"
 #include "core/number.h"
-#include "io/cells.h"
+#include "io/cell_text.h"
 #include "io/mulan_xml.h"
+#include "io/reader.h"
 #include "io/xml_beside.h"
+
+static const char *const format_names[] = {"auto", "arff", "csv", "libsvm", NULL};
 
 const mlb_parameter mlb_read_options[] = {
     {.name = "labels",
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "WHICH",
      .help = "the label columns: a,b,c or first:N or last:N or a Mulan .xml file"},
+    {.name = "label-list",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMN",
+     .help = "instead, the one column that lists each row's tags"},
+    {.name = "tag-separator",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "CHAR",
+     .help = "between those tags (default: the first of | ; , that occurs, else spaces)"},
     {.name = "ignore",
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "COLUMNS",
@@ -19,6 +30,12 @@ const mlb_parameter mlb_read_options[] = {
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "COLUMNS",
      .help = "columns to use as nominal features, whatever they look like"},
+    {.name = "input-format",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "auto",
+     .choices = format_names,
+     .placeholder = "arff|csv|libsvm",
+     .help = "if neither the file's name nor its first lines tell"},
     {0},
 };
 
@@ -26,6 +43,7 @@ typedef struct {
     mlb_source *source;
     mlb_context *context;
     mlb_schema *schema;
+    mlb_reader *reader;
 } roles;
 
 typedef mlb_status (*column_action)(const roles *self, mlb_column *column);
@@ -86,7 +104,7 @@ static mlb_status make_label(const roles *self, mlb_column *column)
 
 static mlb_status refuse_label(const roles *self, const mlb_column *column, const char *option)
 {
-    if (column->role != MLB_LABEL)
+    if (column->role != MLB_LABEL && column->name != self->reader->tag_column)
         return MLB_OK;
     return MLB_FAIL(self->context, MLB_ERROR_USAGE,
                     "%s: '%.200s' is a label, so %s cannot name it; leave it out of one of the two",
@@ -179,26 +197,38 @@ static bool agrees_with_meka(const mlb_schema *schema, int64_t count)
     return true;
 }
 
+static bool could_be_label(const roles *self, int32_t column)
+{
+    const bool *two_valued = self->reader->hints.two_valued;
+    return two_valued ? two_valued[column] : holds_on_and_off(&self->schema->columns[column]);
+}
+
 static mlb_status suggest_labels(const roles *self)
 {
     const mlb_schema *schema = self->schema;
     int32_t columns = schema->names.count, leading = 0, trailing = 0;
-    while (leading < columns && holds_on_and_off(&schema->columns[leading]))
+    while (leading < columns && could_be_label(self, leading))
         leading++;
-    while (trailing < columns && holds_on_and_off(&schema->columns[columns - 1 - trailing]))
+    while (trailing < columns && could_be_label(self, columns - 1 - trailing))
         trailing++;
     int32_t likely = MLB_MAX(leading, trailing);
     const char *end = leading > trailing ? "first" : "last";
     if (likely > 0 && likely < columns)
         mlb_set_error(self->context, "the %s %d columns look like labels, so try --labels %s:%d",
                       end, likely, end, likely);
+    else if (self->reader->hints.likely_tags)
+        mlb_set_error(
+            self->context,
+            "'%.200s' may list them, so try --label-list with it, or name them with --labels",
+            self->reader->hints.likely_tags);
     else
-        mlb_set_error(self->context, "name them with --labels a,b,c or first:N or last:N");
+        mlb_set_error(
+            self->context,
+            "name them with --labels a,b,c or first:N or last:N, or with --label-list COLUMN");
     mlb_prefix_error(
-        self->context,
-        "%s: nothing says which columns are labels (no Mulan .xml beside it, no plain -C N in "
-        "its @relation); ",
-        self->source->path);
+        self->context, "%s: nothing says which columns are labels (no Mulan .xml beside it%s); ",
+        self->source->path,
+        self->reader->format == &mlb_arff_format ? ", no plain -C N in its @relation" : "");
     return MLB_ERROR_DATA;
 }
 
@@ -206,7 +236,8 @@ static mlb_status label_by_file(const roles *self, const mlb_label_hints *hints)
 {
     mlb_status status = MLB_OK;
     mlb_string xml = {0};
-    MLB_TRY(mlb_xml_beside_find(self->context, self->source->path, NULL, &xml));
+    if (!self->source->is_standard_input && !hints->described)
+        MLB_TRY(mlb_xml_beside_find(self->context, self->source->path, NULL, &xml));
     if (xml.length > 0) {
         MLB_TRY(label_by_xml(self, xml.bytes));
         if (hints->meka_count && !agrees_with_meka(self->schema, hints->meka_count))
@@ -216,7 +247,8 @@ static mlb_status label_by_file(const roles *self, const mlb_label_hints *hints)
     } else if (hints->meka_count) {
         MLB_TRY(label_by_position(self, hints->meka_count, "-C in @relation"));
     } else if (hints->outputs.count) {
-        MLB_TRY(label_by_names(self, &hints->outputs, "@outputs"));
+        MLB_TRY(label_by_names(self, &hints->outputs,
+                               hints->described ? "the .schema file beside it" : "@outputs"));
     } else {
         MLB_TRY(suggest_labels(self));
     }
@@ -227,42 +259,49 @@ cleanup:
 
 static mlb_status make_feature(const roles *self, mlb_column *column)
 {
-    (void)self;
-    if (column->role != MLB_LABEL && (column->type == MLB_NUMERIC || column->type == MLB_NOMINAL))
+    if (column->role != MLB_LABEL && column->name != self->reader->tag_column &&
+        (column->type == MLB_NUMERIC || column->type == MLB_NOMINAL))
         column->role = MLB_FEATURE;
+    return MLB_OK;
+}
+
+static mlb_status make_tags(const roles *self, mlb_column *column)
+{
+    self->reader->tag_column = column->name;
     return MLB_OK;
 }
 
 static mlb_status copy_roles(const roles *self, const mlb_schema *like)
 {
+    const char *tags = mlb_arguments_get(&self->reader->settings, "label-list")->text;
+    for (int i = 0; i < 2 && !self->reader->tag_column; i++, tags = like->tags.column) {
+        const mlb_column *known = tags ? mlb_schema_find(like, tags) : NULL;
+        if (tags && mlb_schema_find(self->schema, tags) && (!known || known->role != MLB_FEATURE))
+            MLB_CHECK(make_tags(self, mlb_schema_find(self->schema, tags)));
+    }
     for (int32_t c = 0; c < like->names.count; c++) {
         const mlb_column *model = &like->columns[c];
         column_action action = model->open ? make_nominal : make_feature;
-        if (model->role != MLB_CARRIED)
+        bool without_labels = self->reader->skips_labels || self->reader->tag_column;
+        if (model->role == MLB_FEATURE || (model->role == MLB_LABEL && !without_labels))
             MLB_CHECK(apply_to_name(self, "the training data", model->name,
                                     model->role == MLB_LABEL ? make_label : action));
     }
     return MLB_OK;
 }
 
-/* The columns of a role are some or all of those that have it in `like`. */
-static void copy_order(mlb_schema *schema, const mlb_schema *like, mlb_role role)
-{
-    int32_t next = 0;
-    for (int32_t place = 0; place < like->counts[role]; place++) {
-        mlb_column *column = mlb_schema_find(schema, mlb_schema_column(like, role, place)->name);
-        if (column->role != role)
-            continue;
-        column->place = next;
-        schema->by_role[role][next++] = (int32_t)(column - schema->columns);
-    }
-}
-
 static mlb_status choose_roles(const roles *self, const mlb_label_hints *hints,
                                const mlb_arguments *settings)
 {
     const char *labels = mlb_arguments_get(settings, "labels")->text;
-    MLB_CHECK(labels ? label_by_option(self, labels) : label_by_file(self, hints));
+    const char *tags = mlb_arguments_get(settings, "label-list")->text;
+    if (labels && tags)
+        return MLB_FAIL(
+            self->context, MLB_ERROR_USAGE,
+            "--labels and --label-list are two ways to name the labels; give one of them");
+    MLB_CHECK(tags     ? apply_to_name(self, "--label-list", tags, make_tags)
+              : labels ? label_by_option(self, labels)
+                       : label_by_file(self, hints));
     /* KEEL's @inputs may leave columns out; an output that is not a label is no input either. */
     const mlb_names *features = hints->inputs.count ? &hints->inputs : &self->schema->names;
     for (int32_t i = 0; i < features->count; i++)
@@ -276,15 +315,20 @@ static mlb_status choose_roles(const roles *self, const mlb_label_hints *hints,
                          make_carried);
 }
 
-mlb_status mlb_roles_assign(mlb_source *source, mlb_schema *schema, const mlb_label_hints *hints,
-                            const mlb_schema *like, const mlb_arguments *settings)
+mlb_status mlb_roles_assign(mlb_reader *reader)
 {
-    const roles self = {source, source->context, schema};
+    mlb_schema *schema = reader->schema;
+    const roles self = {&reader->source, reader->source.context, schema, reader};
     for (int32_t c = 0; c < schema->names.count; c++)
         schema->columns[c].role = MLB_CARRIED;
-    MLB_CHECK(like ? copy_roles(&self, like) : choose_roles(&self, hints, settings));
-    MLB_CHECK(mlb_schema_index(schema, self.context));
-    for (int role = MLB_FEATURE; like && role <= MLB_LABEL; role++)
-        copy_order(schema, like, (mlb_role)role);
-    return MLB_OK;
+    MLB_CHECK(reader->like ? copy_roles(&self, reader->like)
+                           : choose_roles(&self, &reader->hints, &reader->settings));
+    return mlb_schema_index_like(schema, self.context, reader->like);
+}
+
+void mlb_label_hints_clear(mlb_label_hints *self)
+{
+    mlb_names_clear(&self->inputs);
+    mlb_names_clear(&self->outputs);
+    free(self->two_valued);
 }

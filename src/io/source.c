@@ -8,13 +8,43 @@
 #include "core/memory.h"
 #include "io/file_error.h"
 
-enum { CHUNK_BYTES = 1 << 17 };
+enum {
+    CHUNK_BYTES = 1 << 17,
+    SAMPLE_BYTES = 1 << 20,
+    FEWEST_SAMPLE_LINES = 30, /* unless that takes as many times the bytes */
+    /* Deflate reaches about 1030, on one byte repeated; a table of nearly all zeros about 400. */
+    MOST_EXPANSION = 800,
+    ALWAYS_EXPANDED_BYTES = 64 << 20
+};
+
+static mlb_status read_line(mlb_source *self);
+
+static mlb_status take_sample(mlb_source *self)
+{
+    for (int64_t bytes = 0;
+         self->sampled_lines < MLB_SAMPLE_LINES &&
+         bytes < (self->sampled_lines < FEWEST_SAMPLE_LINES ? FEWEST_SAMPLE_LINES : 1) *
+                     (int64_t)SAMPLE_BYTES;
+         self->sampled_lines++) {
+        MLB_CHECK(read_line(self));
+        if (!self->line)
+            break;
+        MLB_CHECK(mlb_texts_append(&self->sample, self->context, self->previous_end));
+        MLB_CHECK(mlb_texts_append(&self->sample, self->context, self->line));
+        bytes += self->line_length;
+    }
+    mlb_source_rewind(self);
+    return MLB_OK;
+}
 
 mlb_status mlb_source_open(mlb_source *self, mlb_context *context, const char *path)
 {
-    *self = (mlb_source){.context = context, .path = path};
+    bool piped = strcmp(path, "-") == 0;
+    path = piped ? "<stdin>" : path;
+    *self = (mlb_source){.context = context, .path = path, .is_standard_input = piped};
     MLB_CHECK(mlb_string_append(&self->text, context, "", 0));
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor =
+        piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return mlb_file_error(context, path, "open", errno);
     struct stat about = {0};
@@ -26,7 +56,7 @@ mlb_status mlb_source_open(mlb_source *self, mlb_context *context, const char *p
     }
     gzbuffer(self->file, CHUNK_BYTES / 2);
     mlb_progress_begin(&self->progress, context, "Reading", about.st_size);
-    return MLB_OK;
+    return take_sample(self);
 }
 
 static mlb_status read_chunk(mlb_source *self)
@@ -46,7 +76,14 @@ static mlb_status read_chunk(mlb_source *self)
                         problem == Z_BUF_ERROR ? "cut short" : "damaged");
     into->length += count;
     self->exhausted = count < CHUNK_BYTES;
-    int64_t offset = gzoffset(self->file);
+    int64_t offset = gzoffset(self->file); /* -1 in a pipe */
+    self->decompressed += count;
+    if (self->decompressed > ALWAYS_EXPANDED_BYTES && offset > 0 &&
+        self->decompressed / offset >= MOST_EXPANSION)
+        return MLB_FAIL(self->context, MLB_ERROR_DATA,
+                        "%s: the gzip data expands more than %d times, which is the limit; if it "
+                        "is a real data file, unpack it first",
+                        self->path, MOST_EXPANSION);
     mlb_progress_advance(&self->progress, offset - self->reported);
     self->reported = offset;
     return MLB_OK;
@@ -88,9 +125,10 @@ static mlb_status detect_encoding(mlb_source *self, int64_t *mark)
     unsigned char start[4] = {' ', ' ', ' ', ' '};
     MLB_COPY(start, self->undecoded.bytes, MLB_MIN(self->undecoded.length, 4));
     if (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "\xd0\xcf\x11\xe0", 4) == 0)
-        return MLB_FAIL(self->context, MLB_ERROR_DATA,
-                        "%s: this is a workbook or a zip archive; unpack it, or save it as ARFF",
-                        self->path);
+        return MLB_FAIL(
+            self->context, MLB_ERROR_DATA,
+            "%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack the archive",
+            self->path);
     bool little = start[0] == 0xff && start[1] == 0xfe, big = start[0] == 0xfe && start[1] == 0xff;
     *mark = little || big ? 2 : 0;
     if (memcmp(start, "\xef\xbb\xbf", 3) == 0)
@@ -130,12 +168,14 @@ static mlb_status finish_line_end(mlb_source *self)
 {
     if (self->after_return && self->consumed == self->text.length && !self->exhausted)
         MLB_CHECK(refill(self));
-    self->consumed += self->after_return && self->text.bytes[self->consumed] == '\n';
+    bool both = self->after_return && self->text.bytes[self->consumed] == '\n';
+    self->consumed += both;
+    self->previous_end = both ? "\r\n" : self->after_return ? "\r" : "\n";
     self->after_return = false;
     return MLB_OK;
 }
 
-mlb_status mlb_source_next(mlb_source *self)
+static mlb_status read_line(mlb_source *self)
 {
     MLB_CHECK(finish_line_end(self));
     int64_t length = 0;
@@ -153,13 +193,14 @@ mlb_status mlb_source_next(mlb_source *self)
     char *line = self->text.bytes + self->consumed;
     bool has_end = self->consumed + length < self->text.length;
     self->line = has_end || length > 0 ? line : NULL;
-    self->line_length = length;
     self->line_number += self->line != NULL;
     if (has_end && line[length] == '\0')
-        return MLB_SOURCE_FAIL(self, "there is a NUL byte, so this is not text; give an ARFF file, "
-                                     "plain or compressed with gzip");
+        return MLB_SOURCE_FAIL(self, "there is a NUL byte, so this is not text; give a CSV, ARFF "
+                                     "or LIBSVM file, plain or compressed with gzip");
     self->after_return = line[length] == '\r';
     self->consumed += length + has_end;
+    length -= !has_end && length > 0 && line[length - 1] == '\x1a'; /* as old DOS programs append */
+    self->line_length = length;
     line[length] = '\0';
     if (mlb_is_utf8(line, length))
         return MLB_OK;
@@ -172,8 +213,27 @@ mlb_status mlb_source_next(mlb_source *self)
     return MLB_OK;
 }
 
+mlb_status mlb_source_next(mlb_source *self)
+{
+    if (self->line_number >= self->sampled_lines && !self->sampling)
+        return read_line(self);
+    self->line = NULL;
+    if (self->line_number < self->sampled_lines) {
+        self->previous_end = mlb_texts_get(&self->sample, 2 * self->line_number);
+        self->line = mlb_source_sampled(self, self->line_number++);
+    }
+    self->line_length = self->line ? (int64_t)strlen(self->line) : 0;
+    return MLB_OK;
+}
+
+void mlb_source_rewind(mlb_source *self)
+{
+    self->line_number = 0;
+}
+
 void mlb_source_close(mlb_source *self)
 {
+    mlb_texts_clear(&self->sample);
     mlb_progress_end(&self->progress);
     if (self->file)
         gzclose(self->file);

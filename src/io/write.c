@@ -1,55 +1,71 @@
-/* Writing a data set to a file, with the XML that names its labels. */
+/* Writing a data set to a file, with whatever goes beside it to say what its columns are. */
 #include "io/write.h"
 
 #include "core/memory.h"
 #include "io/arff_write.h"
+#include "io/csv_write.h"
+#include "io/endings.h"
+#include "io/libsvm.h"
 #include "io/mulan_xml.h"
+#include "io/schema_file.h"
 #include "io/xml_beside.h"
 #include "spec/options.h"
 
-enum { FORMAT_MULAN, FORMAT_MEKA };
+typedef enum { MULAN, MEKA, KEEL, CSV, TSV, LIBSVM, XMC } format;
 enum { LAYOUT_SAME, LAYOUT_DENSE, LAYOUT_SPARSE };
-static const char *const format_names[] = {"mulan", "meka", NULL};
+static const char *const format_names[] = {"mulan", "meka",   "keel", "csv",
+                                           "tsv",   "libsvm", "xmc",  NULL};
 static const char *const layout_names[] = {"same", "dense", "sparse", NULL};
 
 const mlb_parameter mlb_write_options[] = {
     {.name = "format",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "mulan",
      .choices = format_names,
-     .placeholder = "mulan|meka",
-     .help = "name the labels in an .xml file beside the ARFF, or by -C in its @relation"},
+     .placeholder = "NAME",
+     .help =
+         "mulan or meka for ARFF; keel, csv, tsv, libsvm or xmc (default: by the name's ending)"},
     {.name = "layout",
      .type = MLB_PARAMETER_CHOICE,
      .fallback = "same",
      .choices = layout_names,
      .placeholder = "same|dense|sparse",
-     .help = "how rows are written; same follows the input"},
+     .help = "how ARFF rows are written; same follows the input"},
     {0},
 };
 
-mlb_status mlb_writer_add_dataset(mlb_writer *self, mlb_context *context, const mlb_dataset *data,
-                                  const char *path, const char *const *options)
+/* The ending must not make a reader take the file for another format. */
+static mlb_status choose_format(mlb_context *context, const char *path, const mlb_argument *option,
+                                format *out)
 {
-    MLB_REQUIRE(context, self && data && path);
-    mlb_arguments settings;
-    MLB_CHECK(mlb_options_parse(context, options, MLB_GROUPS(mlb_write_options), &settings));
-    if (!mlb_ends_with(path, ".arff") && !mlb_ends_with(path, ".arff.gz"))
-        return MLB_FAIL(
-            context, MLB_ERROR_USAGE,
-            "%s: the name does not end in a format that can be written; end it in .arff "
-            "or .arff.gz",
-            path);
-    bool meka = mlb_arguments_integer(&settings, "format") == FORMAT_MEKA;
-    int32_t layout = mlb_arguments_integer(&settings, "layout");
-    bool sparse = layout == LAYOUT_SAME ? mlb_dataset_is_sparse(data) : layout == LAYOUT_SPARSE;
+    static const format by_ending[] = {
+        [MLB_ENDING_ARFF] = MULAN, [MLB_ENDING_KEEL] = KEEL,     [MLB_ENDING_CSV] = CSV,
+        [MLB_ENDING_TSV] = TSV,    [MLB_ENDING_LIBSVM] = LIBSVM, [MLB_ENDING_XMC] = XMC};
+    mlb_ending ending = mlb_ending_of(path);
+    format named = by_ending[ending];
+    *out = option->given ? (format)option->integer : named;
+    if (!option->given && ending == MLB_ENDING_OTHER)
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "%s: the name does not give a format that can be written; end it in .arff, "
+                        ".csv, .tsv, .svm, .xmc or .dat, perhaps with .gz, or give --format",
+                        path);
+    bool binding = ending != MLB_ENDING_OTHER && named != KEEL && named != XMC;
+    if (binding && ((*out >= CSV) != (named >= CSV) || (*out >= LIBSVM) != (named >= LIBSVM)))
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "%s: the name says %s, but --format says %s; change one of them", path,
+                        format_names[named], format_names[*out]);
+    return MLB_OK;
+}
+
+static mlb_status add_arff(mlb_writer *self, mlb_context *context, const mlb_dataset *data,
+                           const char *path, mlb_arff_style style)
+{
     mlb_status status = MLB_OK;
-    int64_t first = self->count;
     mlb_output *output = NULL;
     mlb_string xml = {0};
-    MLB_TRY(mlb_xml_beside_plan(context, path, data->schema, meka, &xml));
+    MLB_TRY(
+        mlb_xml_beside_plan(context, path, data->schema, style.labels != MLB_LABELS_BY_XML, &xml));
     MLB_TRY(mlb_writer_open(self, context, path, &output));
-    MLB_TRY(mlb_arff_write(output, data, meka, sparse));
+    MLB_TRY(mlb_arff_write(output, data, style));
     MLB_TRY(mlb_output_close(output));
     if (xml.length > 0) {
         MLB_TRY(mlb_writer_open(self, context, xml.bytes, &output));
@@ -58,5 +74,42 @@ mlb_status mlb_writer_add_dataset(mlb_writer *self, mlb_context *context, const 
     }
 cleanup:
     free(xml.bytes);
-    return mlb_writer_undo(self, first, status);
+    return status;
+}
+
+static mlb_status add_with_schema(mlb_writer *self, mlb_context *context, const mlb_dataset *data,
+                                  const char *path, format chosen)
+{
+    mlb_output *output = NULL;
+    MLB_CHECK(mlb_writer_open(self, context, path, &output));
+    MLB_CHECK(chosen >= LIBSVM ? mlb_libsvm_write(output, data, chosen == XMC)
+                               : mlb_csv_write(output, data, chosen == TSV ? '\t' : ','));
+    MLB_CHECK(mlb_output_close(output));
+    return mlb_schema_file_write(self, context, path, data,
+                                 chosen >= LIBSVM ? chosen == LIBSVM : -1);
+}
+
+mlb_status mlb_writer_add_dataset(mlb_writer *self, mlb_context *context, const mlb_dataset *data,
+                                  const char *path, const char *const *options)
+{
+    MLB_REQUIRE(context, self && data && path);
+    mlb_arguments settings;
+    format chosen = MULAN;
+    MLB_CHECK(mlb_options_parse(context, options, MLB_GROUPS(mlb_write_options), &settings));
+    MLB_CHECK(choose_format(context, path, mlb_arguments_get(&settings, "format"), &chosen));
+    int32_t layout = mlb_arguments_integer(&settings, "layout");
+    if (chosen >= KEEL && layout == (chosen >= LIBSVM ? LAYOUT_DENSE : LAYOUT_SPARSE))
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "%s has no %s layout; leave out --layout, or write ARFF",
+                        format_names[chosen], layout_names[layout]);
+    mlb_arff_style style = {chosen == MULAN  ? MLB_LABELS_BY_XML
+                            : chosen == MEKA ? MLB_LABELS_BY_MEKA
+                                             : MLB_LABELS_BY_OUTPUTS,
+                            .sparse = layout == LAYOUT_SAME
+                                          ? mlb_dataset_is_sparse(data) && chosen != KEEL
+                                          : layout == LAYOUT_SPARSE};
+    int64_t first = self->count;
+    return mlb_writer_undo(self, first,
+                           chosen <= KEEL ? add_arff(self, context, data, path, style)
+                                          : add_with_schema(self, context, data, path, chosen));
 }

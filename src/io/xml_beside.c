@@ -6,7 +6,7 @@
 
 #include "core/memory.h"
 #include "io/mulan_xml.h"
-#include "io/read.h"
+#include "io/reader.h"
 
 static bool cut_ending(mlb_string *path, const char *ending)
 {
@@ -136,7 +136,8 @@ mlb_status mlb_xml_beside_plan(mlb_context *context, const char *data_path,
             return MLB_FAIL(
                 context, MLB_ERROR_FILE,
                 "%s names other labels, and %s; remove it, or choose another output name",
-                out->bytes, meka ? "would overrule the output's -C" : "is a link to another file");
+                out->bytes,
+                meka ? "would overrule those in the output's header" : "is a link to another file");
     }
     return check_other_readers(context, data_path, out->bytes, schema);
 }
