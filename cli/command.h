@@ -54,7 +54,8 @@ typedef struct command {
 } command;
 
 extern const command describe_command, convert_command, resample_command, split_command,
-    simulate_command, evaluate_command, compare_command, study_command, list_command;
+    simulate_command, evaluate_command, compare_command, train_command, update_command,
+    predict_command, score_command, rank_command, study_command, list_command;
 
 void set_error(invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
 #define FAIL(call, status, ...) (set_error(call, __VA_ARGS__), (mlb_status)(status))

@@ -59,15 +59,39 @@ mlb_status format_path(invocation *call, char **path, const char *format, ...)
     return *path ? MLB_OK : OUT_OF_MEMORY(call);
 }
 
+mlb_status check_not_the_same(invocation *call, const char *output, const char *input)
+{
+    struct stat one, other;
+    bool both_exist =
+        input && stat(output, &one) == 0 &&
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(input, &other)) == 0;
+    if (both_exist && one.st_dev == other.st_dev && one.st_ino == other.st_ino)
+        return FAIL(call, MLB_ERROR_USAGE,
+                    "%s: the output would replace the input; choose another name", output);
+    return MLB_OK;
+}
+
 mlb_status check_not_an_input(invocation *call, const char *path)
 {
-    struct stat output, input;
-    for (int i = 0; i < call->operand_count && stat(path, &output) == 0; i++)
-        if (stat(call->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return FAIL(call, MLB_ERROR_USAGE,
-                        "%s: the output would replace the input; choose another name", path);
-    return MLB_OK;
+    mlb_status status = check_not_the_same(call, path, flag_value(call, "labels"));
+    for (int i = 0; i < call->operand_count && status == MLB_OK; i++)
+        status = check_not_the_same(call, path, call->operands[i]);
+    return status;
+}
+
+mlb_status check_output_file(invocation *call, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char *folder = NULL;
+    mlb_status status = MLB_OK;
+    TRY(check_not_an_input(call, path));
+    TRY(format_path(call, &folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path));
+    if (access(folder, W_OK | X_OK) != 0)
+        status = FAIL(call, MLB_ERROR_FILE, "%s: cannot write there: %s; choose another folder",
+                      path, strerror(errno));
+cleanup:
+    free(folder);
+    return status;
 }
 
 mlb_status open_output_folder(invocation *call, const char *path, output_folder *out)

@@ -18,8 +18,12 @@ mlb_status write_tables(invocation *call, const mlb_report *report, const char *
 /* Replaces `*path`, which starts NULL and is the caller's to free. */
 mlb_status format_path(invocation *call, char **path, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/* Refuses a path that is one of the operands under any name. */
+/* Refuses an output that is the input under any name; - is standard input. */
+mlb_status check_not_the_same(invocation *call, const char *output, const char *input);
+/* The same, for every operand and a file of labels. */
 mlb_status check_not_an_input(invocation *call, const char *path);
+/* Also refuses one in a folder that cannot be written, before long work is done for it. */
+mlb_status check_output_file(invocation *call, const char *path);
 
 /* An output folder, made before the work so that a bad path fails at once. Starts zeroed. */
 typedef struct output_folder {

@@ -71,13 +71,16 @@ static mlb_status collect_flags(invocation *call)
     if (!call->flags)
         return OUT_OF_MEMORY(call);
     int count = append_flags(call->flags, 0, call->command->flags);
-    for (int64_t row = 0; row < mlb_table_rows(options); row++)
+    for (int64_t row = 0; row < mlb_table_rows(options); row++) {
+        bool is_switch = !*text_at(options, row, "placeholder");
         if (contains(call->command->groups, text_at(options, row, "group")))
-            call->flags[count++] = (flag){.name = text_at(options, row, "name"),
-                                          .placeholder = text_at(options, row, "placeholder"),
-                                          .help = text_at(options, row, "help"),
-                                          .fallback = text_at(options, row, "default"),
-                                          .group = text_at(options, row, "group")};
+            call->flags[count++] =
+                (flag){.name = text_at(options, row, "name"),
+                       .placeholder = is_switch ? NULL : text_at(options, row, "placeholder"),
+                       .help = text_at(options, row, "help"),
+                       .fallback = is_switch ? NULL : text_at(options, row, "default"),
+                       .group = text_at(options, row, "group")};
+    }
     append_flags(call->flags, count, common_flags);
     return MLB_OK;
 }
@@ -115,7 +118,7 @@ static mlb_status take_flag(invocation *call, const char *word, const char *next
     if (status != MLB_OK)
         return status;
     const char *equals = strchr(word, '=');
-    const char *value = equals ? equals + 1 : "";
+    const char *value = equals ? equals + 1 : found->group && !found->placeholder ? "true" : "";
     if (equals && !found->placeholder)
         return FAIL(call, MLB_ERROR_USAGE, "--%s takes no value; leave '%.100s' out", found->name,
                     equals);
@@ -143,8 +146,9 @@ static mlb_status check_complete(invocation *call)
         return FAIL(call, MLB_ERROR_USAGE, "'%.200s' is one word too many; use: manylabel %s %s",
                     call->operands[self->most_operands], self->name, self->usage);
     if (call->operand_count < self->fewest_operands)
-        return FAIL(call, MLB_ERROR_USAGE, "%s needs a data file; use: manylabel %s %s", self->name,
-                    self->name, self->usage);
+        return FAIL(call, MLB_ERROR_USAGE, "%s needs %s; use: manylabel %s %s", self->name,
+                    self->fewest_operands > 1 ? "more than this" : "a data file", self->name,
+                    self->usage);
     for (const flag *entry = call->flags; entry->name; entry++)
         if (entry->required && !flag_value(call, entry->name))
             return FAIL(call, MLB_ERROR_USAGE, "%s needs --%s; use: manylabel %s %s", self->name,

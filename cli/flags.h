@@ -8,7 +8,9 @@
     { \
         "output", placeholder, help, true, NULL, NULL \
     }
-#define DATA_OUTPUT_FLAG OUTPUT_FLAG("OUT", "the file to write: .arff or .arff.gz")
+#define DATA_OUTPUT_FLAG \
+    OUTPUT_FLAG("OUT", \
+                "the file to write; its ending gives the format: .arff, .csv, .svm and so on")
 
 /* Reads the words after the command's name. With --help, nothing is required. */
 mlb_status parse_arguments(invocation *call, int count, char **words);

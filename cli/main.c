@@ -12,7 +12,8 @@ enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 static const command *const commands[] = {
     &describe_command, &convert_command, &split_command, &resample_command, &simulate_command,
-    &evaluate_command, &compare_command, &study_command, &list_command,     NULL,
+    &evaluate_command, &compare_command, &train_command, &update_command,   &predict_command,
+    &score_command,    &rank_command,    &study_command, &list_command,     NULL,
 };
 
 static mlb_context *_Atomic running_context;

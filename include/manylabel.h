@@ -50,7 +50,7 @@ MLB_API mlb_context *mlb_context_create(void);
 MLB_API void mlb_context_free(mlb_context *self);
 /* 0 means the default: every CPU that the process may use. Results do not depend on it. */
 MLB_API void mlb_context_set_threads(mlb_context *self, int32_t threads);
-/* 0 means the default: the machine's physical memory. */
+/* 0 means the default: the machine's memory, or the process's or its container's limit. */
 MLB_API void mlb_context_set_memory(mlb_context *self, int64_t bytes);
 MLB_API void mlb_context_on_progress(mlb_context *self, mlb_progress_callback callback, void *user);
 MLB_API void mlb_context_on_warning(mlb_context *self, mlb_warning_callback callback, void *user);
@@ -85,8 +85,9 @@ MLB_API const char *mlb_table_text(const mlb_table *self, int64_t row, int32_t c
 
 /* ---- Data sets ---- */
 
-/* Options: "read", "groups". With `like`, a training set, features and labels are its own, in its
- * order, and the options that would choose them have no effect. */
+/* Reads CSV, ARFF, KEEL or LIBSVM; the path - is standard input. Options: "read", "groups". With
+ * `like`, a training set, features and labels are its own, in its order, and the options that would
+ * choose them have no effect. */
 MLB_API mlb_status mlb_dataset_read(mlb_context *context, const char *path, const mlb_dataset *like,
                                     const char *const *options, mlb_dataset **out);
 /* Numeric features, with NaN for a missing value; `labels` is rows x label_count, 0 or 1, or NULL
@@ -156,6 +157,21 @@ MLB_API mlb_status mlb_model_fit(mlb_context *context, const char *spec, const m
 MLB_API mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context,
                                      const mlb_dataset *data, const char *const *options,
                                      double *scores, uint8_t *predicted);
+/* Takes the next piece of a text. Returning false stops the work, with MLB_ERROR_FILE. */
+typedef bool (*mlb_text_callback)(void *user, const char *text, int64_t length);
+/* Predicts a file of any size, which may lack the labels, a batch of rows at a time. The result is
+ * CSV: the file's carried columns, then the model's labels. Options: "predict", "read". */
+MLB_API mlb_status mlb_model_predict_file(const mlb_model *self, mlb_context *context,
+                                          const char *path, const char *const *options,
+                                          mlb_text_callback sink, void *user);
+/* The same into a file, whose path ends in .csv or .tsv, perhaps with .gz. */
+MLB_API mlb_status mlb_writer_add_predictions(mlb_writer *self, mlb_context *context,
+                                              const mlb_model *model, const char *data_path,
+                                              const char *path, const char *const *options);
+/* mlb_dataset_read(), like the model's training set. */
+MLB_API mlb_status mlb_model_read_dataset(const mlb_model *self, mlb_context *context,
+                                          const char *path, const char *const *options,
+                                          mlb_dataset **out);
 /* A lazy model with the rows of `data` added: what a fit on all rows gives, with the same spec and
  * seed. No options yet. */
 MLB_API mlb_status mlb_model_update(const mlb_model *self, mlb_context *context,
@@ -188,6 +204,9 @@ MLB_API void mlb_buffer_free(void *buffer);
 MLB_API mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
                              const uint8_t *predicted, const char *const *options,
                              mlb_report **out);
+/* The same for a CSV file with a column per label. Options: "score", "metrics". */
+MLB_API mlb_status mlb_score_file(mlb_context *context, const mlb_dataset *truth, const char *path,
+                                  const char *const *options, mlb_report **out);
 /* Scores a model on `test`, or by cross-validation if that is NULL. With a grid, each training set
  * chooses its point. Options: "folds", "selection", "split", "groups", "metrics", "seed". Tables:
  * those of mlb_score(), "run", "seconds" and "chosen". */
@@ -211,6 +230,9 @@ MLB_API mlb_status mlb_study(mlb_context *context, const char *name, int32_t cou
 MLB_API mlb_status mlb_rank(mlb_context *context, int32_t datasets, int32_t methods,
                             const char *const *names, const double *scores,
                             const char *const *options, mlb_report **out);
+/* The same for a CSV file with a row per data set. Options: "rank", "csv". */
+MLB_API mlb_status mlb_rank_file(mlb_context *context, const char *path, const char *const *options,
+                                 mlb_report **out);
 
 /* What this version offers. Tables: "algorithms", "parameters", "metrics", "options". With a
  * `name`, the first two hold that algorithm alone. */

@@ -2,14 +2,13 @@
 
 #include "files.h"
 #include "flags.h"
-#include "json.h"
+#include "metrics.h"
 #include "table.h"
 
 static void print_evaluation(const mlb_report *report)
 {
     const mlb_table *plan = mlb_report_table(report, "run");
-    const mlb_table *metrics = mlb_report_table(report, "metrics");
-    const mlb_table *absent = mlb_report_table(report, "absent");
+
     const mlb_table *seconds = mlb_report_table(report, "seconds");
     bool folded = strcmp(text_at(plan, 0, "split"), "test") != 0;
     printf("%s", text_at(plan, 0, "model"));
@@ -23,23 +22,14 @@ static void print_evaluation(const mlb_report *report)
         print_table(mlb_report_table(report, "chosen"));
         putchar('\n');
     }
-    print_records(&metrics, NULL, 1);
-    putchar('\n');
-    print_table(mlb_report_table(report, "per_label"));
-    printf("\nWith no true and no predicted positives (--absent-score %s): %.0f labels%s, %.0f "
-           "rows.\n",
-           text_at(absent, 0, "score"), number_at(absent, 0, "labels"),
-           folded ? " in some fold" : "", number_at(absent, 0, "rows"));
+    print_metrics(report, folded);
     printf("Seconds: %.3f to fit, %.3f to predict.\n", number_at(seconds, 0, "fit"),
            number_at(seconds, 0, "predict"));
 }
 
 static json_t *json_evaluation(const mlb_report *report)
 {
-    json_t *object = json_record(report, "run");
-    object = json_with(object, "metrics", json_record(report, "metrics"));
-    object = json_with(object, "per_label", json_rows(report, "per_label"));
-    object = json_with(object, "absent", json_record(report, "absent"));
+    json_t *object = json_with_metrics(json_record(report, "run"), report);
     object = json_with(object, "chosen", json_rows(report, "chosen"));
     return json_with(object, "seconds", json_record(report, "seconds"));
 }

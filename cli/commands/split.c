@@ -18,19 +18,31 @@ typedef struct {
     json_t *files;
 } splitting;
 
-/* An ending on the prefix moves to the end of each name. */
+/* The end of the path, if that is the ending of a format; else NULL. */
+static const char *data_ending(const char *path)
+{
+    size_t length = strlen(path);
+    length -= length > 3 && strcmp(path + length - 3, ".gz") == 0 ? 3 : 0;
+    for (const char *const *ending =
+             LIST(".arff", ".csv", ".tsv", ".svm", ".libsvm", ".xmc", ".txt", ".dat");
+         *ending; ending++)
+        if (length > strlen(*ending) &&
+            strncmp(path + length - strlen(*ending), *ending, strlen(*ending)) == 0)
+            return path + length - strlen(*ending);
+    return NULL;
+}
+
+/* An ending on the prefix moves to the end of each name. Without one, tables stay tables. */
 static void take_prefix(splitting *self, const char *prefix)
 {
-    size_t length = strlen(prefix);
+    const char *own = data_ending(prefix), *input = data_ending(self->call->operands[0]);
     self->prefix = prefix;
-    self->prefix_length = (int)length;
-    self->ending = ".arff";
-    for (const char *const *ending = LIST(".arff", ".arff.gz"); *ending; ending++) {
-        if (length > strlen(*ending) && strcmp(prefix + length - strlen(*ending), *ending) == 0) {
-            self->prefix_length = (int)(length - strlen(*ending));
-            self->ending = prefix + self->prefix_length;
-        }
-    }
+    self->prefix_length = (int)(own ? (size_t)(own - prefix) : strlen(prefix));
+    self->ending = own ? own : ".arff";
+    for (const char *const *kept = LIST(".csv", ".tsv", ".svm");
+         !own && input && !flag_value(self->call, "format") && *kept; kept++)
+        if (strncmp(input, *kept, strlen(*kept)) == 0)
+            self->ending = *kept;
 }
 
 static void name_part(const splitting *self, int part, char *name, size_t size)

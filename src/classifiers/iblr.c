@@ -12,7 +12,8 @@
 #include "learners/newton.h"
 #include "learners/sigmoid.h"
 
-enum { LANES = MLB_PROBLEM_LANES };
+/* Few passes at first, as nearly separable labels would otherwise keep their lanes waiting. */
+enum { LANES = MLB_PROBLEM_LANES, FIRST_PASSES = 4 };
 
 typedef struct {
     mlb_vicinity rows;
@@ -30,7 +31,7 @@ typedef struct {
     iblr *model;
     mlb_points design;
     double *penalties;
-    int32_t most_passes;
+    int32_t most_steps;
     atomic_int next_label;
     atomic_bool capped;
 } regressions;
@@ -116,9 +117,9 @@ static mlb_status work(mlb_context *context, void *shared, int64_t index)
     regressions *self = shared;
     mlb_status status = MLB_OK;
     mlb_newton solver = {0};
-    MLB_TRY(mlb_newton_init(
-        &solver, context,
-        (mlb_regression){&self->design, self->penalties, MLB_LOG_LOSS, self->most_passes}));
+    MLB_TRY(mlb_newton_init(&solver, context,
+                            (mlb_regression){&self->design, self->penalties, MLB_LOG_LOSS,
+                                             self->most_steps, FIRST_PASSES}));
     for (; solver.row_count < self->design.count; solver.row_count++)
         solver.rows[solver.row_count] = solver.row_count;
     for (int32_t lane = 0; lane < LANES; lane++)
@@ -138,8 +139,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     int32_t labels = training->data->labels.count;
     mlb_status status = MLB_OK;
     mlb_neighbors self_join = {0};
-    regressions all = {.model = self,
-                       .most_passes = mlb_arguments_integer(arguments, "iterations")};
+    regressions all = {.model = self, .most_steps = mlb_arguments_integer(arguments, "iterations")};
     self->with_features = mlb_arguments_integer(arguments, "features");
     mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
     MLB_TRY(mlb_vicinity_fit(&self->rows, context, training->searches));
@@ -159,7 +159,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
         mlb_warn(context,
                  "IBLR stopped short of the optimum on some labels, at its cap of %d iterations; "
                  "raise ridge or iterations",
-                 all.most_passes);
+                 all.most_steps);
 cleanup:
     mlb_neighbors_clear(&self_join);
     mlb_points_clear(&all.design);
@@ -247,10 +247,10 @@ static void clear(void *state)
                                  "add the row's features to the regressions"), \
             {.name = "iterations", \
              .type = MLB_PARAMETER_INTEGER, \
-             .fallback = "1000", \
+             .fallback = "30", \
              .minimum = 1, \
-             .maximum = 1e9, \
-             .help = "the most conjugate-gradient steps for a label"}, \
+             .maximum = 10000, \
+             .help = "the most Newton steps for a label"}, \
             MLB_SCALE_PARAMETER, \
         { \
             0 \

@@ -1,10 +1,13 @@
 /* Every algorithm, metric and option, straight from its declaration. */
 #include <string.h>
 
+#include "experiment/score_file.h"
 #include "experiment/selection.h"
 #include "experiment/study.h"
+#include "io/csv.h"
 #include "io/roles.h"
 #include "io/write.h"
+#include "pipeline/predict_file.h"
 #include "pipeline/registry.h"
 #include "simulate/generator.h"
 #include "spec/options.h"
@@ -89,6 +92,11 @@ mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out)
     report_parameters(&report, "group", "groups", mlb_group_options);
     report_parameters(&report, "group", "metrics", mlb_metric_options);
     report_parameters(&report, "group", "read", mlb_read_options);
+    report_parameters(&report, "group", "read", mlb_csv_options);
+    report_parameters(&report, "group", "csv", mlb_csv_options);
+    report_parameters(&report, "group", "predict", mlb_predict_options);
+    report_parameters(&report, "group", "score", mlb_score_options);
+
     report_parameters(&report, "group", "write", mlb_write_options);
     report_parameters(&report, "group", "seed", mlb_seed_options);
     return mlb_report_finish(&report, MLB_OK, out);

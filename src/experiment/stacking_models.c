@@ -5,15 +5,22 @@
 #include "spec/options.h"
 
 #define SIZES "4..26:2"
-#define MULANS_RIDGE "1e-8"
+/* With Mulan's ridge a separable label has no optimum within reach, so more steps change little. */
+#define IBLR_GRID \
+    { \
+        {"k", SIZES}, {"ridge", "1e-8"}, \
+        { \
+            "iterations", "12" \
+        } \
+    }
 
 static const struct {
     const char *heading, *spec;
-    const char *grid[2][2]; /* parameters, and their values unless the user gives others */
+    const char *grid[3][2]; /* parameters, and their values unless the user gives others */
 } models[] = {
     [MLB_STACKED] = {"Stacked-MLkNN", "stacked_mlknn", {{"k1", SIZES}, {"k2", SIZES}}},
-    [MLB_IBLR_PLUS] = {"IBLR-ML+", "iblr_plus", {{"k", SIZES}, {"ridge", MULANS_RIDGE}}},
-    [MLB_IBLR] = {"IBLR-ML", "iblr", {{"k", SIZES}, {"ridge", MULANS_RIDGE}}},
+    [MLB_IBLR_PLUS] = {"IBLR-ML+", "iblr_plus", IBLR_GRID},
+    [MLB_IBLR] = {"IBLR-ML", "iblr", IBLR_GRID},
     [MLB_MLKNN] = {"MLkNN", "mlknn", {{"k", SIZES}}},
     [MLB_BRKNN] = {"BRkNN", "brknn", {{"k", SIZES}}},
     [MLB_DMLKNN] = {"DMLkNN", "dmlknn", {{"k", SIZES}, {"delta", "0..16:2"}}},
@@ -54,7 +61,7 @@ static mlb_status complete(const mlb_spec *spec, mlb_context *context, mlb_strin
     bool has_arguments = out->bytes[out->length - 1] == ')';
     out->length -= has_arguments;
     MLB_CHECK(mlb_string_format(out, context, has_arguments ? "," : "("));
-    for (int g = 0; g < 2 && models[model].grid[g][0]; g++)
+    for (int g = 0; g < MLB_COUNT(models[model].grid) && models[model].grid[g][0]; g++)
         if (!mlb_arguments_get(&spec->arguments, models[model].grid[g][0])->given)
             MLB_CHECK(mlb_string_format(out, context, "%s=%s,", models[model].grid[g][0],
                                         models[model].grid[g][1]));

@@ -6,7 +6,7 @@
 #include "learners/exercise.h"
 #include "learners/linear.h"
 
-enum { LANES = MLB_PROBLEM_LANES, MOST_PASSES = 10000 };
+enum { LANES = MLB_PROBLEM_LANES, MOST_STEPS = 200, FIRST_PASSES = 30 };
 
 typedef struct {
     mlb_linear *linear;
@@ -114,9 +114,9 @@ static mlb_status work(mlb_context *context, void *training_shared, int64_t inde
     training *shared = training_shared;
     mlb_status status = MLB_OK;
     worker self = {.shared = shared};
-    MLB_TRY(mlb_newton_init(
-        &self.solver, context,
-        (mlb_regression){&shared->design, shared->penalties, shared->kind.loss, MOST_PASSES}));
+    MLB_TRY(mlb_newton_init(&self.solver, context,
+                            (mlb_regression){&shared->design, shared->penalties, shared->kind.loss,
+                                             MOST_STEPS, FIRST_PASSES}));
     MLB_TRY(MLB_ALLOCATE(context, self.place_of, shared->design.count));
     for (int32_t lane = 0; lane < MLB_MIN(LANES, shared->view->problems); lane++)
         MLB_TRY(mlb_exercise_init(&self.exercises[lane], context, shared->course, shared->arguments,

@@ -22,7 +22,7 @@ typedef struct {
     mlb_lane_rows x;
     int64_t width;
     bool running[LANES];
-    int32_t passes[LANES];
+    int32_t steps;
     double objective[LANES];
 } descent;
 
@@ -222,7 +222,9 @@ static mlb_status find_move(descent *self, mlb_context *context)
         last[lane] = first[lane];
         any |= going[lane] = first[lane] > 0;
     }
-    while (any) {
+    int32_t most_passes =
+        (int32_t)(solver->regression.first_passes * fmin(pow(1.3, self->steps - 1), 50));
+    for (int32_t pass = 0; any && pass < most_passes; pass++) {
         MLB_CHECK(mlb_check_cancelled(context));
         turn(self, kept);
         curve(self, bend);
@@ -230,14 +232,12 @@ static mlb_status find_move(descent *self, mlb_context *context)
         {
             going[lane] &= bend[lane] > 0;
             lengths[lane] = going[lane] ? last[lane] / bend[lane] : 0;
-            self->passes[lane] += going[lane];
         }
         advance(self, lengths, now);
         any = false;
         EACH_LANE
         {
-            any |= going[lane] &= now[lane] > FORCING * first[lane] &&
-                                  self->passes[lane] < solver->regression.most_passes;
+            any |= going[lane] &= now[lane] > FORCING * first[lane];
             kept[lane] = going[lane] ? now[lane] / last[lane] : 0;
             last[lane] = now[lane];
         }
@@ -307,8 +307,8 @@ static bool take_step(descent *self)
     {
         if (!self->running[lane])
             continue;
-        bool capped = self->passes[lane] >= solver->regression.most_passes;
-        solver->converged[lane] = promised[lane] <= TOLERANCE * self->objective[lane] && !capped;
+        bool capped = self->steps == solver->regression.most_steps;
+        solver->converged[lane] = promised[lane] <= TOLERANCE * self->objective[lane];
         any |= self->running[lane] = !solver->converged[lane] && !capped && lengths[lane] > 0;
     }
     return any;
@@ -322,6 +322,7 @@ mlb_status mlb_newton_solve(mlb_newton *self, mlb_context *context)
                    .width = design->width};
     start(&run);
     do {
+        run.steps++;
         find_gradient(&run);
         MLB_CHECK(find_move(&run, context));
     } while (take_step(&run));

@@ -19,7 +19,9 @@ typedef struct mlb_regression {
     const mlb_points *design; /* its last axis is the constant 1 */
     const double *penalties;  /* per axis */
     mlb_loss loss;
-    int32_t most_passes; /* of conjugate gradients, for a lane */
+    int32_t most_steps; /* of Newton's method */
+    int32_t
+        first_passes; /* of conjugate gradients at most, in the first step; later ones get more */
 } mlb_regression;
 
 /* Tables have a line of MLB_PROBLEM_LANES per axis, or per entry of `rows`. */

@@ -92,22 +92,28 @@ static mlb_status check_predictions(mlb_context *context, const mlb_labels *trut
     return MLB_OK;
 }
 
-mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
-                     const uint8_t *predicted, const char *const *options, mlb_report **out)
+mlb_status mlb_score_labels(mlb_context *context, const mlb_dataset *truth, const double *scores,
+                            const uint8_t *predicted, mlb_absent_score absent, mlb_report **out)
 {
-    MLB_CLEAR_OUTPUT(out);
-    MLB_REQUIRE(context, truth && scores && predicted && out);
     mlb_status status = MLB_OK;
-    mlb_arguments settings;
     mlb_metrics metrics = {0};
     mlb_report_builder report = mlb_report_begin(context);
-    MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_metric_options), &settings));
-    MLB_TRY(check_predictions(context, &truth->labels, scores, predicted));
-    mlb_absent_score absent = mlb_absent_score_option(&settings);
     MLB_TRY(mlb_metrics_compute(&metrics, context, &truth->labels, scores, predicted, absent));
     mlb_report_metric_tables(&report, (mlb_fold_metrics){&metrics, 1, 1, truth->labels.count},
                              truth, absent);
 cleanup:
     free(metrics.per_label);
     return mlb_report_finish(&report, status, out);
+}
+
+mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
+                     const uint8_t *predicted, const char *const *options, mlb_report **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, truth && scores && predicted && out);
+    mlb_arguments settings;
+    MLB_CHECK(mlb_options_parse(context, options, MLB_GROUPS(mlb_metric_options), &settings));
+    MLB_CHECK(check_predictions(context, &truth->labels, scores, predicted));
+    return mlb_score_labels(context, truth, scores, predicted, mlb_absent_score_option(&settings),
+                            out);
 }

@@ -24,6 +24,10 @@ void mlb_report_metric_means(mlb_report_builder *report, mlb_fold_metrics metric
 void mlb_report_metric_tables(mlb_report_builder *report, mlb_fold_metrics metrics,
                               const mlb_dataset *data, mlb_absent_score absent);
 
+/* mlb_score(), for predictions that need no checking. */
+mlb_status mlb_score_labels(mlb_context *context, const mlb_dataset *truth, const double *scores,
+                            const uint8_t *predicted, mlb_absent_score absent, mlb_report **out);
+
 static inline mlb_absent_score mlb_absent_score_option(const mlb_arguments *settings)
 {
     return (mlb_absent_score)mlb_arguments_integer(settings, "absent-score");

@@ -239,6 +239,16 @@ static mlb_status check_input(mlb_context *context, mlb_rank_input input)
     return MLB_OK;
 }
 
+mlb_status mlb_rank_with(mlb_context *context, mlb_rank_input input, const mlb_arguments *settings,
+                         mlb_report **out)
+{
+    input.lower_is_better = mlb_arguments_integer(settings, "better");
+    input.alpha = mlb_arguments_real(settings, "alpha");
+    MLB_CHECK(check_input(context, input));
+    mlb_report_builder report = mlb_report_begin(context);
+    return mlb_report_finish(&report, mlb_report_rank_tests(&report, input), out);
+}
+
 mlb_status mlb_rank(mlb_context *context, int32_t datasets, int32_t methods,
                     const char *const *names, const double *scores, const char *const *options,
                     mlb_report **out)
@@ -247,13 +257,6 @@ mlb_status mlb_rank(mlb_context *context, int32_t datasets, int32_t methods,
     MLB_REQUIRE(context, names && scores && out);
     mlb_arguments settings;
     MLB_CHECK(mlb_options_parse(context, options, MLB_GROUPS(mlb_rank_options), &settings));
-    mlb_rank_input input = {datasets,
-                            methods,
-                            names,
-                            scores,
-                            mlb_arguments_integer(&settings, "better"),
-                            mlb_arguments_real(&settings, "alpha")};
-    MLB_CHECK(check_input(context, input));
-    mlb_report_builder report = mlb_report_begin(context);
-    return mlb_report_finish(&report, mlb_report_rank_tests(&report, input), out);
+    return mlb_rank_with(context, (mlb_rank_input){datasets, methods, names, .scores = scores},
+                         &settings, out);
 }

@@ -20,4 +20,8 @@ typedef struct mlb_rank_input {
 /* Adds the tables "ranking", "mean_ranks", "tests" and "pairs". */
 mlb_status mlb_report_rank_tests(mlb_report_builder *report, mlb_rank_input input);
 
+/* Checks the input, and takes its last two fields from the rank options. */
+mlb_status mlb_rank_with(mlb_context *context, mlb_rank_input input, const mlb_arguments *settings,
+                         mlb_report **out);
+
 #endif

@@ -1,0 +1,31 @@
+#include "files.h"
+#include "flags.h"
+#include "metrics.h"
+
+static mlb_status run(invocation *call)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *truth = NULL;
+    mlb_report *report = NULL;
+    TRY(read_data(call, call->operands[0], NULL, &truth));
+    TRY(mlb_score_file(call->context, truth, call->operands[1],
+                       options_for(call, LIST("score", "metrics")), &report));
+    if (flag_value(call, "json"))
+        TRY(print_json(call, json_with_metrics(json_object(), report)));
+    else
+        print_metrics(report, false);
+cleanup:
+    mlb_report_free(report);
+    mlb_dataset_free(truth);
+    return status;
+}
+
+const command score_command = {
+    .name = "score",
+    .usage = "TRUTH PREDICTIONS [--scores FILE]",
+    .summary = "Judge a CSV of predictions against the true labels",
+    .fewest_operands = 2,
+    .most_operands = 2,
+    .groups = LIST("score", "metrics", "read"),
+    .run = run,
+};
