@@ -1,6 +1,7 @@
 """Reference values on public data, which lives outside the project."""
 
 import json
+import math
 import os
 from pathlib import Path
 from statistics import mean
@@ -131,3 +132,33 @@ def test_tuned_thresholds_lift_macro_f1(model, least):
 def test_nominal_features_are_learned_from(name, least, model):
     found = run_json("evaluate", path(name), "--model", model, "--cv", 3)["metrics"]
     assert found["micro_f1"] > least
+
+
+def test_svm_decision_values_match_e1071():
+    run("train", path("emotions-train"), "--model", "br(base=svm(calibration=none))", "-o", "m")
+    run("predict", "m", path("emotions-test"), "--scores", "-o", "scores.csv")
+    expected = read_table(TESTS / "reference" / "emotions-svm-decision-values.csv")
+    for ours, theirs in zip(read_table("scores.csv"), expected, strict=True):
+        for label, score in ours.items():
+            decision = math.log(float(score) / (1 - float(score)))
+            assert decision == pytest.approx(float(theirs[label]), abs=0.01)
+
+
+def test_the_stacking_study_is_near_the_papers_table():
+    names = ["emotions", "yeast"]
+    models = ["--model=mlknn", "--model=brknn", "--model=iblr(k=4..26:6)"]
+    found = run_json("study", "stacking", *map(path, names), *models, "-o", "out")["table"]
+    paper = {
+        row["dataset"]: row for row in read_table(TESTS / "reference" / "stacking-paper-table2.csv")
+    }
+    for row in found:
+        for model in ("MLkNN", "BRkNN", "IBLR-ML"):
+            assert row[model] == pytest.approx(float(paper[row["dataset"]][model]), abs=0.035)
+
+
+@pytest.mark.parametrize("file", sorted(DATA.glob("*.arff.gz")), ids=lambda file: file.name)
+def test_every_file_survives_csv(file):
+    run("convert", file, "-o", "direct.arff")
+    run("convert", file, "-o", "between.csv")
+    run("convert", "between.csv", "-o", "back.arff")
+    assert Path("back.arff").read_bytes() == Path("direct.arff").read_bytes()

@@ -139,9 +139,18 @@ def test_a_test_file_with_other_columns(data, old, new, message):
     )
 
 
-@pytest.mark.parametrize("command", ["convert data.arff -o old.arff", "compare data.arff -o ."])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert data.arff -o old.arff",
+        "convert data.arff -o results.csv",
+        "convert data.arff -o old.svm",
+        "compare data.arff -o .",
+        "train data.arff --model mlknn -o old.model",
+    ],
+)
 def test_a_full_disk_leaves_old_output_alone(data, command):
-    for name in ("old.arff", "results.csv", "summary.csv"):
+    for name in ("old.arff", "old.svm", "old.model", "results.csv", "summary.csv"):
         Path(name).write_text("old")
     before = snapshot(data.parent)
     result = run(

@@ -167,3 +167,11 @@ void expect_same_rows(const mlb_dataset *a, const mlb_dataset *b)
         }
     }
 }
+
+void expect_values(const mlb_dataset *data, const double *expected, int32_t count)
+{
+    sample found = sample_of(data);
+    assert_int_equal(found.rows * found.columns, count);
+    for (int32_t cell = 0; cell < count; cell++)
+        NEAR(found.values[cell], expected[cell], 0);
+}

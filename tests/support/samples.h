@@ -41,6 +41,9 @@ static inline uint8_t *label_at(sample self, int32_t row, int32_t label)
 int32_t sample_positives(sample self, int32_t label);
 /* Bit for bit, in features, labels and carried cells. */
 void expect_same_rows(const mlb_dataset *a, const mlb_dataset *b);
+void expect_values(const mlb_dataset *data, const double *expected, int32_t count);
+#define EXPECT_VALUES(data, ...) \
+    expect_values(data, (double[]){__VA_ARGS__}, MLB_COUNT(((double[]){__VA_ARGS__})))
 /* The inverse of dataset_on_a_line()'s labelsets. */
 const char *labelsets_text(const mlb_dataset *data);
 

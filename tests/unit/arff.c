@@ -1,19 +1,8 @@
-/* What the reader makes of a file, and that the writer's files read back equal. */
+/* What the ARFF reader makes of a file, and that every writer's files read back equal. */
 #include <stdio.h>
 
 #include "data/conform.h"
 #include "support/samples.h"
-
-static void expect_values(const mlb_dataset *data, const double *expected, int32_t count)
-{
-    sample found = sample_of(data);
-    assert_int_equal(found.rows * found.columns, count);
-    for (int32_t cell = 0; cell < count; cell++)
-        NEAR(found.values[cell], expected[cell], 0);
-}
-
-#define EXPECT_VALUES(data, ...) \
-    expect_values(data, (double[]){__VA_ARGS__}, MLB_COUNT(((double[]){__VA_ARGS__})))
 
 TEST(cells_are_read_by_their_text)
 {
@@ -153,9 +142,10 @@ TEST(ignored_columns_stay_out_of_the_features)
 
 static const char *awkward_name(mlb_random *random, const mlb_names *taken)
 {
-    static const char *const pieces[] = {"a",  "?", " ",        "'",     "\"",  "\\", "%",
-                                         ",",  "{", "}",        "\n",    "\t",  "<",  "&",
-                                         "NA", "0", "\xc3\xa9", "@data", "-C 1"};
+    static const char *const pieces[] = {
+        "a",  "?",  " ",   "'",    "\"", "\\", "%",        ",",        "{",    "}",
+        "\n", "\t", "<",   "&",    "NA", "0",  "\xc3\xa9", "@data",    "-C 1", ";",
+        "|",  "\r", "1,5", "true", "#",  "=",  "sep=",     "\xc2\xa0", "1:2"};
     char *name = SCRATCH(char, 64);
     do {
         int length = 0;
@@ -167,7 +157,7 @@ static const char *awkward_name(mlb_random *random, const mlb_names *taken)
     return name;
 }
 
-static mlb_schema *awkward_schema(mlb_random *random)
+static mlb_schema *awkward_schema(mlb_random *random, int32_t roles)
 {
     mlb_schema *schema = NULL;
     OK(mlb_schema_create(context, &schema));
@@ -175,7 +165,9 @@ static mlb_schema *awkward_schema(mlb_random *random)
     for (int32_t c = 0; c < 9; c++) {
         mlb_column *column = NULL;
         OK(mlb_schema_add(schema, context, awkward_name(random, &schema->names), &column));
-        column->role = c == 4 ? MLB_LABEL : (mlb_role)mlb_random_below(random, MLB_ROLE_COUNT);
+        column->role = c == 4   ? MLB_LABEL
+                       : c == 6 ? MLB_FEATURE
+                                : (mlb_role)mlb_random_below(random, roles);
         if (column->role == MLB_CARRIED)
             column->type = c % 2 ? MLB_STRING : MLB_DATE;
         for (int32_t v = 0; column->role == MLB_FEATURE && c % 2 && v < 4; v++) {
@@ -187,9 +179,9 @@ static mlb_schema *awkward_schema(mlb_random *random)
     return schema;
 }
 
-static const mlb_dataset *awkward_dataset(mlb_random *random)
+static const mlb_dataset *awkward_dataset(mlb_random *random, int32_t roles)
 {
-    mlb_schema *schema = awkward_schema(random);
+    mlb_schema *schema = awkward_schema(random, roles);
     mlb_dataset *data = NULL;
     OK(mlb_dataset_begin(context, schema, mlb_random_below(random, 2), 0, &data));
     mlb_schema_release(schema);
@@ -218,15 +210,24 @@ static const mlb_dataset *awkward_dataset(mlb_random *random)
 
 TEST(awkward_data_survives_every_form)
 {
-    for (int32_t seed = 0; seed < 240; seed++) {
+    static const char *const forms[][4] = {{"arff", "layout=dense"},
+                                           {"arff", "layout=sparse"},
+                                           {"arff", "format=meka", "layout=dense"},
+                                           {"arff", "format=meka", "layout=sparse"},
+                                           {"dat"},
+                                           {"csv"},
+                                           {"tsv"},
+                                           {"data", "format=csv"},
+                                           {"svm"},
+                                           {"xmc"}};
+    for (int32_t seed = 0; seed < 700; seed++) {
         mlb_random random = mlb_stream_open(mlb_stream_from_seed(1), "awkward", seed);
-        const mlb_dataset *data = awkward_dataset(&random);
+        const char *const *form = forms[seed % MLB_COUNT(forms)];
+        bool carries = !strstr("svm xmc", form[0]);
+        const mlb_dataset *data = awkward_dataset(&random, carries ? MLB_ROLE_COUNT : MLB_CARRIED);
         char name[32];
-        snprintf(name, sizeof name, "%d.arff%s", seed, seed % 3 ? "" : ".gz");
-        const mlb_dataset *back =
-            round_trip(data, name,
-                       OPTIONS(seed % 2 ? "format=meka" : "format=mulan",
-                               seed / 2 % 2 ? "layout=sparse" : "layout=dense"));
+        snprintf(name, sizeof name, "%d.%s%s", seed, form[0], seed % 3 ? "" : ".gz");
+        const mlb_dataset *back = round_trip(data, name, form + 1);
         for (int32_t c = 0; c < data->schema->names.count; c++) {
             const mlb_column *before = &data->schema->columns[c];
             const mlb_column *after = mlb_schema_column(back->schema, before->role, before->place);

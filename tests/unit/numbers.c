@@ -33,6 +33,22 @@ TEST(parsing_rounds_as_strtod_does)
     }
 }
 
+/* Odd multiples of half a step between doubles, and their neighbours, of up to 20 digits. */
+TEST(ties_between_doubles_go_to_even)
+{
+    mlb_random random = {3};
+    for (int i = 0; i < 30000; i++) {
+        uint64_t tie = ((mlb_random_bits(&random) >> 10 | 1ULL << 53) | 1) << i % 11;
+        int exponent = i % 2 ? mlb_random_below(&random, 60) - 30 : -(i % 5);
+        for (int fives = 0; i % 2 == 0 && fives < -exponent && tie < UINT64_MAX / 5; fives++)
+            tie *= 5;
+        char text[40];
+        snprintf(text, sizeof text, "%llue%d", (unsigned long long)(tie + (uint64_t)(i % 3) - 1),
+                 exponent);
+        expect_as_strtod(text);
+    }
+}
+
 TEST(other_text_is_refused)
 {
     double real = 0;
@@ -105,6 +121,7 @@ TEST(sibling_streams_look_independent)
         NEAR(orders[cell / 3][cell % 3] / STREAMS, cell / 3 == cell % 3 ? 0 : 1.0 / 6, error / 2);
 }
 
-RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(other_text_is_refused),
-          CASE(every_double_survives_text), CASE(a_decimal_comma_in_the_locale_changes_nothing),
-          CASE(the_generator_is_splitmix64), CASE(sibling_streams_look_independent))
+RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(ties_between_doubles_go_to_even),
+          CASE(other_text_is_refused), CASE(every_double_survives_text),
+          CASE(a_decimal_comma_in_the_locale_changes_nothing), CASE(the_generator_is_splitmix64),
+          CASE(sibling_streams_look_independent))

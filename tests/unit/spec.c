@@ -1,5 +1,6 @@
 #include "core/random.h"
 #include "pipeline/registry.h"
+#include "spec/grid.h"
 #include "support/check.h"
 
 static void expect_text(const char *text, bool with_defaults, const char *expected)
@@ -78,6 +79,48 @@ TEST(mistakes_are_named)
     }
 }
 
+static void expect_points(const char *grid, const char *expected)
+{
+    mlb_specs points = {0};
+    mlb_string text = {0};
+    OK(mlb_specs_expand(&points, context, &mlb_algorithms, MLB_CLASSIFIER, grid));
+    for (int32_t p = 0; p < points.count; p++) {
+        OK(mlb_string_format(&text, context, p ? " " : ""));
+        OK(mlb_spec_format(points.items[p], context, false, &text));
+    }
+    assert_string_equal(text.bytes, expected);
+    free(text.bytes);
+    mlb_specs_clear(&points);
+}
+
+TEST(grids_name_their_points)
+{
+    expect_points("mlknn(k=4..9:2)", "mlknn(k=4) mlknn(k=6) mlknn(k=8)");
+    expect_points("mlknn(s=0.1..0.3:0.1)", "mlknn(s=0.1) mlknn(s=0.2) mlknn(s=0.3)");
+    expect_points("mlknn(k=[3, 1..3], scale=[sd])",
+                  "mlknn(k=3,scale=sd) mlknn(k=1,scale=sd) mlknn(k=2,scale=sd)");
+    expect_points("br(base=[logistic, svm(c=[1,2],degree=2)])",
+                  "br(base=logistic) br(base=svm(c=1,degree=2)) br(base=svm(c=2,degree=2))");
+    expect_points("cc(order=[b,a],resample=mltl+[none,mlul])",
+                  "cc(order=[b,a],resample=mltl) cc(order=[b,a],resample=mltl+mlul)");
+    static const char *const faults[][2] = {
+        {"mlknn(k=9..4)", "'9..4' is not a range"},
+        {"mlknn(k=1..5:0)", "is not a range"},
+        {"mlknn(k=1...5)", "is not a range"},
+        {"mlknn(k=[1,2)", "never closed"},
+        {"mlknn(k=[1,,2])", "expected a value"},
+        {"mlknn(k=0..2)", "k cannot be '0'"},
+        {"mlknn(k=1..1e9)", "more than 10000 points"},
+        {"mlknn(k=1..5000,s=1..5000)", "more than 10000 points"},
+        {"brknn(variant=b,threshold=[own,f1])", "decide by their own rule"}};
+    for (int32_t i = 0; i < MLB_COUNT(faults); i++) {
+        mlb_specs points = {0};
+        FAILS(mlb_specs_expand(&points, context, &mlb_algorithms, MLB_CLASSIFIER, faults[i][0]),
+              MLB_ERROR_USAGE, faults[i][1]);
+        mlb_specs_clear(&points);
+    }
+}
+
 TEST(mangled_specs_parse_or_fail_cleanly)
 {
     static const char letters[] = "(),=+. 01ekps";
@@ -99,5 +142,5 @@ TEST(mangled_specs_parse_or_fail_cleanly)
     assert_in_range(accepted, 100, 4900);
 }
 
-RUN_TESTS(CASE(specs_have_one_spelling), CASE(mistakes_are_named),
+RUN_TESTS(CASE(specs_have_one_spelling), CASE(mistakes_are_named), CASE(grids_name_their_points),
           CASE(mangled_specs_parse_or_fail_cleanly))

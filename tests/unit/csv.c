@@ -1,0 +1,237 @@
+/* What the CSV and LIBSVM readers make of a cell, a column and a file. */
+#include <stdio.h>
+
+#include "io/cell_text.h"
+#include "io/tag_list.h"
+#include "support/samples.h"
+
+static const char *put(const char *name, const char *text)
+{
+    const char *path = temporary_path(name);
+    FILE *file = fopen(path, "w");
+    EXPECT(file && fputs(text, file) >= 0 && fclose(file) == 0, "cannot write %s", path);
+    return path;
+}
+
+static const mlb_dataset *from_text(const char *text, const char *const *options)
+{
+    mlb_dataset *data = NULL;
+    OK(mlb_dataset_read(context, put("data", text), NULL, options, &data));
+    return owned(data);
+}
+
+TEST(numbers_as_spreadsheets_show_them)
+{
+    static const struct {
+        const char *text;
+        double by_point, by_comma;
+    } cases[] = {{"1.5", 1.5, NAN},
+                 {"1,5E-03", NAN, 0.0015},
+                 {"1,234", 1234, 1.234},
+                 {"0,123", NAN, 0.123},
+                 {"1,234,567.5", 1234567.5, NAN},
+                 {"1.234,5", NAN, 1234.5},
+                 {"1\xc2\xa0"
+                  "234,5",
+                  NAN, 1234.5},
+                 {"1'234.5", 1234.5, NAN},
+                 {"12,34,567", NAN, NAN},
+                 {"1234,567.8", NAN, NAN},
+                 {"7.1%", 0.071, NAN},
+                 {"-$1,200.50", -1200.5, NAN},
+                 {"$-3", -3, -3},
+                 {"3,50 €", NAN, 3.5},
+                 {"(2.5)", -2.5, NAN},
+                 {"\xe2\x88\x92"
+                  "4",
+                  -4, -4},
+                 {"(-2)", NAN, NAN},
+                 {"(2", NAN, NAN},
+                 {"--2", NAN, NAN},
+                 {"$", NAN, NAN},
+                 {"5 kg", NAN, NAN},
+                 {"1 2", NAN, NAN},
+                 {"1e", NAN, NAN},
+                 {"1.2.2024", NAN, NAN},
+                 {"", NAN, NAN}};
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        double point = NAN, comma = NAN;
+        mlb_parse_written_number(cases[i].text, '.', &point);
+        mlb_parse_written_number(cases[i].text, ',', &comma);
+        NEAR(point, cases[i].by_point, 0);
+        NEAR(comma, cases[i].by_comma, 0);
+    }
+}
+
+TEST(dates_and_what_only_looks_like_them)
+{
+    for (const char *const *text =
+             OPTIONS("2024-01-31", "2024-01-31T10:00:00Z", "1/31/2024 9:05", "31.01.2024",
+                     "31-Jan-24", "Jan 31, 2024", "31 January 2024", "09:05", "1/2/24");
+         *text; text++)
+        EXPECT(mlb_is_date(*text), "%s", *text);
+    for (const char *const *text = OPTIONS("1.2.3", "18-25", "May", "2024", "10-20-300", "n/n/y",
+                                           "y-n-n", "3 of 2024", "16:9x", "");
+         *text; text++)
+        EXPECT(!mlb_is_date(*text), "%s", *text);
+}
+
+TEST(tag_lists)
+{
+    static const char *const cases[][2] = {{" a | dark blue ||a", "<a><dark blue><a>"},
+                                           {"['a', \"it's\", 'x\\'y']", "<a><it's><x'y>"},
+                                           {"['a' 'b, c']", "<a><b, c>"},
+                                           {"[1, 2]", "<1><2>"},
+                                           {"[1 2]", "<1><2>"},
+                                           {"[dark blue]", "<dark blue>"},
+                                           {"('a',)", "<a>"},
+                                           {"{'a'}", "<a>"},
+                                           {"[]", ""},
+                                           {"set()", ""},
+                                           {"(a)|(b)", "<(a)><(b)>"},
+                                           {"[\"caf\\u00e9\\ud83d\\ude00\"]", "<café😀>"},
+                                           {"['a', 'b", NULL},
+                                           {"['a]", NULL},
+                                           {"[a, b", NULL}};
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        mlb_texts tags = {0};
+        char joined[100] = "";
+        bool sound = true;
+        OK(mlb_split_tags(context, cases[i][0], '|', &tags, &sound));
+        for (int64_t t = 0; t < tags.count; t++)
+            snprintf(joined + strlen(joined), sizeof joined - strlen(joined), "<%s>",
+                     mlb_texts_get(&tags, t));
+        mlb_texts_clear(&tags);
+        assert_string_equal(sound ? joined : "unsound", cases[i][1] ? cases[i][1] : "unsound");
+    }
+}
+
+TEST(cells_are_read_by_their_text)
+{
+    const mlb_dataset *data =
+        from_text("x; c ;flag;a;\n1.234,5;\"u;\"\"v\"\"\nw\";True;1,0;\n\n;;;;\n NA "
+                  ";N/A;TRUE;No\n-2;z;false;yes;;\n",
+                  OPTIONS("labels=a"));
+    EXPECT_VALUES(data, 1234.5, 0, 0, NAN, NAN, 0, -2, 1, 1);
+    assert_string_equal(labelsets_text(data), "1 0 1");
+    assert_string_equal(mlb_schema_find(data->schema, "c")->values.items[0], "u;\"v\"\nw");
+    assert_string_equal(warnings, "");
+}
+
+TEST(headers_are_told_from_rows)
+{
+    static const struct {
+        const char *text, *first_feature;
+        int32_t rows;
+    } cases[] = {{"1.5,red,1\n2.5,blue,0\n", "column1", 2},
+                 {"400,410,y\n1.5,2,1\n", "400", 1},
+                 {"0,1,2\n1.5,2,1\n3,4,0\n", "0", 2},
+                 {",0,1,2\n0,1.5,2,1\n", "0", 1},
+                 {"\"7\",\"8\"\n1.5,1\n", "7", 1},
+                 {"t,f\n1.5,1\n2,0\n", "t", 2},
+                 {"\"x\",\"y\"\n\"r1\",2,1\n\"r2\",3,0\n", "x", 2},
+                 {"My data\nSaved:,today\n\nx,y,z,a\n1,2,3,0\n", "x", 1},
+                 {",,1\n1,2,0\n", "column1", 2},
+                 {",x,a\n,1,0\n,2,1\n", "x", 2},
+                 {"sep=|\nx,1|a\n1|0\n", "x,1", 1}};
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        const mlb_dataset *data = from_text(cases[i].text, OPTIONS("labels=last:1"));
+        assert_string_equal(mlb_schema_column(data->schema, MLB_FEATURE, 0)->name,
+                            cases[i].first_feature);
+        assert_int_equal(data->labels.rows, cases[i].rows);
+    }
+}
+
+TEST(text_full_of_other_delimiters_does_not_mislead)
+{
+    const mlb_dataset *data = from_text("x,note,a\n1,\"a|b|c\nd|e|f\ng|h|i\nj|k|l\nm|n|o\",1\n",
+                                        OPTIONS("labels=a", "ignore=note"));
+    EXPECT_VALUES(data, 1);
+    assert_string_equal(
+        labelsets_text(from_text("x\ttags\n1\ta,b\n2\tb,c\n3\ta,c\n", OPTIONS("label-list=tags"))),
+        "110 011 101");
+    EXPECT_VALUES(from_text("1,5;1\n2,5;0\n", OPTIONS("labels=last:1")), 1.5, 2.5);
+}
+
+/* The columns show their kind only after the lines that the types are guessed from. */
+TEST(late_values_settle_a_column)
+{
+    enum { ROWS = 1500 };
+    mlb_string text = {0};
+    OK(mlb_string_format(&text, context, "number;word;mark;never;a\n"));
+    for (int32_t r = 0; r < ROWS; r++)
+        OK(mlb_string_format(&text, context, r < ROWS - 1 ? ";;1;;0\n" : "7;u;2,5;;1\n"));
+    const mlb_dataset *data = from_text(text.bytes, OPTIONS("labels=a"));
+    free(text.bytes);
+    EXPECT_VALUES(sample_dataset(sample_rows(sample_of(data), ROWS - 2, ROWS), false), NAN, NAN, 1,
+                  NAN, 7, 0, 2.5, NAN);
+    assert_int_equal(data->schema->columns[1].type, MLB_NOMINAL);
+}
+
+static const char *table_of_people(void)
+{
+    mlb_string text = {0};
+    OK(mlb_string_format(&text, context, "id,day,note,colour,x,tags\n"));
+    for (int32_t r = 0; r < 30; r++)
+        OK(mlb_string_format(&text, context, "p%d,2024-01-0%d,a few plain words %d,%s,%d,%s\n", r,
+                             1 + r % 3, r % 20, r % 2 ? "red" : "blue", r % 2, r % 3 ? "x;b" : ""));
+    const char *path = put("people.csv", text.bytes);
+    free(text.bytes);
+    return path;
+}
+
+TEST(identifiers_dates_and_free_text_are_carried)
+{
+    mlb_dataset *data = NULL;
+    OK(mlb_dataset_read(context, table_of_people(), NULL, OPTIONS("label-list=tags"), &data));
+    EXPECT_VALUES(sample_dataset(sample_rows(sample_of(owned(data)), 0, 2), false), 0, 0, 1, 1);
+    CONTAINS(warnings, "): id, day, note\n");
+    assert_string_equal(mlb_dataset_carried(data, 29, 0), "p29");
+    assert_string_equal(mlb_dataset_carried(data, 29, 2), "a few plain words 9");
+    assert_string_equal(mlb_dataset_label_name(data, 1), "tags:x");
+}
+
+TEST(nominal_by_request_keeps_its_text)
+{
+    const mlb_dataset *data =
+        from_text("zip,a\n007,1\n7,0\n7.0,0\n4+,1\nNA,0\n", OPTIONS("labels=a", "nominal=zip"));
+    EXPECT_VALUES(data, 0, 1, 1, 2, NAN);
+}
+
+TEST(libsvm_numbers)
+{
+    const mlb_dataset *data = from_text("# note\n7, 3,7 3:1.5 1:2 # more\n\n2:nan\n \n10\n", NULL);
+    EXPECT_VALUES(data, 2, 0, 1.5, 0, NAN, 0, 0, 0, 0, 0, 0, 0);
+    assert_string_equal(labelsets_text(data), "110 000 000 001");
+    assert_string_equal(mlb_dataset_label_name(data, 2), "10");
+    EXPECT_VALUES(from_text("1 3 2\n1 1:5\n", NULL), 0, 5, 0);
+    EXPECT_VALUES(from_text("1 3 2\n1 1:5 3:1\n", NULL), 5, 0, 1);
+}
+
+TEST(any_allocation_may_fail)
+{
+    mlb_dataset *data = NULL, *back = NULL;
+    const char *people = table_of_people(), *numbered = put("n.svm", "3,7 2:1\n1:2\n");
+    UNDER_FAILING_ALLOCATIONS(
+        mlb_dataset_read(context, people, NULL, OPTIONS("label-list=tags"), &data));
+    owned(data);
+    for (const char *const *name = OPTIONS("out.csv", "out.xmc"); *name; name++) {
+        const char *path = temporary_path(*name);
+        UNDER_FAILING_ALLOCATIONS(write_dataset(data, path, NULL));
+        UNDER_FAILING_ALLOCATIONS(mlb_dataset_read(context, path, NULL, NULL, &back));
+        owned(back);
+    }
+    UNDER_FAILING_ALLOCATIONS(mlb_dataset_read(context, people, data, NULL, &back));
+    owned(back);
+    UNDER_FAILING_ALLOCATIONS(mlb_dataset_read(context, numbered, NULL, NULL, &data));
+    owned(data);
+    UNDER_FAILING_ALLOCATIONS(mlb_dataset_read(context, numbered, data, NULL, &back));
+    expect_same_rows(owned(back), data);
+}
+
+RUN_TESTS(CASE(numbers_as_spreadsheets_show_them), CASE(dates_and_what_only_looks_like_them),
+          CASE(tag_lists), CASE(cells_are_read_by_their_text), CASE(headers_are_told_from_rows),
+          CASE(text_full_of_other_delimiters_does_not_mislead), CASE(late_values_settle_a_column),
+          CASE(identifiers_dates_and_free_text_are_carried),
+          CASE(nominal_by_request_keeps_its_text), CASE(libsvm_numbers),
+          CASE(any_allocation_may_fail))
