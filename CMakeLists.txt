@@ -3,6 +3,7 @@ project(manylabel VERSION 0.1.0 LANGUAGES C)
 
 option(MANYLABEL_TESTS "Build the tests (needs cmocka)" OFF)
 option(MANYLABEL_BENCH "Build the module that bench/run loads" OFF)
+option(MANYLABEL_FUZZ "Build the fuzz targets for libFuzzer (needs Clang)" OFF)
 option(MANYLABEL_WERROR "Treat warnings as errors" OFF)
 set(MANYLABEL_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -27,6 +28,10 @@ if(MANYLABEL_SANITIZE)
   add_compile_options(-fsanitize=${MANYLABEL_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${MANYLABEL_SANITIZE})
+endif()
+
+if(MANYLABEL_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)
@@ -60,6 +65,10 @@ target_link_libraries(manylabel PRIVATE manylabel_static PkgConfig::JANSSON)
 if(MANYLABEL_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(MANYLABEL_TESTS OR MANYLABEL_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 
 if(MANYLABEL_BENCH)

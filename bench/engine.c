@@ -1,4 +1,4 @@
-/* Lets the benchmark call the neighbour engine, which is not part of the public interface. */
+/* What the benchmark needs beyond the public interface. */
 #include "core/memory.h"
 #include "data/dataset.h"
 #include "kernels/kernels.h"
@@ -8,6 +8,21 @@
 MLB_API mlb_status bench_self_join(mlb_context *context, const mlb_dataset *data, int32_t k,
                                    bool scaled, int32_t *indices);
 MLB_API const char *bench_kernels(mlb_context *context);
+
+/* Calls libsvm's svm_predict_probability() on each row, and keeps the first class's. */
+MLB_API void bench_each_row(double (*predict)(const void *, const void *, double *),
+                            const void *model, const void *const *rows, int32_t count,
+                            double *scores);
+
+void bench_each_row(double (*predict)(const void *, const void *, double *), const void *model,
+                    const void *const *rows, int32_t count, double *scores)
+{
+    for (int32_t row = 0; row < count; row++) {
+        double probabilities[2];
+        predict(model, rows[row], probabilities);
+        scores[row] = probabilities[0];
+    }
+}
 
 mlb_status bench_self_join(mlb_context *context, const mlb_dataset *data, int32_t k, bool scaled,
                            int32_t *indices)

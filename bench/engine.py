@@ -92,9 +92,12 @@ class Dataset:
         return parts
 
     def copy(self) -> "Dataset":
-        data, parts = Dataset(), np.zeros(self.rows, dtype=np.int32)
+        return self.select(np.zeros(self.rows, dtype=np.int32), 0)
+
+    def select(self, parts: NDArray[np.int32], part: int) -> "Dataset":
+        data = Dataset()
         out = ctypes.byref(data.handle)
-        check(library.mlb_dataset_select(self.handle, context, address(parts), 0, True, out))
+        check(library.mlb_dataset_select(self.handle, context, address(parts), part, True, out))
         return data
 
     def labels(self) -> NDArray[np.uint8]:
@@ -119,3 +122,20 @@ class Dataset:
         finally:
             library.mlb_context_free(own)
         return indices
+
+
+class Model:
+    def __init__(self, spec: str, data: Dataset) -> None:
+        self.handle = ctypes.c_void_p()
+        out = ctypes.byref(self.handle)
+        check(library.mlb_model_fit(context, spec.encode(), data.handle, None, out))
+
+    def __del__(self) -> None:
+        library.mlb_model_free(self.handle)
+
+    def scores(self, data: Dataset) -> NDArray[np.float64]:
+        out = np.empty((data.rows, library.mlb_model_labels(self.handle)))
+        check(
+            library.mlb_model_predict(self.handle, context, data.handle, None, address(out), None)
+        )
+        return out

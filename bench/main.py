@@ -8,12 +8,18 @@ from pathlib import Path
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import engine
+import learners
 import neighbors
 import resamplers
 import splits
 
 RIVALS = ("faiss-cpu", "scikit-learn", "iterative-stratification")
-SUITES = {"neighbors": neighbors.run, "resamplers": resamplers.run, "splits": splits.run}
+SUITES = {
+    "neighbors": neighbors.run,
+    "resamplers": resamplers.run,
+    "splits": splits.run,
+    "learners": learners.run,
+}
 
 
 def describe_machine() -> None:

@@ -1,0 +1,103 @@
+"""Binary relevance beside libsvm and liblinear."""
+
+import json
+import os
+import subprocess
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_matrix
+from sklearn.linear_model import LogisticRegression
+
+import libsvm
+from engine import DATA, ROOT, Dataset, Model
+from measure import print_table, seconds
+
+SLOW_ROUNDS = 3
+
+
+def beside_libsvm(name: str, training: Dataset, test: Dataset, rounds: int) -> list[str]:
+    features, labels = training.features(), training.labels()
+    centre, spread = features.mean(0), features.std(0, ddof=1)
+    rows = libsvm.Rows((features - centre) / spread)
+    queries = libsvm.Rows((test.features() - centre) / spread)
+    ours, theirs = Model("br", training), libsvm.Machines(rows, labels)
+    gap = np.abs(ours.scores(test) - theirs.scores(queries)).mean()
+    assert gap < 0.02, f"the two disagree by {gap} on {name}"
+    fits = seconds(
+        [partial(Model, "br", training), partial(libsvm.Machines, rows, labels)],
+        min(rounds, SLOW_ROUNDS),
+    )
+    calls = seconds([partial(ours.scores, test), partial(theirs.scores, queries)], rounds)
+    return [
+        name,
+        *(cell for a, b in (fits, calls) for cell in (f"{a:.4f}", f"{b:.2f}", f"{b / a:.0f}x")),
+    ]
+
+
+def beside_liblinear(rounds: int) -> None:
+    data = Dataset.read(DATA / "bibtex-train.arff.gz")
+    features, labels = csr_matrix(data.features()), data.labels()
+
+    def rival() -> None:
+        for column in labels.T:
+            LogisticRegression(solver="liblinear").fit(features, column)
+
+    exact = LogisticRegression(solver="newton-cg", tol=1e-10)
+    optimum = [exact.fit(features, y).predict_proba(features)[:, 1] for y in labels.T[::16]]
+    gap = np.abs(Model("br(base=logistic)", data).scores(data).T[::16] - optimum).max()
+    ours, theirs = seconds(
+        [partial(Model, "br(base=logistic)", data), rival], min(rounds, SLOW_ROUNDS)
+    )
+    print_table(
+        "br(base=logistic) on bibtex's training set",
+        ["Ours, s", "liblinear, s", "Speed-up", "Largest gap from scikit-learn's optimum"],
+        [[f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x", f"{gap:.1g}"]],
+    )
+
+
+def within_budget(budget: str) -> tuple[float, float, object]:
+    """Seconds to fit, peak MiB and the metrics of br on all of tmc2007-500, in its own process."""
+    data = DATA / "tmc2007-500.arff.gz"
+    words = ["evaluate", data, "--test", data, "--model", "br", "--json", "--threads", "1"]
+    command = [ROOT / "build-bench" / "manylabel", *words, "--memory", budget]
+    with subprocess.Popen([str(word) for word in command], stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        report = json.load(process.stdout)
+        usage = os.wait4(process.pid, 0)[2]
+    return report["seconds"]["fit"], usage.ru_maxrss / 1024, report["metrics"]
+
+
+def run(rounds: int) -> None:
+    simulated = Dataset.simulate("rows=1000", "features=20", "label-count=20", "density=0.2")
+    first_700 = (np.arange(simulated.rows) >= 700).astype(np.int32)
+    cases = [
+        ("700 x 20, 20 labels", simulated.select(first_700, 0), simulated.select(first_700, 1))
+    ]
+    for name in ("yeast", "scene") if DATA.is_dir() else ():
+        training, test = (
+            Dataset.read(DATA / f"{name}-{part}.arff.gz") for part in ("train", "test")
+        )
+        cases.append((name, training, test))
+    print_table(
+        f"br with calibration, beside libsvm {libsvm.VERSION} with probabilities",
+        ["Data", "Fit, s", "libsvm, s", "Speed-up", "Predict, s", "libsvm, s", "Speed-up"],
+        [beside_libsvm(*case, rounds) for case in cases],
+    )
+    if not DATA.is_dir():
+        print("\nThe public data sets were skipped; set MANYLABEL_DATA")
+        return
+    beside_liblinear(rounds)
+    cached, whole = within_budget("1G"), within_budget("8G")
+    assert cached[2] == whole[2], "the budget changed the result"
+    print_table(
+        "br on tmc2007-500 (28,596 rows)",
+        ["--memory", "Kernel rows", "Fit, s", "Of the whole matrix's", "Peak MiB"],
+        [
+            [budget, rows, f"{time:.0f}", f"{time / whole[0]:.2f}x", f"{peak:.0f}"]
+            for budget, rows, (time, peak, _) in (
+                ("1G", "cached", cached),
+                ("8G", "whole matrix", whole),
+            )
+        ],
+    )

@@ -1,0 +1,12 @@
+# Each target replays its corpus as a test or, with MANYLABEL_FUZZ, runs under libFuzzer.
+foreach(name arff csv libsvm xml tables spec model)
+  add_executable(fuzz_${name} ${name}.c harness.c)
+  target_include_directories(fuzz_${name} PRIVATE ../src)
+  target_link_libraries(fuzz_${name} PRIVATE manylabel_static ZLIB::ZLIB)
+  if(MANYLABEL_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  endif()
+endforeach()
