@@ -57,7 +57,11 @@ static void show_progress(void *user, const char *stage, int64_t done, int64_t t
 
 static void show_warning(void *user, const char *message)
 {
-    erase_bar(user);
+    terminal *self = user;
+    if (strcmp(message, self->last_warning) == 0)
+        return;
+    snprintf(self->last_warning, sizeof self->last_warning, "%s", message);
+    erase_bar(self);
     fputs("warning: ", stderr);
     print_safely(message, stderr);
     putc('\n', stderr);

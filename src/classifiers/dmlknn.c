@@ -153,8 +153,10 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     read_arguments(self, arguments);
     mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
     MLB_CHECK(mlb_vicinity_fit(&self->rows, context, training->searches));
-    MLB_CHECK(
-        mlb_vicinity_search(&self->rows, context, NULL, training->searches, &self->self_join));
+    mlb_search self_join = {&self->rows.space, self->rows.inputs, NULL, self->rows.k,
+                            MLB_PATH_AUTO};
+    MLB_CHECK(mlb_shared_search_run(training->searches, context, self_join, self->rows.scale,
+                                    &self->self_join));
     return build_sets(self, context);
 }
 

@@ -138,7 +138,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     iblr *self = state;
     int32_t labels = training->data->labels.count;
     mlb_status status = MLB_OK;
-    mlb_neighbors self_join = {0};
+    mlb_lent_lists self_join = {0};
     regressions all = {.model = self, .most_steps = mlb_arguments_integer(arguments, "iterations")};
     self->with_features = mlb_arguments_integer(arguments, "features");
     mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
@@ -146,7 +146,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     MLB_TRY(mlb_vicinity_search(&self->rows, context, NULL, training->searches, &self_join));
     if (self->with_features)
         MLB_TRY(mlb_frame_fit(&self->frame, context, training->data, MLB_SCALE_SD, true));
-    MLB_TRY(build_design(&all, context, &self_join));
+    MLB_TRY(build_design(&all, context, &self_join.lists));
     MLB_TRY(set_penalties(&all, context, mlb_arguments_real(arguments, "ridge")));
     double fixed = 8.0 * (double)input_count(self) * labels + mlb_points_bytes(&all.design),
            each = mlb_newton_bytes(&all.design);
@@ -161,7 +161,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                  "raise ridge or iterations",
                  all.most_steps);
 cleanup:
-    mlb_neighbors_clear(&self_join);
+    mlb_lent_lists_hand_back(&self_join);
     mlb_points_clear(&all.design);
     free(all.penalties);
     return status;

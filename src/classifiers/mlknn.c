@@ -5,12 +5,12 @@
 #include "core/memory.h"
 
 mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, double smoothing,
-                               mlb_shared_search *searches, mlb_neighbors *self_join)
+                               mlb_shared_search *searches, mlb_lent_lists *self_join)
 {
     MLB_CHECK(mlb_vicinity_fit(&self->rows, context, searches));
     MLB_CHECK(mlb_vicinity_search(&self->rows, context, NULL, searches, self_join));
     return mlb_posterior_fit(&self->posterior, context, &self->rows.data->labels, self_join,
-                             smoothing);
+                             self->rows.k, smoothing);
 }
 
 mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
@@ -18,12 +18,12 @@ mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
 {
     const mlb_mlknn_layer *self = layer;
     mlb_status status = MLB_OK;
-    mlb_neighbors neighbors = {0};
+    mlb_lent_lists neighbors = {0};
     MLB_TRY(
         mlb_vicinity_search(&self->rows, context, scoring->queries, scoring->searches, &neighbors));
-    MLB_TRY(mlb_posterior_score(&self->posterior, context, &neighbors, scoring->scores));
+    MLB_TRY(mlb_posterior_score(&self->posterior, context, &neighbors.lists, scoring->scores));
 cleanup:
-    mlb_neighbors_clear(&neighbors);
+    mlb_lent_lists_hand_back(&neighbors);
     return status;
 }
 
@@ -52,20 +52,20 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     mlb_mlknn_layer *self = state;
     double smoothing = mlb_arguments_real(arguments, "s");
     mlb_status status = MLB_OK;
-    mlb_neighbors self_join = {0};
+    mlb_lent_lists self_join = {0};
     mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
     MLB_TRY(mlb_mlknn_layer_fit(self, context, smoothing, training->searches, &self_join));
     if (mlb_training_leaves_one_out(training, self->rows.k + 1)) {
         mlb_vicinity wider = self->rows;
         wider.k++;
-        mlb_neighbors_clear(&self_join);
+        mlb_lent_lists_hand_back(&self_join);
         MLB_TRY(mlb_vicinity_search(&wider, context, NULL, training->searches, &self_join));
-        MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->labels, &self_join, smoothing,
-                                            training->held_out->scores));
+        MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->labels, &self_join,
+                                            self->rows.k, smoothing, training->held_out->scores));
         training->held_out->filled = true;
     }
 cleanup:
-    mlb_neighbors_clear(&self_join);
+    mlb_lent_lists_hand_back(&self_join);
     return status;
 }
 

@@ -1,71 +1,32 @@
 #include "classifiers/posterior.h"
 
+#include "classifiers/census.h"
 #include "classifiers/votes.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 
 enum { SCORE_GRAIN = 512 };
 
-/* A[c] and B[c]. */
-typedef struct {
-    int32_t with, without;
-} tally;
-
-typedef struct {
-    tally *cells;       /* (k + 1) x labels */
-    int32_t *positives; /* per label */
-} census;
-
-static mlb_status take_census(census *self, mlb_context *context, const mlb_labels *labels,
-                              const mlb_neighbors *self_join, int32_t k)
-{
-    int64_t width = labels->count;
-    mlb_status status = MLB_OK;
-    mlb_votes votes = {0};
-    MLB_TRY(MLB_ALLOCATE(context, self->cells, ((int64_t)k + 1) * width));
-    MLB_TRY(MLB_ALLOCATE(context, self->positives, width));
-    MLB_TRY(mlb_votes_init(&votes, context, labels));
-    mlb_labels_count(labels, self->positives);
-    for (int32_t l = 0; l < width; l++)
-        self->cells[l].without = labels->rows;
-    for (int32_t row = 0; row < labels->rows; row++) {
-        mlb_votes_take(&votes, self_join, row, k);
-        for (int32_t i = 0; i < votes.present_count; i++) {
-            int32_t label = votes.present[i];
-            self->cells[label].without--;
-            self->cells[votes.counts[label] * width + label].without++;
-        }
-        mlb_labelset own = mlb_labels_row(labels, row);
-        for (int32_t i = 0; i < own.count; i++) {
-            tally *cell = &self->cells[votes.counts[own.items[i]] * width + own.items[i]];
-            *cell = (tally){cell->with + 1, cell->without - 1};
-        }
-    }
-cleanup:
-    mlb_votes_clear(&votes);
-    return status;
-}
-
-static double probability(tally seen, double m, double n, int32_t k, double s)
+static double probability(mlb_tally seen, double m, double n, int32_t k, double s)
 {
     return mlb_bayes_rule(seen.with, seen.without, m, n, s, s * (k + 1.0));
 }
 
 mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_labels *labels,
-                             const mlb_neighbors *self_join, double smoothing)
+                             const mlb_lent_lists *self_join, int32_t k, double smoothing)
 {
-    int64_t cells = ((int64_t)self_join->k + 1) * labels->count;
+    int64_t width = labels->count;
     mlb_status status = MLB_OK;
-    census seen = {0};
-    *self = (mlb_posterior){.labels = labels, .k = self_join->k};
-    MLB_TRY(MLB_ALLOCATE(context, self->table, cells));
-    MLB_TRY(take_census(&seen, context, labels, self_join, self->k));
-    for (int64_t cell = 0; cell < cells; cell++)
-        self->table[cell] = probability(seen.cells[cell], seen.positives[cell % labels->count],
-                                        labels->rows, self->k, smoothing);
+    mlb_census seen = {0};
+    *self = (mlb_posterior){.labels = labels, .k = k};
+    MLB_TRY(MLB_ALLOCATE(context, self->table, ((int64_t)k + 1) * width));
+    MLB_TRY(mlb_census_take(&seen, context, labels, self_join, k));
+    for (int32_t c = 0; c <= k; c++)
+        for (int32_t l = 0; l < width; l++)
+            self->table[c * width + l] = probability(seen.cells[c * width + l], seen.positives[l],
+                                                     labels->rows, k, smoothing);
 cleanup:
-    free(seen.cells);
-    free(seen.positives);
+    mlb_census_clear(&seen);
     return status;
 }
 
@@ -73,7 +34,7 @@ cleanup:
  */
 typedef struct {
     int32_t count;
-    tally change;
+    mlb_tally change;
 } absence;
 
 /* Without `gone`, its neighbour `row` takes `next` instead, which moves `row` to another tally. */
@@ -96,25 +57,24 @@ static void note_replacement(const mlb_labels *labels, int32_t row, int32_t gone
 }
 
 mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *labels,
-                                       const mlb_neighbors *longer_self_join, double smoothing,
+                                       const mlb_lent_lists *self_join, int32_t k, double smoothing,
                                        double *scores)
 {
-    int32_t k = longer_self_join->k - 1;
     int64_t width = labels->count;
     mlb_status status = MLB_OK;
-    census seen = {0};
+    mlb_census seen = {0};
     absence *cells = NULL;
-    MLB_TRY(take_census(&seen, context, labels, longer_self_join, k));
+    MLB_TRY(mlb_census_take(&seen, context, labels, self_join, k));
     MLB_TRY(MLB_ALLOCATE(context, cells, labels->rows * width));
     for (int32_t row = 0; row < labels->rows; row++) {
         for (int32_t n = 0; n < k; n++) {
-            mlb_labelset set = mlb_labels_row(labels, mlb_neighbors_of(longer_self_join, row)[n]);
+            mlb_labelset set = mlb_labels_row(labels, mlb_neighbors_of(&self_join->lists, row)[n]);
             for (int32_t i = 0; i < set.count; i++)
                 cells[row * width + set.items[i]].count++;
         }
     }
     for (int32_t row = 0; row < labels->rows; row++) {
-        const int32_t *list = mlb_neighbors_of(longer_self_join, row);
+        const int32_t *list = mlb_neighbors_of(&self_join->lists, row);
         MLB_TRY(mlb_check_cancelled(context));
         for (int32_t n = 0; n < k; n++)
             note_replacement(labels, row, list[n], list[k], cells);
@@ -124,17 +84,16 @@ mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *l
         for (int32_t l = 0, passed = 0; l < width; l++) {
             bool on = passed < own.count && own.items[passed] == l;
             absence cell = cells[row * width + l];
-            tally all = seen.cells[cell.count * width + l];
-            tally others = {all.with + cell.change.with - on,
-                            all.without + cell.change.without - !on};
+            mlb_tally all = seen.cells[cell.count * width + l];
+            mlb_tally others = {all.with + cell.change.with - on,
+                                all.without + cell.change.without - !on};
             scores[row * width + l] =
                 probability(others, seen.positives[l] - on, labels->rows - 1, k, smoothing);
             passed += on;
         }
     }
 cleanup:
-    free(seen.cells);
-    free(seen.positives);
+    mlb_census_clear(&seen);
     free(cells);
     return status;
 }

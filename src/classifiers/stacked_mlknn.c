@@ -20,32 +20,44 @@ static mlb_status allocate_scores(mlb_context *context, int32_t rows, int32_t la
     return MLB_ALLOCATE(context, out->values, (int64_t)rows * labels);
 }
 
+static mlb_status score_training_rows(const mlb_mlknn_layer *first, mlb_context *context,
+                                      const mlb_neighbors *self_join, int32_t layer2,
+                                      mlb_matrix *out)
+{
+    mlb_status status = MLB_OK;
+    mlb_neighbors lists = {0};
+    MLB_TRY(allocate_scores(context, self_join->rows, first->posterior.labels->count, out));
+    MLB_TRY(mlb_neighbors_prefix(self_join, context, first->rows.k, &lists));
+    if (layer2 == LAYER2_SELF)
+        mlb_neighbors_include_self(&lists);
+    MLB_TRY(mlb_posterior_score(&first->posterior, context, &lists, out->values));
+cleanup:
+    mlb_neighbors_clear(&lists);
+    return status;
+}
+
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training)
 {
     stacked_mlknn *self = state;
-    const mlb_labels *labels = &training->data->labels;
     mlb_second_layer *shared = training->second_layer;
     mlb_matrix *inputs = shared ? &shared->rows : &self->training_scores;
     mlb_status status = MLB_OK;
-    mlb_neighbors self_join = {0};
+    mlb_lent_lists self_join = {0};
     double smoothing = mlb_arguments_real(arguments, "s");
     mlb_vicinity_begin(&self->first.rows, training->data, arguments, "k1");
     mlb_vicinity_begin(&self->second.rows, training->data, arguments, "k2");
     self->second.rows.inputs = inputs;
     self->second.rows.scale = MLB_SCALE_NONE;
     MLB_TRY(mlb_mlknn_layer_fit(&self->first, context, smoothing, training->searches, &self_join));
-    if (!inputs->values) {
-        MLB_TRY(allocate_scores(context, labels->rows, labels->count, inputs));
-        if (mlb_arguments_integer(arguments, "layer2") == LAYER2_SELF)
-            mlb_neighbors_include_self(&self_join);
-        MLB_TRY(mlb_posterior_score(&self->first.posterior, context, &self_join, inputs->values));
-    }
-    mlb_neighbors_clear(&self_join);
+    if (!inputs->values)
+        MLB_TRY(score_training_rows(&self->first, context, &self_join.lists,
+                                    mlb_arguments_integer(arguments, "layer2"), inputs));
+    mlb_lent_lists_hand_back(&self_join);
     MLB_TRY(mlb_mlknn_layer_fit(&self->second, context, smoothing,
                                 shared ? &shared->searches : NULL, &self_join));
 cleanup:
-    mlb_neighbors_clear(&self_join);
+    mlb_lent_lists_hand_back(&self_join);
     return status;
 }
 

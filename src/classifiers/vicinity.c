@@ -26,10 +26,10 @@ mlb_status mlb_vicinity_fit(mlb_vicinity *self, mlb_context *context, mlb_shared
 
 mlb_status mlb_vicinity_search(const mlb_vicinity *self, mlb_context *context,
                                const mlb_matrix *queries, mlb_shared_search *searches,
-                               mlb_neighbors *out)
+                               mlb_lent_lists *out)
 {
     mlb_search request = {&self->space, self->inputs, queries, self->k, MLB_PATH_AUTO};
-    return mlb_shared_search_run(searches, context, request, self->scale, out);
+    return mlb_shared_search_lend(searches, context, request, self->scale, out);
 }
 
 mlb_status mlb_vicinity_transfer(mlb_vicinity *self, mlb_archive *archive, const mlb_stored *stored,
@@ -53,11 +53,11 @@ mlb_status mlb_vicinity_score(const mlb_vicinity *self, mlb_context *context,
                               const mlb_scoring *scoring, mlb_range_task task, const void *state)
 {
     mlb_status status = MLB_OK;
-    mlb_neighbors neighbors = {0};
-    MLB_TRY(mlb_vicinity_search(self, context, scoring->queries, scoring->searches, &neighbors));
-    MLB_TRY(mlb_parallel_ranges(context, NULL, neighbors.rows, SCORE_GRAIN, task,
-                                &(mlb_list_scoring){state, &neighbors, scoring}));
+    mlb_lent_lists found = {0};
+    MLB_TRY(mlb_vicinity_search(self, context, scoring->queries, scoring->searches, &found));
+    MLB_TRY(mlb_parallel_ranges(context, NULL, found.lists.rows, SCORE_GRAIN, task,
+                                &(mlb_list_scoring){state, &found.lists, scoring}));
 cleanup:
-    mlb_neighbors_clear(&neighbors);
+    mlb_lent_lists_hand_back(&found);
     return status;
 }

@@ -18,10 +18,10 @@ void mlb_vicinity_begin(mlb_vicinity *self, const mlb_dataset *data, const mlb_a
                         const char *k);
 /* `searches` may be NULL, here and below. */
 mlb_status mlb_vicinity_fit(mlb_vicinity *self, mlb_context *context, mlb_shared_search *searches);
-/* NULL queries give the self-join. The caller clears `out`, after a failure too. */
+/* NULL queries give the self-join. The caller hands `out` back, after a failure too. */
 mlb_status mlb_vicinity_search(const mlb_vicinity *self, mlb_context *context,
                                const mlb_matrix *queries, mlb_shared_search *searches,
-                               mlb_neighbors *out);
+                               mlb_lent_lists *out);
 /* Begins too, when loading; `inputs` is NULL for the features. */
 mlb_status mlb_vicinity_transfer(mlb_vicinity *self, mlb_archive *archive, const mlb_stored *stored,
                                  const char *k, const mlb_matrix *inputs);

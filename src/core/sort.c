@@ -1,16 +1,11 @@
 #include "core/sort.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 #include "core/random.h"
 
-enum { SHORT_LIST = 48 };
-
-static int compare_reals(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
+enum { SHORT_LIST = 24 };
 
 static int compare_integers(const void *a, const void *b)
 {
@@ -18,11 +13,9 @@ static int compare_integers(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Most lists are a row's labels, for which qsort() costs more in calls than in comparisons. */
-#define SORT(type, values, count, compare) \
-    if ((count) > SHORT_LIST) \
-        qsort(values, (size_t)(count), sizeof(type), compare); \
-    for (int64_t next = 1; (count) <= SHORT_LIST && next < (count); next++) { \
+/* Most lists are a row's labels, for which a general sort costs more than its comparisons. */
+#define INSERTION_SORT(type, values, count) \
+    for (int64_t next = 1; next < (count); next++) { \
         type value = (values)[next]; \
         int64_t at = next; \
         for (; at > 0 && (values)[at - 1] > value; at--) \
@@ -30,13 +23,46 @@ static int compare_integers(const void *a, const void *b)
         (values)[at] = value; \
     }
 
-void mlb_sort_reals(double *values, int64_t count)
+/* Moves the values below a random one, and then those equal to it, to the front. No step branches
+ * on a value. Gives where the equal ones start and end. */
+static void partition(double *values, int64_t count, mlb_random *random, int64_t bounds[2])
 {
-    SORT(double, values, count, compare_reals)
+    double pivot = values[mlb_random_bits(random) % (uint64_t)count];
+    int64_t front = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int64_t i = front; i < count; i++) {
+            double value = values[i];
+            values[i] = values[front];
+            values[front] = value;
+            front += (value < pivot) | (pass & !(value > pivot));
+        }
+        bounds[pass] = front;
+    }
 }
 
-void mlb_sort_integers(int32_t *values,
-                       int64_t count){SORT(int32_t, values, count, compare_integers)}
+void mlb_sort_reals(double *values, int64_t count)
+{
+    mlb_random random = {(uint64_t)count}; /* only the time depends on it */
+    while (count > SHORT_LIST) {
+        int64_t equal[2];
+        partition(values, count, &random, equal);
+        bool front_is_shorter = equal[0] < count - equal[1];
+        mlb_sort_reals(front_is_shorter ? values : values + equal[1],
+                       front_is_shorter ? equal[0] : count - equal[1]);
+        values += front_is_shorter ? equal[1] : 0;
+        count = front_is_shorter ? count - equal[1] : equal[0];
+    }
+    INSERTION_SORT(double, values, count)
+}
+
+void mlb_sort_integers(int32_t *values, int64_t count)
+{
+    if (count > SHORT_LIST) {
+        qsort(values, (size_t)count, sizeof *values, compare_integers);
+        return;
+    }
+    INSERTION_SORT(int32_t, values, count)
+}
 
 int32_t mlb_sort_distinct(int32_t *values, int64_t count)
 {
@@ -48,29 +74,19 @@ int32_t mlb_sort_distinct(int32_t *values, int64_t count)
     return kept;
 }
 
-/* Hoare's selection, which splits runs of equal values evenly. */
 double mlb_select_real(double *values, int64_t count, int64_t place)
 {
-    mlb_random random = {1}; /* only the time depends on it */
-    for (int64_t first = 0, last = count - 1; first < last;) {
-        double pivot =
-            values[first + (int64_t)(mlb_random_bits(&random) % (uint64_t)(last - first + 1))];
-        int64_t low = first, high = last;
-        while (low <= high) {
-            while (values[low] < pivot)
-                low++;
-            while (values[high] > pivot)
-                high--;
-            if (low <= high) {
-                double swapped = values[low];
-                values[low++] = values[high];
-                values[high--] = swapped;
-            }
-        }
-        first = place > high ? low : first;
-        last = place < low ? high : last;
+    mlb_random random = {1};
+    for (;;) {
+        int64_t equal[2];
+        partition(values, count, &random, equal);
+        if (place >= equal[0] && place < equal[1])
+            return values[place];
+        int64_t skipped = place < equal[0] ? 0 : equal[1];
+        count = place < equal[0] ? equal[0] : count - skipped;
+        values += skipped;
+        place -= skipped;
     }
-    return values[place];
 }
 
 int64_t mlb_count_at_most(const double *sorted, int64_t count, double limit)

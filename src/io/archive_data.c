@@ -38,7 +38,7 @@ static mlb_status archive_column(mlb_archive *self, mlb_schema *schema, int32_t 
                             : mlb_archive_text(self, &schema->names.items[index]));
     mlb_column *column = &schema->columns[index];
     bool feature = column->role == MLB_FEATURE;
-    int32_t role = column->role, place = column->place,
+    int32_t role = (int32_t)column->role, place = column->place,
             nominal = feature && column->type == MLB_NOMINAL;
     int32_t gathered = feature && column->open ? 1 + (int32_t)column->declared : 0;
     MLB_CHECK(mlb_archive_integers(self, &role, 1, MLB_ROLE_COUNT));

@@ -4,7 +4,17 @@
 #include <math.h>
 
 #include "core/memory.h"
+#include "core/random.h"
 #include "core/sort.h"
+
+enum { REMEMBERED_BITS = 9, REMEMBERED = 1 << REMEMBERED_BITS };
+
+static inline uint64_t slot_of(double score)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &score, sizeof bits);
+    return bits * MLB_GOLDEN_GAMMA >> (64 - REMEMBERED_BITS);
+}
 
 static void walk_down(const mlb_ranker *self, mlb_ranking *out)
 {
@@ -46,12 +56,26 @@ mlb_status mlb_ranker_rank(mlb_ranker *self, mlb_context *context, const double 
     mlb_sort_reals(self->positive_scores, positives);
     MLB_CHECK(MLB_RESERVE(context, self->negatives, self->negative_capacity, positives));
     MLB_ZERO(self->negatives, positives);
+    /* Scores from a table repeat, so a long list remembers where the last ones went. */
+    struct {
+        double score;
+        int64_t best;
+    } known[REMEMBERED];
+    bool remembers = count > 2 * REMEMBERED && positives > 2;
+    const double *sorted = self->positive_scores;
+    for (int i = 0; remembers && i < REMEMBERED; i++)
+        known[i].score = NAN;
     for (int64_t at = 0; at < count * stride; at += stride) {
-        if (truth[at] || scores[at] < self->positive_scores[0])
+        double score = scores[at];
+        if (truth[at] || score < sorted[0])
             continue;
-        int64_t best = mlb_count_at_most(self->positive_scores, positives, scores[at]) - 1;
-        self->negatives[best].reaching++;
-        self->negatives[best].level += self->positive_scores[best] == scores[at];
+        uint64_t slot = remembers ? slot_of(score) : 0;
+        if (!remembers || known[slot].score != score) {
+            known[slot].score = score;
+            known[slot].best = mlb_count_at_most(sorted, positives, score) - 1;
+        }
+        self->negatives[known[slot].best].reaching++;
+        self->negatives[known[slot].best].level += sorted[known[slot].best] == score;
     }
     walk_down(self, out);
     return MLB_OK;

@@ -10,7 +10,16 @@ typedef struct mlb_shared_search {
     int32_t largest_k;                      /* that anyone will ask for, or 0 if unknown */
     mlb_neighbors self_joins[MLB_SCALE_COUNT], query_lists[MLB_SCALE_COUNT];
     mlb_space spaces[MLB_SCALE_COUNT];
+    void *notes[MLB_SCALE_COUNT]; /* see mlb_lent_lists */
 } mlb_shared_search;
+
+/* Lists of k or more, valid until the next search or until they are handed back. */
+typedef struct mlb_lent_lists {
+    mlb_neighbors lists;
+    bool owned;
+    /* NULL, or a place to keep memory that was worked out from a shared self-join. */
+    void **note;
+} mlb_lent_lists;
 
 /* Gives what mlb_space_fit() would. */
 mlb_status mlb_shared_search_space(mlb_shared_search *self, mlb_context *context,
@@ -20,6 +29,10 @@ mlb_status mlb_shared_search_space(mlb_shared_search *self, mlb_context *context
  * `scale`. A search on other matrices, or with a NULL `self`, is simply run. */
 mlb_status mlb_shared_search_run(mlb_shared_search *self, mlb_context *context, mlb_search search,
                                  mlb_scale scale, mlb_neighbors *out);
+/* The same without a copy. The caller hands `out` back, after a failure too. */
+mlb_status mlb_shared_search_lend(mlb_shared_search *self, mlb_context *context, mlb_search search,
+                                  mlb_scale scale, mlb_lent_lists *out);
+void mlb_lent_lists_hand_back(mlb_lent_lists *self);
 void mlb_shared_search_clear(mlb_shared_search *self);
 
 #endif

@@ -15,7 +15,7 @@ static const char magic[WORD_BYTES] = {'\x89', 'M', 'L', 'B', '\r', '\n', '\x1a'
 
 static mlb_status transfer_rows(mlb_model *self, mlb_archive *archive)
 {
-    int32_t scale = self->join_scale, k = self->self_join.k;
+    int32_t scale = (int32_t)self->join_scale, k = self->self_join.k;
     MLB_CHECK(mlb_archive_word(archive, &self->stream.key));
     MLB_CHECK(mlb_archive_dataset(archive, self->schema, &self->original));
     MLB_CHECK(mlb_archive_integers(archive, &scale, 1, MLB_SCALE_COUNT));

@@ -192,6 +192,8 @@ TEST(selection_agrees_with_sorting)
         double selected = mlb_select_real(values, count, place);
         mlb_sort_reals(values, count);
         NEAR(selected, values[place], 0);
+        for (int32_t i = 1; i < count; i++)
+            assert_true(values[i - 1] <= values[i]);
     }
 }
 
