@@ -30,6 +30,7 @@ typedef struct mlb_training {
     /* If `data` was resampled: from what, and each row's parents there, its seed first. */
     const mlb_dataset *original;
     const mlb_groups *parents;
+    const char *groups;     /* NULL, or the carried column whose equal values no fold may part */
     mlb_held_out *held_out; /* NULL unless wanted */
 } mlb_training;
 
@@ -61,6 +62,7 @@ typedef struct mlb_classifier {
     const char *second_layer_k; /* the parameter, if it has such a layer */
     bool lazy;                  /* it keeps its training rows, so it can take more */
 
+    bool scores_are_ranks;
     bool fits_at_least_one; /* that option changes its scores, and not only its decisions */
 } mlb_classifier;
 

@@ -127,5 +127,6 @@ const mlb_classifier mlb_clr = {
     .score = score,
     .transfer = transfer,
     .clear = mlb_committee_clear,
+    .scores_are_ranks = true,
 
 };

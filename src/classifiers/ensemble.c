@@ -103,19 +103,38 @@ static void bar_members(const mlb_views *views, const mlb_groups *parents, bool 
     }
 }
 
-/* Out of bag, unless that leaves most rows without a voter. */
+/* Whether most rows have a voter and, since clones take a rare label's away, most of each label's.
+ */
+static mlb_status has_enough_voters(mlb_context *context, const mlb_training *training,
+                                    const bool *barred, int64_t members, bool *out)
+{
+    const mlb_labels *labels = &mlb_training_original(training)->labels;
+    int64_t *lead = NULL, rows_lead = 0;
+    MLB_CHECK(MLB_ALLOCATE(context, lead, labels->count));
+    for (int32_t row = 0; row < labels->rows; row++) {
+        int vote = memchr(barred + row * members, false, (size_t)members) ? 1 : -1;
+        mlb_labelset set = mlb_labels_row(labels, row);
+        rows_lead += vote;
+        for (int32_t i = 0; i < set.count; i++)
+            lead[set.items[i]] += vote > 0 ? 1 : -3; /* three in four must have one */
+    }
+    *out = rows_lead > 0;
+    for (int32_t l = 0; training->parents && l < labels->count; l++)
+        *out &= lead[l] >= 0;
+    free(lead);
+    return MLB_OK;
+}
+
 static mlb_status hold_out(const mlb_ensemble *self, mlb_context *context,
                            const mlb_training *training)
 {
     const mlb_matrix *rows = &mlb_training_original(training)->features;
-    int64_t members = self->committee.views.count, scored = 0;
+    int64_t members = self->committee.views.count;
     bool *barred = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, barred, rows->rows * members));
     bar_members(&self->committee.views, training->parents, barred);
-    for (int32_t row = 0; row < rows->rows; row++)
-        scored += memchr(barred + row * members, false, (size_t)members) != NULL;
-    mlb_status status = MLB_OK;
-    training->held_out->filled = 2 * scored > rows->rows;
+    mlb_status status =
+        has_enough_voters(context, training, barred, members, &training->held_out->filled);
     if (training->held_out->filled)
         status = mlb_committee_poll(&self->committee, context, rows, add_votes,
                                     &(ballot){self, barred, training->held_out->scores});

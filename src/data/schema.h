@@ -43,8 +43,8 @@ typedef struct mlb_schema {
         char separator;
     } tags;
     struct mlb_libsvm_origin {
-        bool numbered;       /* features and labels went by number */
-        bool labels_by_name; /* and a label's name is its number, not its position */
+        bool numbered; /* features and labels went by number */
+
         int32_t first_index;
     } libsvm;
 } mlb_schema;

@@ -23,6 +23,9 @@ void mlb_split_fractions(mlb_split_plan plan, double *out);
 /* Fills part_of[row]. No part is left empty. */
 mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
                           mlb_stream stream, int32_t *part_of);
+/* Five stratified folds, or one per row or group if there are fewer. */
+mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const char *groups,
+                           mlb_split_plan *out);
 /* One group per value of the named column. The caller clears `out`, after a failure too. */
 mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
                           mlb_groups *out);

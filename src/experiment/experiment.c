@@ -74,6 +74,7 @@ static mlb_status prepare(mlb_experiment *self, mlb_context *context, mlb_schedu
 static mlb_status run_trial(const mlb_experiment *self, mlb_context *context, int32_t fold,
                             mlb_trial trial)
 {
+    trial.groups = self->plan.groups;
     trial.absent = self->absent;
     trial.skip_ranking = self->skip_ranking;
     trial.outcomes = (mlb_outcomes){self->outcomes.metrics + fold, self->outcomes.seconds + fold,

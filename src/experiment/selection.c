@@ -5,7 +5,6 @@
 #include "pipeline/registry.h"
 #include "spec/options.h"
 
-enum { SELECTION_FOLDS = 5 };
 enum { SEARCH_GRID, SEARCH_GREEDY };
 static const char *const search_names[] = {"grid", "greedy", NULL};
 
@@ -132,16 +131,22 @@ mlb_status mlb_select(mlb_context *context, const mlb_specs *candidates, const m
     if (candidates->count == 1)
         return MLB_OK;
     mlb_metric metric = mlb_metric_option(settings);
-    mlb_experiment experiment = {
-        .data = data,
-        .repeats = 1,
-        .plan = {SELECTION_FOLDS, NULL, true, mlb_arguments_get(settings, "groups")->text},
-        .absent = mlb_absent_score_option(settings),
-        .skip_ranking = !mlb_metric_ranks_scores(metric),
-        .stream = mlb_stream_child(stream, "selection", 0)};
+    mlb_experiment experiment = {.data = data,
+                                 .repeats = 1,
+
+                                 .absent = mlb_absent_score_option(settings),
+                                 .skip_ranking = !mlb_metric_ranks_scores(metric),
+                                 .stream = mlb_stream_child(stream, "selection", 0)};
+    MLB_CHECK(mlb_inner_folds(context, data, mlb_arguments_get(settings, "groups")->text,
+                              &experiment.plan));
+    if (experiment.plan.parts < 2)
+        return MLB_FAIL(
+            context, MLB_ERROR_DATA,
+            "one row or group is too few to choose from a grid on; give one value, or add rows");
     mlb_status status = mlb_search_grid(&experiment, context, candidates, settings);
     if (status == MLB_ERROR_DATA)
-        mlb_prefix_error(context, "choosing from the grid on %d inner folds: ", SELECTION_FOLDS);
+        mlb_prefix_error(context,
+                         "choosing from the grid on %d inner folds: ", experiment.plan.parts);
     double least = NAN;
     for (int32_t c = 0; c < candidates->count && status == MLB_OK; c++) {
         int32_t place = find_spec(&experiment.pipelines, candidates->items[c]);
@@ -175,7 +180,10 @@ mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_datas
         mlb_select(context, &candidates, data, &settings, mlb_options_stream(&settings), &chosen));
     MLB_TRY(mlb_spec_format(chosen, context, false, &text));
     MLB_TRY(mlb_model_begin(context, text.bytes, &self));
-    MLB_TRY(mlb_model_learn(self, context, data, mlb_options_stream(&settings), &searches));
+    MLB_TRY(
+        mlb_model_learn(self, context,
+                        &(mlb_training){data, mlb_options_stream(&settings), &searches,
+                                        .groups = mlb_arguments_get(&settings, "groups")->text}));
 cleanup:
     mlb_shared_search_clear(&searches);
     mlb_specs_clear(&candidates);

@@ -115,8 +115,10 @@ static mlb_status run_same_rows(trial_run *self, mlb_schedule pipelines)
     mlb_prepared prepared = {0};
     mlb_shared_search on_resampled = {.queries = &trial->test->features,
                                       .largest_k = largest_k(pipelines, false)};
-    mlb_training original = {
-        .data = trial->training, .stream = trial->stream, .searches = &self->on_original};
+    mlb_training original = {.data = trial->training,
+                             .stream = trial->stream,
+                             .searches = &self->on_original,
+                             .groups = trial->groups};
     self->current = pipelines.steps[0].spec;
     MLB_TRY(mlb_prepare(self->context, resampler, &original, &prepared));
     if (resampler) {

@@ -22,6 +22,7 @@ typedef struct mlb_trial {
     mlb_schedule schedule;
     const mlb_dataset *training, *test; /* with the same schema */
     mlb_stream stream;
+    const char *groups; /* may be NULL */
     mlb_absent_score absent;
     bool skip_ranking;      /* leaves the metrics that rank scores undefined */
     mlb_progress *progress; /* advanced once per pipeline; may be NULL */

@@ -89,7 +89,7 @@ static mlb_status archive_origin(mlb_archive *self, mlb_schema *schema)
     int32_t separator = (unsigned char)schema->tags.separator;
     MLB_CHECK(mlb_archive_flags(self, &schema->unnamed, 1));
     MLB_CHECK(mlb_archive_flags(self, &schema->libsvm.numbered, 1));
-    MLB_CHECK(mlb_archive_flags(self, &schema->libsvm.labels_by_name, 1));
+
     MLB_CHECK(mlb_archive_integers(self, &schema->libsvm.first_index, 1, 2));
     MLB_CHECK(mlb_archive_flags(self, &tagged, 1));
     if (!tagged)

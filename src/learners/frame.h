@@ -25,7 +25,7 @@ typedef struct mlb_frame {
     mlb_row_buffer off_origin; /* the columns in which 0 is not at the origin */
 } mlb_frame;
 
-/* `centred` is for models that a shift does not change. It moves the origin to the mean or mode of
+/* `centred` moves the origin to the mean or mode of
  * columns that are mostly not 0, which keeps floats accurate and sparse rows sparse. */
 mlb_status mlb_frame_fit(mlb_frame *self, mlb_context *context, const mlb_dataset *data,
                          mlb_scale scale, bool centred);

@@ -187,8 +187,10 @@ mlb_status mlb_linear_fit(mlb_linear *self, mlb_context *context, const mlb_argu
     mlb_status status = MLB_OK;
     training all = {.linear = self, .arguments = arguments, .course = course, .kind = kind};
     self->views = course->views;
-    MLB_TRY(mlb_frame_fit(&self->frame, context, course->data, mlb_scale_argument(arguments),
-                          kind.free_intercept));
+    /* A penalised intercept moves with the origin, which only scale=none leaves at 0. */
+    bool centred = kind.free_intercept || mlb_scale_argument(arguments) != MLB_SCALE_NONE;
+    MLB_TRY(
+        mlb_frame_fit(&self->frame, context, course->data, mlb_scale_argument(arguments), centred));
     MLB_TRY(mlb_linear_allocate(self, context));
     MLB_TRY(mlb_frame_place_all(&self->frame, context, course->data, &all.points));
     MLB_TRY(MLB_ALLOCATE(context, all.penalties, (int64_t)self->inputs + 1));

@@ -95,7 +95,9 @@ mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int
                       {1 / (all[0] + 2), (all[1] + 1) / (all[1] + 2)},
                       {all[0] / fmax(1, scored[0]), all[1] / fmax(1, scored[1])}};
     double prior = log((all[1] + 1) / (all[0] + 1));
-    mlb_sigmoid flat = {NEARLY_FLAT, prior - NEARLY_FLAT * sum / fmax(1, scored[0] + scored[1])};
+    /* Centred on the unsmoothed prior, so that a cut there does not turn every row on. */
+    mlb_sigmoid flat = {NEARLY_FLAT,
+                        log(all[1] / all[0]) - NEARLY_FLAT * sum / fmax(1, scored[0] + scored[1])};
     if (scored[0] == 0 || scored[1] == 0)
         return flat;
     mlb_sigmoid fitted = descend(&given, (mlb_sigmoid){0, prior});

@@ -17,9 +17,10 @@ typedef struct mlb_sigmoid {
 /* Bounds the weights that a model file may hold, so that no sum of products overflows. */
 #define MLB_LARGEST_WEIGHT 1e100
 
-/* Maximises the likelihood of Platt's softened targets. A NaN decision is left out, and the others
- * of its class count for more, so that the class shares stay. With `keep_order` a fit that would
- * reverse the order of the decisions gives way to a nearly flat one. */
+/* Maximises the likelihood of Platt's softened targets; both classes must occur. A NaN decision is
+ * left out, and the others of its class count for more, so that the class shares stay. With
+ * `keep_order` a fit that would reverse the order of the decisions gives way to a nearly flat one.
+ */
 mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int32_t count,
                             bool keep_order);
 

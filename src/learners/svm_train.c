@@ -17,6 +17,8 @@ typedef struct {
     double view_budget;        /* bytes for each running view's matrix and caches */
     mlb_progress progress;
     atomic_int unconverged;
+    atomic_llong kept_bytes; /* of the machines */
+    int64_t memory;
 } training;
 
 typedef struct {
@@ -83,8 +85,9 @@ static mlb_status solve_round(worker *self, int32_t round, bool *converged)
     MLB_ZERO(self->smo.bounds, count);
     for (int32_t e = 0; e < exercise->problem.count; e++)
         self->smo.bounds[self->variable_of[e]] += mlb_exercise_signed_cost(exercise, e, round);
-    MLB_CHECK(mlb_smo_solve(&self->smo, self->context, &self->kernel,
-                            MLB_MAX(10000000, 100 * (int64_t)count)));
+    /* Once one round has given up, the others are not worth as long a wait. */
+    int64_t most_steps = MLB_MAX(*converged ? 10000000 : 100000, 100 * (int64_t)count);
+    MLB_CHECK(mlb_smo_solve(&self->smo, self->context, &self->kernel, most_steps));
     *converged &= self->smo.converged;
     return MLB_OK;
 }
@@ -94,6 +97,12 @@ static mlb_status keep_solution(const worker *self, mlb_machine *out)
     int32_t count = self->kernel.open.table->count, support = 0;
     for (int32_t v = 0; v < count; v++)
         support += self->smo.weights[v] != 0;
+    training *all = self->shared->training;
+    if ((all->kept_bytes += 12 * (int64_t)support) > all->memory)
+        return MLB_FAIL(self->context, MLB_ERROR_MEMORY,
+                        "the SVMs' weights outgrow the budget of %lld KiB; raise --memory, or use "
+                        "fewer models or a linear base",
+                        (long long)(all->memory / 1024));
     MLB_CHECK(MLB_ALLOCATE(self->context, out->vectors, support));
     MLB_CHECK(MLB_ALLOCATE(self->context, out->weights, support));
     for (int32_t v = 0; v < count; v++) {
@@ -114,8 +123,11 @@ static mlb_status solve_problem(worker *self, int32_t problem)
     mlb_machine *machine = &all->machines->items[exercise->model];
     bool converged = true,
          constant = mlb_exercise_is_trivial(exercise, MLB_FINAL_ROUND, &machine->bias);
-    if (!constant)
+    if (!constant) {
         MLB_CHECK(open_kernel(self, problem));
+        MLB_CHECK(solve_round(self, MLB_FINAL_ROUND, &converged));
+        MLB_CHECK(keep_solution(self, machine));
+    }
     for (int32_t round = exercise->first_round; round < MLB_FINAL_ROUND; round++) {
         double decision = 0;
         bool trivial = mlb_exercise_is_trivial(exercise, round, &decision);
@@ -127,10 +139,6 @@ static mlb_status solve_problem(worker *self, int32_t problem)
                     trivial ? decision : mlb_smo_decision(&self->smo, self->variable_of[e]);
     }
     machine->sigmoid = mlb_exercise_finish(exercise);
-    if (!constant) {
-        MLB_CHECK(solve_round(self, MLB_FINAL_ROUND, &converged));
-        MLB_CHECK(keep_solution(self, machine));
-    }
     all->unconverged += !converged;
     mlb_progress_advance(&all->progress, 1);
     return mlb_check_cancelled(self->context);
@@ -225,6 +233,7 @@ mlb_status mlb_machines_train(mlb_machines *self, mlb_context *context,
     training all = {.machines = self,
                     .arguments = arguments,
                     .course = course,
+                    .memory = context->memory,
                     .source = {points, mlb_gram_choose(points, true), self->function,
                                mlb_views_chained(views) && self->function.type != MLB_RBF,
                                kernels.learning}};

@@ -31,7 +31,7 @@ static void walk_down(const mlb_ranker *self, mlb_ranking *out)
         out->wrong_pairs += equals * (double)(negatives_as_high - self->negatives[top - 1].level);
         out->precision_sum += equals * (double)positives_as_high / (double)out->worst_rank;
         double f1 = 2 * (double)positives_as_high / (double)(out->positives + out->worst_rank);
-        if (f1 > out->best_f1) {
+        if (f1 > out->best_f1 && out->worst_rank < out->positives + out->negatives) {
             out->best_f1 = f1;
             out->best_f1_level = self->positive_scores[bottom];
         }

@@ -11,8 +11,7 @@ typedef struct mlb_ranking {
     double tied_pairs;    /* and level */
     double precision_sum; /* over positives, of the precision among all that score as high */
     int64_t worst_rank;   /* how many score as high as the lowest positive */
-    double best_f1,
-        best_f1_level; /* of any cut; the lowest score that the highest such cut takes */
+    double best_f1, best_f1_level; /* of a cut between two scores; the upper of the two */
 } mlb_ranking;
 
 /* Room that is reused from call to call. Starts zeroed. */

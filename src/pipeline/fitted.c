@@ -5,8 +5,6 @@
 #include "pipeline/resample.h"
 #include "pipeline/thresholds.h"
 
-enum { INNER_FOLDS = 5 };
-
 const mlb_spec *mlb_spec_resampler(const mlb_spec *classifier)
 {
     return mlb_arguments_get(&classifier->arguments, "resample")->spec;
@@ -44,7 +42,8 @@ static mlb_status score_inner_fold(mlb_context *context, const mlb_spec *spec,
     MLB_TRY(mlb_dataset_select(all, context, fold_of, fold, true, &inside));
     MLB_TRY(mlb_dataset_select(all, context, fold_of, fold, false, &outside));
     mlb_training inner = {.data = outside,
-                          .stream = mlb_stream_child(outer->stream, "inner fold", fold)};
+                          .stream = mlb_stream_child(outer->stream, "inner fold", fold),
+                          .groups = outer->groups};
     MLB_TRY(mlb_prepare(context, mlb_spec_resampler(spec), &inner, &prepared));
     MLB_TRY(mlb_fitted_fit(&fitted, context, spec, &prepared.training, NULL));
     scoring.queries = &inside->features;
@@ -67,11 +66,12 @@ static mlb_status score_inner_folds(mlb_context *context, const mlb_spec *spec,
                                     const mlb_training *outer, double *held_out)
 {
     const mlb_dataset *all = mlb_training_original(outer);
-    mlb_split_plan plan = {.parts = MLB_MIN(INNER_FOLDS, all->labels.rows), .stratified = true};
+    mlb_split_plan plan;
+    MLB_CHECK(mlb_inner_folds(context, all, outer->groups, &plan));
     if (plan.parts < 2)
-        return MLB_FAIL(
-            context, MLB_ERROR_DATA,
-            "one row is too few to tune a threshold on; give threshold a number, or add rows");
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "one row or group is too few to tune a threshold on; give threshold a "
+                        "number, or add rows");
     mlb_status status = MLB_OK;
     mlb_warning_callback on_warning = context->on_warning;
     int32_t *fold_of = NULL;
@@ -89,6 +89,34 @@ cleanup:
     return status;
 }
 
+/* To a learner's folds, the rows of a group are all made from its first. */
+static mlb_status trace_to_groups(mlb_context *context, const mlb_training *training,
+                                  mlb_groups *out)
+{
+    const mlb_dataset *original = mlb_training_original(training);
+    const mlb_groups *parents = training->parents;
+    int32_t rows = training->data->labels.rows;
+    mlb_status status = MLB_OK;
+    mlb_groups groups = {0};
+    int32_t *first_of = NULL;
+    MLB_TRY(mlb_group_rows(original, context, training->groups, &groups));
+    MLB_TRY(MLB_ALLOCATE(context, first_of, original->labels.rows));
+    for (int32_t g = 0; g < groups.count; g++)
+        for (int32_t m = 0; m < mlb_group_size(&groups, g); m++)
+            first_of[mlb_group_members(&groups, g)[m]] = mlb_group_members(&groups, g)[0];
+    out->count = rows;
+    MLB_TRY(MLB_ALLOCATE(context, out->starts, (int64_t)rows + 1));
+    MLB_TRY(MLB_ALLOCATE(context, out->members, parents ? parents->starts[rows] : rows));
+    for (int32_t row = 0; row <= rows; row++)
+        out->starts[row] = parents ? parents->starts[row] : row;
+    for (int64_t at = 0; at < out->starts[rows]; at++)
+        out->members[at] = first_of[parents ? parents->members[at] : at];
+cleanup:
+    mlb_groups_clear(&groups);
+    free(first_of);
+    return status;
+}
+
 mlb_status mlb_fitted_fit(mlb_fitted *self, mlb_context *context, const mlb_spec *spec,
                           const mlb_training *training, double **held_out)
 {
@@ -101,10 +129,16 @@ mlb_status mlb_fitted_fit(mlb_fitted *self, mlb_context *context, const mlb_spec
         MLB_CHECK(mlb_check_budget(context, 16 * (double)cells, "tuning the threshold"));
         MLB_CHECK(MLB_ALLOCATE(context, *held_out, cells));
         cheap.scores = *held_out;
-        own.held_out = &cheap;
+        own.held_out = training->groups ? NULL : &cheap; /* no shortcut knows of groups */
     }
     MLB_CHECK(mlb_fitted_begin(self, context, spec));
-    MLB_CHECK(self->classifier->fit(self->state, context, &spec->arguments, &own));
+    mlb_groups relatives = {0};
+    own.parents = training->groups ? &relatives : own.parents;
+    mlb_status status = training->groups ? trace_to_groups(context, training, &relatives) : MLB_OK;
+    if (status == MLB_OK)
+        status = self->classifier->fit(self->state, context, &spec->arguments, &own);
+    mlb_groups_clear(&relatives);
+    MLB_CHECK(status);
     return held_out && !cheap.filled ? score_inner_folds(context, spec, training, *held_out)
                                      : MLB_OK;
 }

@@ -17,6 +17,7 @@ static void keep_for_updates(mlb_model *self, const mlb_training *training,
                              mlb_shared_search *searches)
 {
     self->stream = training->stream;
+    self->tuned_by_groups = training->groups && mlb_spec_is_tuned(self->spec);
     self->original = mlb_dataset_retain(mlb_training_original(training));
     self->rows = mlb_dataset_retain(training->data);
     for (mlb_scale scale = 0; scale < MLB_SCALE_COUNT && self->self_join.k == 0; scale++) {
@@ -28,24 +29,21 @@ static void keep_for_updates(mlb_model *self, const mlb_training *training,
     }
 }
 
-mlb_status mlb_model_learn(mlb_model *self, mlb_context *context, const mlb_dataset *data,
-                           mlb_stream stream, mlb_shared_search *searches)
+mlb_status mlb_model_learn(mlb_model *self, mlb_context *context, const mlb_training *original)
 {
     const mlb_spec *resampler = mlb_spec_resampler(self->spec);
     mlb_status status = MLB_OK;
     mlb_prepared prepared = {0};
     double *held_out = NULL;
-    self->schema = mlb_schema_retain(data->schema);
-    searches->largest_k = resampler ? 0 : mlb_spec_neighbors(self->spec);
-    MLB_TRY(mlb_prepare(context, resampler,
-                        &(mlb_training){.data = data, .stream = stream, .searches = searches},
-                        &prepared));
+    self->schema = mlb_schema_retain(original->data->schema);
+    original->searches->largest_k = resampler ? 0 : mlb_spec_neighbors(self->spec);
+    MLB_TRY(mlb_prepare(context, resampler, original, &prepared));
     MLB_TRY(mlb_fitted_fit(&self->fitted, context, self->spec, &prepared.training,
                            mlb_spec_is_tuned(self->spec) ? &held_out : NULL));
     MLB_TRY(
         mlb_thresholds_fit(&self->thresholds, context, self->spec, &prepared.training, held_out));
     if (self->fitted.classifier->lazy)
-        keep_for_updates(self, &prepared.training, searches);
+        keep_for_updates(self, &prepared.training, original->searches);
 cleanup:
     free(held_out);
     mlb_prepared_clear(&prepared);

@@ -17,6 +17,7 @@ static mlb_status transfer_rows(mlb_model *self, mlb_archive *archive)
 {
     int32_t scale = (int32_t)self->join_scale, k = self->self_join.k;
     MLB_CHECK(mlb_archive_word(archive, &self->stream.key));
+    MLB_CHECK(mlb_archive_flags(archive, &self->tuned_by_groups, 1));
     MLB_CHECK(mlb_archive_dataset(archive, self->schema, &self->original));
     MLB_CHECK(mlb_archive_integers(archive, &scale, 1, MLB_SCALE_COUNT));
     MLB_CHECK(mlb_archive_integers(archive, &k, 1, self->original->labels.rows));
@@ -182,7 +183,9 @@ static mlb_status read_bytes(mlb_context *context, const char *path, gzFile file
     uint64_t expected = 0;
     for (int count = CHUNK_BYTES; count == CHUNK_BYTES && (uint64_t)out->length <= expected;) {
         MLB_CHECK(mlb_check_cancelled(context));
-        MLB_CHECK(mlb_check_budget(context, 2 * (double)out->length, "the model"));
+        if ((double)out->length >
+            (double)context->memory / 2) /* its size is now more than a claim */
+            MLB_CHECK(mlb_check_budget(context, 2 * (double)expected, "loading the model"));
         MLB_CHECK(MLB_RESERVE(context, out->bytes, out->capacity, out->length + CHUNK_BYTES));
         count = gzread(file, out->bytes + out->length, CHUNK_BYTES);
         int cause = errno, problem = Z_OK;

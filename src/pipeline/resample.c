@@ -33,7 +33,8 @@ mlb_status mlb_prepare(mlb_context *context, const mlb_spec *spec, const mlb_tra
     out->training = (mlb_training){.data = out->resampling.output,
                                    .stream = original->stream,
                                    .original = original->data,
-                                   .parents = &out->parents};
+                                   .parents = &out->parents,
+                                   .groups = original->groups};
     return mlb_origins_parents(&out->resampling.origins, context, &out->parents);
 }
 

@@ -106,7 +106,7 @@ static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const m
         }
         mlb_ranking ranking;
         MLB_TRY(mlb_ranker_rank(&ranker, context, scores, on, count, 1, &ranking));
-        if (ranking.best_f1 >= LEAST_USEFUL_F1)
+        if (ranking.best_f1 >= LEAST_USEFUL_F1 && ranking.negatives > 0)
             self->cuts[l] = cut_below(scores, count, ranking.best_f1_level);
     }
 cleanup:
@@ -150,6 +150,11 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                             : PLAIN_CUT;
     switch (rule) {
     case MLB_RULE_PRIOR: /* of the rows that the scores were learned from */
+        if (((const mlb_classifier *)classifier->descriptor)->scores_are_ranks)
+            mlb_warn(context,
+                     "%s scores by rank, not by probability, so threshold=prior turns most labels "
+                     "on; use threshold=f1 or cardinality",
+                     classifier->descriptor->name);
         return cut_at_priors(self, context, &training->data->labels);
     case MLB_RULE_CARDINALITY:
         return cut_for_cardinality(self, context, truth, held_out);

@@ -36,6 +36,10 @@ mlb_status mlb_model_update(const mlb_model *self, mlb_context *context, const m
                         "%s does not keep its training rows, so it cannot take more; train it "
                         "again on all rows, or use a lazy classifier such as mlknn",
                         self->spec->descriptor->name);
+    if (self->tuned_by_groups)
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "the model's threshold was tuned by --groups, which it does not keep; "
+                        "train it again on all rows");
     mlb_status status = MLB_OK;
     mlb_model *updated = NULL;
     mlb_dataset *all = NULL;
@@ -45,7 +49,8 @@ mlb_status mlb_model_update(const mlb_model *self, mlb_context *context, const m
     if (self->self_join.k > 0)
         MLB_TRY(extend_self_join(self, context, all, &searches));
     MLB_TRY(mlb_model_begin(context, self->spec_text.bytes, &updated));
-    MLB_TRY(mlb_model_learn(updated, context, all, self->stream, &searches));
+    MLB_TRY(mlb_model_learn(updated, context,
+                            &(mlb_training){all, self->stream, .searches = &searches}));
 cleanup:
     mlb_shared_search_clear(&searches);
     mlb_dataset_free(all);

@@ -29,6 +29,8 @@ TEST(the_sigmoid_zeroes_the_gradient_of_platts_likelihood)
         NEAR(by_offset, 0, 1e-3);
         mlb_sigmoid kept = mlb_sigmoid_fit(decisions, classes, count, true);
         NEAR(kept.slope, sigmoid.slope > 0 ? sigmoid.slope : 0.001, 0);
+        if (sigmoid.slope <= 0 && scale <= 0.1)
+            NEAR(mlb_sigmoid_apply(kept, -1), on / count, 1e-4);
     }
 }
 

@@ -226,9 +226,13 @@ TEST(classifiers_survive_awkward_data)
             for (int32_t cell = 0; cell < scores.rows * scores.labels; cell++)
                 EXPECT(scores.values[cell] >= 0 && scores.values[cell] <= 1, "%s gave %g", spec,
                        scores.values[cell]);
+            if (!strcmp(spec, "clr(threshold=prior)"))
+                EXPECT(strstr(warnings, "clr scores by rank"), "%s: %s", spec, warnings);
+            else
+                assert_string_equal(warnings, "");
+            warnings[0] = '\0';
         }
     }
-    assert_string_equal(warnings, "");
 }
 
 TEST(cancelling_is_obeyed)

@@ -142,13 +142,14 @@ TEST(the_families_reach_every_form)
     }
 }
 
-TEST(a_shift_changes_no_linear_or_rbf_machine)
+TEST(a_shift_changes_no_linear_or_rbf_model)
 {
     sample near = random_problem(DENSE, 3, 150), far = sample_of(sample_dataset(near, false));
     for (int32_t cell = 0; cell < far.rows * far.columns; cell++)
         far.values[cell] += 1e7;
-    for (const char *const *spec = OPTIONS("br(base=svm(kernel=linear,calibration=none))",
-                                           "br(base=svm(calibration=none))");
+    for (const char *const *spec =
+             OPTIONS("br(base=svm(kernel=linear,calibration=none))",
+                     "br(base=svm(calibration=none))", "br(base=logistic)", "br(base=linear_svm)");
          *spec; spec++)
         expect_same_predictions(fit_and_predict(*spec, near, near),
                                 fit_and_predict(*spec, far, far), 0.002);
@@ -271,7 +272,7 @@ TEST(extreme_values_give_an_error_or_a_finite_score)
 }
 
 RUN_TESTS(CASE(solutions_are_libsvms), CASE(the_families_reach_every_form),
-          CASE(a_shift_changes_no_linear_or_rbf_machine),
+          CASE(a_shift_changes_no_linear_or_rbf_model),
           CASE(unseen_nominal_values_are_at_distance_one),
           CASE(the_cache_gives_the_bits_of_the_whole_matrix),
           CASE(kernels_with_fused_products_agree_to_the_bit),

@@ -44,7 +44,7 @@ static double f1_at(sample scores, int32_t label, double cut)
     return hits ? 2 * hits / total : 0;
 }
 
-TEST(f1_takes_the_best_cut)
+TEST(f1_takes_the_best_cut_between_two_scores)
 {
     mlb_random random = {1};
     int32_t fallbacks = 0;
@@ -52,8 +52,11 @@ TEST(f1_takes_the_best_cut)
         sample scores = random_scores(&random);
         const double *cuts = tune("mlknn(threshold=f1)", scores).cuts;
         for (int32_t l = 0; l < scores.labels; l++) {
-            double best = f1_at(scores, l, -1);
+            double best = 0;
+            bool mixed = false;
             for (int32_t r = 1; r < scores.rows; r++)
+                mixed |= !*label_at(scores, r, l);
+            for (int32_t r = 1; mixed && r < scores.rows; r++)
                 best = fmax(best, f1_at(scores, l, *value_at(scores, r, l)));
             fallbacks += best < 0.1;
             NEAR(best < 0.1 ? cuts[l] : f1_at(scores, l, cuts[l]), best < 0.1 ? 0.5 : best, 0);
@@ -178,7 +181,7 @@ TEST(too_few_rows_for_inner_folds_are_explained)
                         sample_dataset(sample_mixed(1, 12, 3), false), NULL, &model),
           MLB_ERROR_DATA, "tuning the threshold on 5 inner folds: 10 neighbours need");
     FAILS(mlb_model_fit(context, "cc(threshold=f1)", dataset_on_a_line(NULL, "10"), NULL, &model),
-          MLB_ERROR_DATA, "one row is too few");
+          MLB_ERROR_DATA, "one row or group is too few");
 }
 
 TEST(selection_agrees_with_sorting)
@@ -197,8 +200,9 @@ TEST(selection_agrees_with_sorting)
     }
 }
 
-RUN_TESTS(CASE(f1_takes_the_best_cut), CASE(cardinality_comes_as_near_as_any_cut),
-          CASE(cuts_lie_midway), CASE(priors_are_those_of_the_fitted_rows),
+RUN_TESTS(CASE(f1_takes_the_best_cut_between_two_scores),
+          CASE(cardinality_comes_as_near_as_any_cut), CASE(cuts_lie_midway),
+          CASE(priors_are_those_of_the_fitted_rows),
           CASE(at_least_one_turns_on_the_first_top_label_of_empty_rows),
           CASE(leaving_one_out_is_a_fit_without_the_row),
           CASE(tuning_changes_no_score_and_compare_shares_the_fit),
