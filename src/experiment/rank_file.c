@@ -7,7 +7,8 @@
 #include "spec/options.h"
 #include "stats/rank.h"
 
-/* The first column names the data sets, unless it plainly holds scores. */
+/* The first column names the data sets, unless it plainly holds scores: whole numbers beside
+ * fractions are names. */
 static bool first_column_is_scores(const mlb_csv *csv)
 {
     const mlb_csv_survey *first = &csv->surveys[0];
@@ -17,7 +18,9 @@ static bool first_column_is_scores(const mlb_csv *csv)
          *title; title++)
         if (mlb_equal_ignoring_case(name, *title))
             return false;
-    return 2 * first->numbers > first->present &&
+    bool numbers_rows = csv->names.count > 1 && first->dots + first->commas == 0 &&
+                        first[1].dots + first[1].commas > 0;
+    return 2 * first->numbers > first->present && !numbers_rows &&
            strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) != 0;
 }
 

@@ -3,8 +3,10 @@
 #include "experiment/score_file.h"
 
 #include "core/memory.h"
+#include "core/number.h"
 #include "io/cell_text.h"
 #include "io/csv.h"
+#include "io/libsvm.h"
 #include "metrics/summary.h"
 #include "spec/options.h"
 
@@ -31,41 +33,74 @@ typedef struct {
 
 /* Tags and label numbers are known only where they occur, so there the predictions say which count.
  */
-static mlb_status choose_labels(judging *self, const mlb_csv *csv)
+static bool has_open_labels(const mlb_schema *truth)
+{
+    return truth->tags.column || (truth->libsvm.numbered && mlb_libsvm_labels_by_name(truth));
+}
+
+/* A column that the truth lacks is a label if it looks like those that it has. */
+static bool is_further_label(const mlb_schema *truth, const mlb_csv *csv, int32_t column,
+                             int32_t matched)
+{
+    const char *name = csv->names.items[column];
+    const mlb_csv_survey *own = &csv->surveys[column], *known = &csv->surveys[matched];
+    bool alike = own->switches == own->present ||
+                 (known->switches < known->present && own->dots + own->commas > 0);
+    return alike && !mlb_schema_find(truth, name) &&
+           (truth->tags.column ? strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) != 0
+                               : mlb_is_label_number(name));
+}
+
+static mlb_status add_label(mlb_schema *schema, mlb_context *context, const char *name)
+{
+    mlb_column *column = NULL;
+    MLB_CHECK(mlb_schema_add(schema, context, name, &column));
+    column->role = MLB_LABEL;
+    return MLB_OK;
+}
+
+/* Fills each true label's place among the chosen, or -1. */
+static mlb_status list_labels(const judging *self, const mlb_csv *csv, mlb_schema *chosen,
+                              int32_t *place_of)
 {
     const mlb_schema *truth = self->truth->schema;
-    bool open = truth->tags.column || truth->libsvm.labels_by_name;
-    mlb_status status = MLB_OK;
-    mlb_schema *schema = NULL;
-    mlb_name_list left_out = {0};
-    int32_t *place_of = NULL;
-    MLB_TRY(mlb_schema_create(self->context, &schema));
-    MLB_TRY(MLB_ALLOCATE(self->context, place_of, truth->counts[MLB_LABEL]));
-    for (int32_t l = 0; l < truth->counts[MLB_LABEL] + (open ? csv->names.count : 0); l++) {
-        bool true_label = l < truth->counts[MLB_LABEL];
-        const char *name = true_label ? mlb_schema_label_name(truth, l)
-                                      : csv->names.items[l - truth->counts[MLB_LABEL]];
-        bool wanted = true_label ? !open || mlb_names_find(&csv->names, name) >= 0
-                                 : !mlb_schema_find(truth, name) &&
-                                       strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) != 0;
-        mlb_column *column = NULL;
-        if (true_label)
-            place_of[l] = wanted ? schema->names.count : -1;
-        if (true_label && !wanted)
+    bool open = has_open_labels(truth);
+    mlb_name_list left_out = {0}, added = {0};
+    for (int32_t l = 0; l < truth->counts[MLB_LABEL]; l++) {
+        const char *name = mlb_schema_label_name(truth, l);
+        place_of[l] = !open || mlb_names_find(&csv->names, name) >= 0 ? chosen->names.count : -1;
+        if (place_of[l] < 0)
             mlb_name_list_add(&left_out, name);
-        if (wanted) {
-            MLB_TRY(mlb_schema_add(schema, self->context, name, &column));
-            column->role = MLB_LABEL;
+        else
+            MLB_CHECK(add_label(chosen, self->context, name));
+    }
+    if (chosen->names.count == 0)
+        return MLB_SOURCE_FAIL_AT(
+            csv->source, csv->first_line,
+            "no column is named for a true label (%s); name a column after each", left_out.text);
+    for (int32_t c = 0; open && c < csv->names.count; c++) {
+        if (is_further_label(truth, csv, c, mlb_names_find(&csv->names, chosen->names.items[0]))) {
+            mlb_name_list_add(&added, csv->names.items[c]);
+            MLB_CHECK(add_label(chosen, self->context, csv->names.items[c]));
         }
     }
-    if (left_out.count == truth->counts[MLB_LABEL])
-        MLB_TRY(MLB_SOURCE_FAIL_AT(
-            csv->source, csv->first_line,
-            "no column is named for a true label (%s); name a column after each", left_out.text));
     if (left_out.count > 0)
         mlb_warn(self->context, "%s: true labels that it has no column for are left out: %s",
                  csv->source->path, left_out.text);
-    MLB_TRY(mlb_schema_index(schema, self->context));
+    if (added.count > 0)
+        mlb_warn(self->context, "%s: these count as labels that no true row has: %s",
+                 csv->source->path, added.text);
+    return mlb_schema_index(chosen, self->context);
+}
+
+static mlb_status choose_labels(judging *self, const mlb_csv *csv)
+{
+    mlb_status status = MLB_OK;
+    mlb_schema *schema = NULL;
+    int32_t *place_of = NULL;
+    MLB_TRY(mlb_schema_create(self->context, &schema));
+    MLB_TRY(MLB_ALLOCATE(self->context, place_of, self->truth->labels.count));
+    MLB_TRY(list_labels(self, csv, schema, place_of));
     MLB_TRY(mlb_dataset_begin(self->context, schema, true, 0, &self->scored));
     for (int32_t row = 0; row < self->truth->labels.rows; row++)
         MLB_TRY(mlb_dataset_append(self->scored, self->context, (mlb_row){0},
@@ -100,21 +135,31 @@ static mlb_status check_columns(const judging *self, const mlb_csv *csv)
     return MLB_OK;
 }
 
-/* Rows go by position, so a column that both files carry must agree. An index is each file's own.
- */
-static mlb_status check_identifier(const judging *self, const mlb_csv *csv, int32_t column,
+/* Rows go by position, so an identifier that both files have must agree: carried text, or a
+ * feature's whole number. An index is each file's own. */
+static mlb_status check_identifier(const judging *self, const mlb_csv *csv, int32_t index,
                                    int32_t row)
 {
-    const mlb_column *carried = mlb_schema_find(self->truth->schema, csv->names.items[column]);
-    bool shared = carried && carried->role == MLB_CARRIED &&
-                  strncmp(carried->name, MLB_UNNAMED, strlen(MLB_UNNAMED)) != 0;
-    const char *expected = shared ? mlb_dataset_carried(self->truth, row, carried->place) : NULL;
-    if (!expected || strcmp(expected, csv->cells[column].text) == 0)
+    const mlb_column *column = mlb_schema_find(self->truth->schema, csv->names.items[index]);
+    const char *found = csv->cells[index].text, *expected = NULL;
+    mlb_number_text number;
+    int64_t whole = 0;
+    if (!column || strncmp(column->name, MLB_UNNAMED, strlen(MLB_UNNAMED)) == 0)
+        return MLB_OK;
+    if (column->role == MLB_CARRIED) {
+        expected = mlb_dataset_carried(self->truth, row, column->place);
+    } else if (column->role == MLB_FEATURE && column->type == MLB_NUMERIC &&
+               mlb_parse_integer(found, &whole)) {
+        double value = mlb_row_value(mlb_matrix_row(&self->truth->features, row), column->place);
+        number = mlb_format_real(value);
+        expected = value == floor(value) && value != (double)whole ? number.text : NULL;
+    }
+    if (!expected || strcmp(expected, found) == 0)
         return MLB_OK;
     return MLB_CSV_FAIL(csv,
                         "'%.100s' is '%.100s', but '%.100s' in that row of the truth; put both "
                         "files' rows in one order",
-                        carried->name, csv->cells[column].text, expected);
+                        column->name, found, expected);
 }
 
 static mlb_status read_row(const judging *self, mlb_csv *csv, int32_t row, double *values)

@@ -21,7 +21,8 @@ typedef struct mlb_csv_survey {
     int32_t present;           /* nor marked as missing */
     int32_t numbers, switches; /* numbers in any notation; values that a label may have */
     int32_t zeros, quoted, lists;
-    int32_t dots, commas; /* numbers that need this decimal mark */
+    int32_t digits_only, zero_padded, too_long; /* the last has more digits than a double keeps */
+    int32_t dots, commas;                       /* numbers that need this decimal mark */
 } mlb_csv_survey;
 
 /* Whether a text is known to be the name of a column. */
@@ -44,9 +45,11 @@ typedef struct mlb_csv {
     mlb_names names;
     mlb_csv_survey *surveys; /* per column */
     bool has_header;
-    int64_t first_line; /* of the header, or else of the first row */
-    int32_t width;      /* in cells, with any empty columns that pad it */
-    bool *padding;      /* per cell */
+    int64_t first_line;    /* of the header, or else of the first row */
+    int32_t width;         /* in cells, with any empty columns that pad it */
+    bool keeps_empty_rows; /* of the full width, for the owner to set */
+    int64_t first_empty_row;
+    bool *padding; /* per cell */
 } mlb_csv;
 
 /* Skips records whose cells are all empty. */

@@ -7,8 +7,9 @@
 #include "io/cell_text.h"
 #include "io/csv.h"
 
-static const char delimiters[] = "\t;,|";
-static const char *const delimiter_names[] = {"auto", "tab", "semicolon", "comma", "pipe", NULL};
+static const char delimiters[] = "\t;,| "; /* spaces are the last resort */
+static const char *const delimiter_names[] = {"auto", "tab",   "semicolon", "comma",
+                                              "pipe", "space", NULL};
 static const char *const decimal_names[] = {"auto", "point", "comma", NULL};
 static const char *const header_names[] = {"auto", "yes", "no", NULL};
 
@@ -17,7 +18,7 @@ const mlb_parameter mlb_csv_options[] = {
      .type = MLB_PARAMETER_TEXT,
      .fallback = "auto",
      .placeholder = "CHAR",
-     .help = "between the cells of a CSV: comma, semicolon, tab, pipe or any one character"},
+     .help = "between the cells of a CSV: comma, semicolon, tab, pipe, space or any one character"},
     {.name = "decimal",
      .type = MLB_PARAMETER_CHOICE,
      .fallback = "auto",
@@ -35,35 +36,38 @@ const mlb_parameter mlb_csv_options[] = {
 
 typedef struct {
     int32_t width, lines; /* the commonest number of cells, and how many lines its records cover */
-    double clean;         /* the share of cells that no other delimiter would split */
+    double clean,
+        numbers; /* the shares of cells that no other delimiter would split, and of numbers */
 } fit;
 
 static bool is_clean(const mlb_csv_cell *cell)
 {
-    return cell->quoted || !strpbrk(cell->text, delimiters) || mlb_is_any_number(cell->text);
+    return cell->quoted || !strpbrk(cell->text, "\t;,|") || mlb_is_any_number(cell->text);
 }
 
 static mlb_status try_delimiter(mlb_csv *self, int64_t first_line, fit *out)
 {
     int32_t widths[MLB_SAMPLE_LINES], lines = 0;
-    double cells = 0, clean = 0;
+    double cells = 0, clean = 0, numbers = 0;
     MLB_CHECK(mlb_csv_seek(self, first_line));
     MLB_CHECK(mlb_csv_next_record(self));
     while (self->count > 0) {
         for (int64_t line = self->line; line <= self->source->line_number; line++)
             widths[lines++] = self->malformed ? 0 : self->count;
         cells += self->count;
-        for (int32_t c = 0; c < self->count; c++)
+        for (int32_t c = 0; c < self->count; c++) {
             clean += is_clean(&self->cells[c]);
+            numbers += self->delimiter == ' ' && mlb_is_any_number(self->cells[c].text);
+        }
         MLB_CHECK(mlb_csv_next_record(self));
     }
     mlb_sort_integers(widths, lines);
-    *out = (fit){1, 0, clean / MLB_MAX(1, cells)};
+    *out = (fit){1, 0, clean / MLB_MAX(1, cells), numbers / MLB_MAX(1, cells)};
     for (int32_t first = 0, end = 0; first < lines; first = end) {
         while (end < lines && widths[end] == widths[first])
             end++;
         if (widths[first] > 1 && end - first >= out->lines)
-            *out = (fit){widths[first], end - first, out->clean};
+            *out = (fit){widths[first], end - first, out->clean, out->numbers};
     }
     return MLB_OK;
 }
@@ -86,7 +90,8 @@ static mlb_status read_option(mlb_csv *self, const char *text)
         return MLB_OK;
     return MLB_FAIL(
         self->source->context, MLB_ERROR_USAGE,
-        "--delimiter cannot be '%.40s'; give comma, semicolon, tab, pipe or one character", text);
+        "--delimiter cannot be '%.40s'; give comma, semicolon, tab, pipe, space or one character",
+        text);
 }
 
 /* Excel's line is sep=X, perhaps in quotes or padded with X. */
@@ -113,11 +118,15 @@ mlb_status mlb_csv_find_delimiter(mlb_csv *self, const mlb_arguments *settings, 
     MLB_CHECK(read_sep_line(self, first_line));
     const char known[] = {self->delimiter, '\0'};
     char chosen = known[0] ? known[0] : ',';
-    fit best = {1, 0, 2};
+    fit best = {1, 0, 2, 0};
     for (const char *candidate = known[0] ? known : delimiters; *candidate; candidate++) {
         fit found;
+        if (*candidate == ' ' && best.lines > 0)
+            break;
         self->delimiter = *candidate;
         MLB_CHECK(try_delimiter(self, *first_line, &found));
+        if (*candidate == ' ' && !known[0] && found.numbers < 0.5)
+            break; /* else one column of names would be split */
         if (found.lines > best.lines || (found.lines == best.lines && found.clean > best.clean)) {
             best = found;
             chosen = *candidate;
@@ -133,8 +142,14 @@ void mlb_csv_settle_decimal(mlb_csv *self, const bool *chosen)
     int64_t lead = 0;
     for (int32_t c = 0; c < self->names.count; c++)
         lead += !chosen || chosen[c] ? self->surveys[c].dots - self->surveys[c].commas : 0;
-    if (!self->decimal && lead != 0)
-        self->decimal = lead > 0 ? '.' : ',';
+    if (self->decimal || lead == 0)
+        return;
+    self->decimal = lead > 0 ? '.' : ',';
+    if (self->decimal == self->delimiter)
+        mlb_warn(self->source->context,
+                 "%s: a comma inside a quoted number is read as the decimal mark; if such cells "
+                 "are lists, name their column in --nominal or --ignore",
+                 self->source->path);
 }
 
 /* The first number that shows a mark decides. A point is the usual one, except where semicolons

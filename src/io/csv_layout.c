@@ -10,7 +10,7 @@ enum { HEADER_AUTO, HEADER_YES, HEADER_NO };
 enum { MOST_TITLE_ROWS = 50, MOST_RENAMED = 100 };
 
 typedef struct {
-    int32_t filled, words; /* cells with anything, and with something other than a number */
+    int32_t filled, words; /* cells with anything, and with neither a number nor a label's value */
     const char *last_word;
 } contents;
 
@@ -24,7 +24,8 @@ static contents contents_of(const mlb_csv *self)
     contents found = {0, 0, ""};
     for (int32_t c = 0; c < self->count; c++) {
         found.filled += *self->cells[c].text != '\0';
-        if (*self->cells[c].text && !mlb_is_any_number(self->cells[c].text)) {
+        if (*self->cells[c].text && !mlb_is_any_number(self->cells[c].text) &&
+            mlb_label_value(self->cells[c].text) < 0) {
             found.words++;
             found.last_word = self->cells[c].text;
         }
@@ -47,7 +48,8 @@ static mlb_status count_used_columns(mlb_csv *self, int64_t from, int32_t usual_
 
 /* A row with a single text is a title. Other rows are passed over only on the way to one that has a
  * word in every column, which can only be the header. */
-static mlb_status find_first_line(mlb_csv *self, int64_t from, int32_t usual_width)
+static mlb_status find_first_line(mlb_csv *self, int64_t from, int32_t usual_width,
+                                  bool may_have_header)
 {
     int32_t used = 0;
     int64_t first_record = 0;
@@ -62,7 +64,8 @@ static mlb_status find_first_line(mlb_csv *self, int64_t from, int32_t usual_wid
                      !(self->count == usual_width && is_known_name(self, found.last_word));
         bool full = !title && found.filled <= used && found.filled + !*self->cells[0].text >= used;
         first_record = first_record ? first_record : self->line;
-        if ((!title && !self->first_line) || (full && found.words == found.filled))
+        if ((!title && !self->first_line) ||
+            (full && may_have_header && found.words == found.filled))
             self->first_line = self->line;
         if (full)
             break;
@@ -88,6 +91,13 @@ static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
     self->switches +=
         mlb_label_value(cell->text) >= 0 || (comma && !point && (by_comma == 0 || by_comma == 1));
     self->zeros += by_point == 0 || by_comma == 0;
+    size_t digits = strspn(cell->text, "0123456789");
+    int64_t whole = 0;
+    bool digits_only = !cell->text[digits];
+    self->digits_only += digits_only;
+    self->zero_padded += digits_only && digits > 2 && cell->text[0] == '0';
+    self->too_long +=
+        digits_only && (!mlb_parse_integer(cell->text, &whole) || whole > (int64_t)1 << 53);
     self->quoted += cell->quoted;
     self->lists += !point && !comma && strpbrk(cell->text, "|;,[ ");
     self->dots += point && !comma;
@@ -177,6 +187,9 @@ static mlb_status name_columns(mlb_csv *self, int32_t unnamed_first)
         const char *name =
             self->has_header && c >= unnamed_first ? self->cells[c - unnamed_first].text : "";
         char made_up[32];
+        if (c == 0 && strncmp(name, "# ", 2) == 0 && !is_known_name(self, name) &&
+            is_known_name(self, name + 2))
+            name += 2; /* as NumPy writes a header */
         bool unnamed =
             !*name && !(self->has_header && c >= unnamed_first &&
                         self->cells[c - unnamed_first].quoted && is_known_name(self, ""));
@@ -209,7 +222,7 @@ mlb_status mlb_csv_open(mlb_csv *self, mlb_source *source, const mlb_arguments *
     *self = (mlb_csv){.source = source, .is_name = is_name, .user = user};
     source->sampling = true;
     MLB_CHECK(mlb_csv_find_delimiter(self, settings, &from, &usual_width));
-    MLB_CHECK(find_first_line(self, from, usual_width));
+    MLB_CHECK(find_first_line(self, from, usual_width, header != HEADER_NO));
     if (!self->first_line)
         return MLB_FAIL(source->context, MLB_ERROR_DATA,
                         "%s: %s; give a table with a row per example", source->path,

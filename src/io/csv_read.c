@@ -44,15 +44,15 @@ static bool is_name(const void *user, const char *text)
            is_listed(mlb_arguments_get(&reader->settings, "label-list")->text, text);
 }
 
-/* Without a header, the columns are the training data's, in its order, with or without its labels.
- */
+/* Without a header, the columns are the training data's, in its order, with or without its labels,
+ * or its features alone. */
 static mlb_status name_by_position(mlb_reader *reader, mlb_csv *csv)
 {
     const mlb_schema *like = reader->like;
     int32_t others = like->names.count - like->counts[MLB_LABEL],
             all = like->tags.column ? others + 1 : like->names.count;
     int32_t count = csv->names.count;
-    if (count != all && count != others)
+    if (count != all && count != others && count != like->counts[MLB_FEATURE])
         return MLB_SOURCE_FAIL_AT(csv->source, csv->first_line,
                                   "there is no header, and %d columns where the training data has "
                                   "%d; add a header, so that they can be matched by name",
@@ -61,7 +61,9 @@ static mlb_status name_by_position(mlb_reader *reader, mlb_csv *csv)
     for (int32_t c = 0; c < like->names.count; c++) {
         if (like->tags.column && count == all && csv->names.count == like->tags.position)
             MLB_CHECK(mlb_names_add(&csv->names, csv->source->context, like->tags.column));
-        if (like->columns[c].role != MLB_LABEL || (count == all && !like->tags.column))
+        mlb_role role = like->columns[c].role;
+        if (role == MLB_FEATURE ||
+            (role == MLB_CARRIED ? count >= others : count == all && !like->tags.column))
             MLB_CHECK(mlb_names_add(&csv->names, csv->source->context, like->columns[c].name));
     }
     return csv->names.count == count
@@ -100,6 +102,8 @@ static mlb_status add_column(mlb_reader *reader, int32_t index)
     if (strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) == 0 &&
         (index == 0 || !reader->hints.two_valued[index]))
         column->type = MLB_STRING; /* pandas' index, as a rule */
+    if (survey->too_long > 0 && survey->digits_only == survey->present)
+        column->type = MLB_STRING; /* as numbers, such identifiers would lose their last digits */
     return MLB_OK;
 }
 
@@ -136,6 +140,31 @@ static mlb_status settle_features(mlb_reader *reader)
     return MLB_OK;
 }
 
+static void warn_of_doubtful_features(const mlb_reader *reader)
+{
+    const csv_reader *self = reader->state;
+    mlb_name_list undescribed = {0}, padded = {0};
+    for (int32_t c = 0; c < self->csv.names.count; c++) {
+        const mlb_column *column = &reader->schema->columns[c];
+        if (column->role != MLB_FEATURE || !self->columns[c].guessed)
+            continue;
+        if (reader->hints.described)
+            mlb_name_list_add(&undescribed, column->name);
+        if (column->type == MLB_NUMERIC && self->csv.surveys[c].zero_padded > 0)
+            mlb_name_list_add(&padded, column->name);
+    }
+    if (undescribed.count > 0)
+        mlb_warn(reader->source.context,
+                 "%s: columns that its " MLB_SCHEMA_ENDING
+                 " file lacks are used as features: %s; if any is a label, give --labels",
+                 reader->source.path, undescribed.text);
+    if (padded.count > 0)
+        mlb_warn(reader->source.context,
+                 "%s: numbers with leading zeros are in: %s; if they are codes, name the column in "
+                 "--nominal or --ignore",
+                 reader->source.path, padded.text);
+}
+
 static mlb_status open_csv(mlb_reader *reader)
 {
     csv_reader *self = reader->state;
@@ -158,7 +187,12 @@ static mlb_status open_csv(mlb_reader *reader)
     for (int32_t c = 0; c < self->csv.names.count; c++)
         MLB_CHECK(add_column(reader, c));
     MLB_CHECK(mlb_roles_assign(reader));
-    return settle_features(reader);
+    /* With nothing but features, a row of empty cells is an example, and dropping it would shift
+     * the rest. */
+    self->csv.keeps_empty_rows = reader->skips_labels && reader->schema->counts[MLB_CARRIED] == 0;
+    MLB_CHECK(settle_features(reader));
+    warn_of_doubtful_features(reader);
+    return MLB_OK;
 }
 
 /* Spreadsheets and pandas rewrite True as TRUE, and 3 as 3.0, which are no new values. */
@@ -178,6 +212,33 @@ static const char *usual_spelling(const mlb_names *values, const char *text, cha
     return room;
 }
 
+/* A test file may write a training value another way: 1 for True, or 2,5 for 2.5. */
+static int32_t find_by_meaning(const csv_reader *self, const mlb_column *column,
+                               int32_t known_values, const char *text)
+{
+    const int32_t most_compared = 100;
+    int truth = mlb_label_value(text);
+    double number = NAN, other = 0;
+    if (text[0] != '0' || text[1] < '0' || text[1] > '9')
+        mlb_parse_written_number(text,
+                                 self->csv.decimal   ? self->csv.decimal
+                                 : strchr(text, ',') ? ','
+                                                     : '.',
+                                 &number);
+    for (int32_t v = 0; v < known_values && known_values <= most_compared; v++) {
+        const char *known = column->values.items[v];
+        bool two_valued = known_values == 2 && mlb_label_value(column->values.items[0]) +
+                                                       mlb_label_value(column->values.items[1]) ==
+                                                   1;
+        if ((two_valued && mlb_label_value(known) == truth) ||
+            (strpbrk(known, ".,") &&
+             mlb_parse_written_number(known, strchr(known, '.') ? '.' : ',', &other) &&
+             other == number))
+            return v;
+    }
+    return -1;
+}
+
 static mlb_status read_nominal(csv_reader *self, mlb_column *column, int32_t index, double *out)
 {
     mlb_csv_cell cell = self->csv.cells[index];
@@ -189,6 +250,8 @@ static mlb_status read_nominal(csv_reader *self, mlb_column *column, int32_t ind
     char room[32];
     const char *text = usual_spelling(&column->values, cell.text, room, sizeof room);
     code = mlb_names_find(&column->values, text);
+    if (code < 0)
+        code = find_by_meaning(self, column, self->columns[index].known_values, text);
     *out = code < 0 ? column->values.count : code;
     if (!self->columns[index].first_word && !mlb_is_any_number(text))
         self->columns[index].first_word = self->csv.line;
@@ -241,6 +304,11 @@ static void warn_of_unseen_values(const mlb_reader *reader)
             example = example ? example : column->values.items[self->columns[c].known_values];
         }
     }
+    if (self->csv.first_empty_row)
+        mlb_warn(reader->source.context,
+                 "%s:%lld: a row of empty cells is predicted as one whose features are all "
+                 "missing; remove such rows if they are only spacing",
+                 reader->source.path, (long long)self->csv.first_empty_row);
     if (example)
         mlb_warn(reader->source.context,
                  "%s: values that the training data lacks, such as '%.100s', are in: %s",

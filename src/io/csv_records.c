@@ -87,7 +87,10 @@ static mlb_status split_line(mlb_csv *self, bool *filled)
     self->buffer.length = self->count = 0;
     self->malformed = *filled = false;
     MLB_CHECK(make_room(self));
-    for (const char *at = self->source->line;; at++) {
+    const char *line = self->source->line;
+    if (self->delimiter == ' ' && self->line == 1 && strncmp(line, "# ", 2) == 0)
+        line += 2; /* as NumPy writes a header */
+    for (const char *at = line;; at++) {
         if (self->count == MLB_MAX_FILE_COLUMNS)
             return MLB_CSV_FAIL(
                 self,
@@ -95,7 +98,7 @@ static mlb_status split_line(mlb_csv *self, bool *filled)
                 MLB_MAX_FILE_COLUMNS);
         MLB_CHECK(
             MLB_RESERVE(self->source->context, self->cells, self->cell_capacity, self->count + 1));
-        at = skip_spaces(self, at);
+        at = skip_spaces(self, at + (self->delimiter == ' ' ? strspn(at, " ") : 0));
         mlb_csv_cell cell = {NULL, (int32_t)self->buffer.length, *at == '"'};
         self->cells[self->count++] = cell;
         if (cell.quoted)
@@ -123,6 +126,11 @@ mlb_status mlb_csv_next_record(mlb_csv *self)
             return MLB_OK;
 
         MLB_CHECK(split_line(self, &filled));
+        if (!filled && self->keeps_empty_rows && self->count == self->width &&
+            *self->source->line) {
+            self->first_empty_row = self->first_empty_row ? self->first_empty_row : self->line;
+            filled = true;
+        }
     }
     for (int32_t c = 0; c < self->count; c++)
         self->cells[c].text = self->buffer.bytes + self->cells[c].offset;

@@ -9,8 +9,14 @@
 
 /* By the source's first lines. */
 bool mlb_looks_like_libsvm(const mlb_source *source);
-/* Features count from 0 after the line of counts, and from 1 without it. */
-mlb_status mlb_libsvm_write(mlb_output *output, const mlb_dataset *data, bool with_counts);
+/* Columns that were named for their numbers keep those through any conversion. The first gives the
+ * index that features named f0, f1, ... or f1, f2, ... count from, and else `fallback`. */
+int32_t mlb_libsvm_first_index(const mlb_schema *schema, int32_t fallback);
+bool mlb_is_label_number(const char *name);
+/* Whether every label's name is its number; otherwise its position is. */
+bool mlb_libsvm_labels_by_name(const mlb_schema *schema);
+mlb_status mlb_libsvm_write(mlb_output *output, const mlb_dataset *data, int32_t first_index,
+                            bool with_counts);
 
 /* One line's numbers, as the file has them. Set `source` and zero the rest. */
 typedef struct mlb_libsvm_line {

@@ -77,7 +77,7 @@ static mlb_status read_labels(mlb_libsvm_line *self, char *word)
         double id = 0;
         if (!*item)
             continue;
-        if (!mlb_parse_real(item, &id) || id < 0 || id >= INT32_MAX || id != floor(id))
+        if (!mlb_parse_real(item, &id) || id < 0 || id >= 1e9 || id != floor(id))
             return MLB_SOURCE_FAIL(self->source,
                                    "'%.40s' is not a label's number; start the row with whole "
                                    "numbers from 0 up, as in 0,2 1:0.5",
@@ -100,6 +100,10 @@ static mlb_status read_entry(mlb_libsvm_line *self, char *word)
             "expected index:value, but found '%.40s'; put the labels first, joined by commas",
             word);
     *colon = '\0';
+    if (strcmp(word, "qid") == 0)
+        return MLB_SOURCE_FAIL(
+            self->source,
+            "the row has a query id, which only ranking files have; write the file without qid:");
     if (!mlb_parse_integer(word, &index) || index < 0 || index > MLB_MAX_FILE_COLUMNS)
         return MLB_SOURCE_FAIL(
             self->source,

@@ -22,19 +22,23 @@ typedef struct {
     int64_t row_capacity;
     int32_t lowest, highest; /* of the indices so far */
     int64_t highest_line;
-    bool unseen_features, unseen_labels, finished;
+    bool labels_by_name, unseen_features, unseen_labels, below_first, finished;
 } libsvm_reader;
 
 static mlb_status copy_training_columns(mlb_reader *reader)
 {
     const mlb_schema *like = reader->like;
-    if (!like->libsvm.numbered)
+    reader->hints.first_index =
+        mlb_libsvm_first_index(like, like->libsvm.numbered ? like->libsvm.first_index : -1);
+    if (reader->hints.first_index < 0)
         return MLB_FAIL(reader->source.context, MLB_ERROR_DATA,
-                        "%s: a LIBSVM file has no names to match the training data's by; train on "
-                        "a LIBSVM file too, or write this one with 'manylabel convert'",
+                        "%s: a LIBSVM file has no names to match the training data's by; convert "
+                        "the training data to LIBSVM and train on that, or give a file with names",
                         reader->source.path);
     for (int32_t c = 0; c < like->names.count; c++) {
         mlb_column *column = NULL;
+        if (like->columns[c].role == MLB_CARRIED)
+            continue;
         MLB_CHECK(
             mlb_schema_add(reader->schema, reader->source.context, like->columns[c].name, &column));
         column->type = like->columns[c].type == MLB_NOMINAL ? MLB_NOMINAL : MLB_NUMERIC;
@@ -44,7 +48,7 @@ static mlb_status copy_training_columns(mlb_reader *reader)
         if (like->columns[c].role == MLB_LABEL)
             MLB_CHECK(mlb_names_add(&reader->hints.outputs, reader->source.context, column->name));
     }
-    reader->hints.first_index = like->libsvm.first_index;
+
     return MLB_OK;
 }
 
@@ -57,7 +61,9 @@ static mlb_status settle_columns(mlb_reader *reader)
     self->first_index = reader->hints.first_index;
     schema->libsvm.first_index = self->first_index;
     schema->libsvm.numbered = true;
-    schema->libsvm.labels_by_name = !reader->hints.described && reader->like->libsvm.labels_by_name;
+    self->labels_by_name = true;
+    for (int32_t l = 0; l < reader->hints.outputs.count; l++)
+        self->labels_by_name &= mlb_is_label_number(reader->hints.outputs.items[l]);
     MLB_CHECK(mlb_roles_assign(reader));
     MLB_CHECK(MLB_ALLOCATE(reader->source.context, self->place_of, schema->names.count));
     MLB_CHECK(MLB_ALLOCATE(reader->source.context, self->label_place_of, schema->names.count));
@@ -116,13 +122,15 @@ static mlb_status place_labels(mlb_reader *reader)
     for (int32_t i = 0; i < self->line.label_count && !reader->skips_labels; i++) {
         int32_t id = self->line.labels[i],
                 place = id < self->indexed[MLB_LABEL] ? self->label_place_of[id] : -1;
-        if (reader->schema->libsvm.labels_by_name) {
+        bool described = id < self->indexed[MLB_LABEL];
+        if (self->labels_by_name) {
             char name[16];
             snprintf(name, sizeof name, "%d", id);
             const mlb_column *column = mlb_schema_find(reader->schema, name);
             place = column && column->role == MLB_LABEL ? column->place : -1;
+            described = column != NULL;
         }
-        if (id >= self->indexed[MLB_LABEL] && reader->hints.described)
+        if (!described && reader->hints.described)
             return refuse_undescribed(reader, "label", id);
         self->unseen_labels |= place < 0;
         self->line.labels[kept] = place;
@@ -139,9 +147,11 @@ static mlb_status place_features(mlb_reader *reader, double *scratch)
     for (int32_t e = 0; e < self->line.entry_count; e++) {
         struct mlb_libsvm_entry entry = self->line.entries[e];
         int32_t position = entry.index - self->first_index;
-        if (position < 0 || (position >= self->indexed[MLB_FEATURE] && reader->hints.described))
+        bool known = position >= 0 && position < self->indexed[MLB_FEATURE];
+        if (!known && reader->hints.described)
             return refuse_undescribed(reader, "feature", entry.index);
-        int32_t place = position < self->indexed[MLB_FEATURE] ? self->place_of[position] : -1;
+        int32_t place = known ? self->place_of[position] : -1;
+        self->below_first |= position < 0;
         self->unseen_features |= place < 0;
         if (place < 0)
             continue;
@@ -243,7 +253,7 @@ static mlb_status name_columns(mlb_reader *reader, mlb_dataset *data)
     for (int64_t at = 0; at < mlb_matrix_stored(&data->features); at++)
         data->features.indices[at] -= first;
     data->features.columns = features;
-    reader->schema->libsvm.numbered = reader->schema->libsvm.labels_by_name = true;
+    reader->schema->libsvm.numbered = true;
     reader->schema->libsvm.first_index = first;
     MLB_CHECK(name_labels(reader, &data->labels));
     return mlb_schema_index(reader->schema, reader->source.context);
@@ -261,6 +271,11 @@ static mlb_status finish(mlb_reader *reader, mlb_dataset *data)
     if (reader->rows == 0)
         return MLB_FAIL(reader->source.context, MLB_ERROR_DATA,
                         "%s: the file is empty, or has no rows; add some", reader->source.path);
+    if (self->below_first)
+        mlb_warn(reader->source.context,
+                 "%s: it has a feature 0, and the training data's start at 1; if the two files "
+                 "count differently, renumber one",
+                 reader->source.path);
     if (self->unseen_features || self->unseen_labels)
         mlb_warn(reader->source.context, "%s: %s that the training data lacks are left out",
                  reader->source.path,

@@ -8,8 +8,8 @@
 typedef struct {
     mlb_output *output;
     const mlb_dataset *data;
-    int32_t first_index;
-    int32_t *number_of[MLB_CARRIED]; /* per place: the position among the role's columns */
+    int32_t first_index, label_end;
+    int32_t *number_of[MLB_CARRIED]; /* per place */
     mlb_row_buffer row;
     double *scratch;
     int32_t *labels;
@@ -50,7 +50,7 @@ static void write_row(writer *self, int32_t row)
     mlb_output_char(self->output, '\n');
 }
 
-static mlb_status prepare(writer *self, mlb_context *context)
+static mlb_status prepare(writer *self, mlb_context *context, bool with_counts)
 {
     const mlb_schema *schema = self->data->schema;
     int32_t next[MLB_ROLE_COUNT] = {0};
@@ -70,6 +70,17 @@ static mlb_status prepare(writer *self, mlb_context *context)
         else
             self->number_of[column->role][column->place] = next[column->role]++;
     }
+    bool by_name = mlb_libsvm_labels_by_name(schema);
+    for (int32_t l = 0; l < schema->counts[MLB_LABEL]; l++) {
+        int32_t *number = &self->number_of[MLB_LABEL][l];
+        *number = by_name ? (int32_t)strtol(mlb_schema_label_name(schema, l), NULL, 10) : *number;
+        self->label_end = MLB_MAX(self->label_end, *number + 1);
+    }
+    if (with_counts && self->label_end > MLB_MAX_FILE_COLUMNS)
+        return MLB_FAIL(
+            context, MLB_ERROR_DATA,
+            "label %d is past the limit of %d for a file with a line of counts; write .svm instead",
+            self->label_end - 1, MLB_MAX_FILE_COLUMNS);
     if (lost.count > 0)
         mlb_warn(context,
                  "%s: a LIBSVM file holds only features and labels, so these columns are lost: %s",
@@ -79,16 +90,17 @@ static mlb_status prepare(writer *self, mlb_context *context)
     return mlb_row_buffer_init(&self->row, context, schema->counts[MLB_FEATURE]);
 }
 
-mlb_status mlb_libsvm_write(mlb_output *output, const mlb_dataset *data, bool with_counts)
+mlb_status mlb_libsvm_write(mlb_output *output, const mlb_dataset *data, int32_t first_index,
+                            bool with_counts)
 {
     mlb_status status = MLB_OK;
-    writer self = {.output = output, .data = data, .first_index = !with_counts};
+    writer self = {.output = output, .data = data, .first_index = first_index};
     mlb_progress progress = {0};
-    MLB_TRY(prepare(&self, output->context));
+    MLB_TRY(prepare(&self, output->context, with_counts));
     if (with_counts) {
         write_number(output, "", data->features.rows, " ");
         write_number(output, "", data->features.columns, " ");
-        write_number(output, "", data->labels.count, "\n");
+        write_number(output, "", self.label_end, "\n");
     }
     mlb_progress_begin(&progress, output->context, "Writing", data->features.rows);
     for (int32_t row = 0; row < data->features.rows; row++) {

@@ -5,7 +5,8 @@
 #include "core/text.h"
 
 bool mlb_is_bracketed_list(const char *text);
-/* Appends the tags that are not empty. `*sound` turns false for a list that is cut off. */
+/* Appends the tags that are not empty. `*sound` turns false for a list that is cut off, or holds
+ * nan. */
 mlb_status mlb_split_tags(mlb_context *context, const char *text, char separator, mlb_texts *out,
                           bool *sound);
 

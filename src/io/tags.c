@@ -23,10 +23,21 @@ static const char *cell_at(const tagging *self, int32_t row)
     return text ? text : "";
 }
 
+static int32_t count_rows_with(const tagging *self, char mark)
+{
+    const mlb_schema *like = self->reader->like;
+    int32_t count = 0;
+    for (int32_t l = 0; like && l < like->counts[MLB_LABEL]; l++)
+        if (strchr(mlb_schema_label_name(like, l), mark))
+            return 0; /* it is part of a tag */
+    for (int32_t row = 0; row < self->data->labels.rows; row++)
+        count += strchr(cell_at(self, row), mark) && !mlb_is_bracketed_list(cell_at(self, row));
+    return count;
+}
+
 /* A tag may hold any later one of these. The training data's stands unless another is in use. */
 static mlb_status choose_separator(tagging *self)
 {
-    static const char candidates[] = "|;,";
     const char *option = mlb_arguments_get(&self->reader->settings, "tag-separator")->text;
     const mlb_schema *like = self->reader->like;
     if (option && (!option[0] || option[1]))
@@ -35,19 +46,37 @@ static mlb_status choose_separator(tagging *self)
     self->separator = option                         ? option[0]
                       : like && like->tags.separator ? like->tags.separator
                                                      : ' ';
-    for (const char *candidate = candidates; !option && *candidate; candidate++) {
-        bool in_a_name = false;
-        for (int32_t l = 0; like && l < like->counts[MLB_LABEL]; l++)
-            in_a_name |= strchr(mlb_schema_label_name(like, l), *candidate) != NULL;
-        for (int32_t row = 0; !in_a_name && row < self->data->labels.rows; row++) {
-            if (!mlb_is_bracketed_list(cell_at(self, row)) &&
-                strchr(cell_at(self, row), *candidate)) {
-                self->separator = *candidate;
-                return MLB_OK;
-            }
+    int32_t rows = 0;
+    for (const char *candidate = "|;,"; !option && *candidate; candidate++) {
+        int32_t count = count_rows_with(self, *candidate);
+        if (rows == 0 && count > 0) {
+            rows = count;
+            self->separator = *candidate;
+        } else if (count > rows) {
+            mlb_warn(self->context,
+                     "%s: tags are split at '%c', though '%c' is in more rows; if that is wrong, "
+                     "give --tag-separator",
+                     self->reader->source.path, self->separator, *candidate);
         }
     }
     return MLB_OK;
+}
+
+/* Lists of one length, of nothing but 0 and 1, have a place per label; they are not tags. */
+static mlb_status refuse_indicators(const tagging *self)
+{
+    int32_t length = mlb_labels_row(&self->by_tag, 0).count;
+    bool indicators = length >= 2 && self->tags.count == 2 &&
+                      mlb_names_find(&self->tags, "0") >= 0 &&
+                      mlb_names_find(&self->tags, "1") >= 0;
+    for (int32_t row = 1; indicators && row < self->by_tag.rows; row++)
+        indicators = mlb_labels_row(&self->by_tag, row).count == length;
+    if (!indicators)
+        return MLB_OK;
+    return MLB_SOURCE_FAIL_AT(&self->reader->source, self->reader->lines.items[0],
+                              "'%.200s' holds a 0 or 1 for each of %d labels, not their names; "
+                              "write a column per label, and name those with --labels",
+                              self->reader->tag_column, length);
 }
 
 static mlb_status gather_row(tagging *self, int32_t row, mlb_texts *found, int32_t **numbers,
@@ -64,10 +93,10 @@ static mlb_status gather_row(tagging *self, int32_t row, mlb_texts *found, int32
     mlb_texts_rewind(found);
     MLB_CHECK(mlb_split_tags(self->context, text, self->separator, found, &sound));
     if (!sound)
-        return MLB_SOURCE_FAIL_AT(
-            &self->reader->source, line,
-            "'%.200s' is '%.60s', which is not a whole list; write it like ['a', 'b'] or a|b",
-            self->reader->tag_column, text);
+        return MLB_SOURCE_FAIL_AT(&self->reader->source, line,
+                                  "'%.200s' is '%.60s', which is not a whole list of tags; write "
+                                  "it like ['a', 'b'] or a|b",
+                                  self->reader->tag_column, text);
     MLB_CHECK(MLB_RESERVE(self->context, *numbers, *capacity, found->count));
     for (int64_t t = 0; t < found->count; t++) {
         int32_t known = mlb_names_find(&self->tags, mlb_texts_get(found, t));
@@ -196,6 +225,7 @@ mlb_status mlb_tags_to_labels(mlb_reader *reader, mlb_dataset *data)
                     .place = mlb_schema_find(data->schema, reader->tag_column)->place};
     MLB_TRY(choose_separator(&self));
     MLB_TRY(gather(&self));
+    MLB_TRY(refuse_indicators(&self));
     MLB_TRY(drop_tag_column(&self));
     MLB_TRY(MLB_ALLOCATE(context, self.label_of, self.tags.count));
     MLB_TRY(reader->like ? label_as_training(&self, reader->like) : label_every_tag(&self));

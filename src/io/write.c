@@ -80,13 +80,14 @@ cleanup:
 static mlb_status add_with_schema(mlb_writer *self, mlb_context *context, const mlb_dataset *data,
                                   const char *path, format chosen)
 {
+    int32_t first_index =
+        chosen >= LIBSVM ? mlb_libsvm_first_index(data->schema, chosen == LIBSVM) : -1;
     mlb_output *output = NULL;
     MLB_CHECK(mlb_writer_open(self, context, path, &output));
-    MLB_CHECK(chosen >= LIBSVM ? mlb_libsvm_write(output, data, chosen == XMC)
+    MLB_CHECK(chosen >= LIBSVM ? mlb_libsvm_write(output, data, first_index, chosen == XMC)
                                : mlb_csv_write(output, data, chosen == TSV ? '\t' : ','));
     MLB_CHECK(mlb_output_close(output));
-    return mlb_schema_file_write(self, context, path, data,
-                                 chosen >= LIBSVM ? chosen == LIBSVM : -1);
+    return mlb_schema_file_write(self, context, path, data, first_index);
 }
 
 mlb_status mlb_writer_add_dataset(mlb_writer *self, mlb_context *context, const mlb_dataset *data,

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import os
+import random
 import re
 import struct
 import subprocess
@@ -141,8 +142,54 @@ def test_the_training_file_fixes_libsvm_numbers():
     assert '"subset_accuracy": 1' in result.stdout
     assert "features and labels that the training data lacks" in result.stderr
     run("train", "test.svm", "--model", "brknn(k=1)", "-o", "m.model")
-    assert run("predict", "m.model", "train.svm", status=1).stderr.count(
-        "train.svm:1: feature 0 does not fit"
+    assert "it has a feature 0" in run("predict", "m.model", "train.svm").stderr
+
+
+def test_a_row_without_values_keeps_its_place():
+    train("br")
+    Path("gap.csv").write_text("x,y,colour\n1,9,red\n,,\n\n2,9,red\n")
+    result = run("predict", "m.model", "gap.csv")
+    assert len(result.stdout.splitlines()) == 4
+    assert "gap.csv:3: a row of empty cells" in result.stderr
+
+
+def test_an_index_among_the_predictions_is_no_label_but_must_agree():
+    Path("truth.csv").write_text("sample,t\n5,a\n3,b\n")
+    Path("on.csv").write_text("row,sample,a,b\n7,5,1,0\n8,3,0,1\n")
+    assert run_json("score", "truth.csv", "on.csv", "--label-list", "t")["metrics"]["macro_f1"] == 1
+    Path("on.csv").write_text("sample,a,b\n3,0,1\n5,1,0\n")
+    assert (
+        "'sample' is '3', but '5'"
+        in run("score", "truth.csv", "on.csv", "--label-list", "t", status=1).stderr
+    )
+
+
+def test_groups_hold_in_tuning_and_calibration():
+    """Groups of near-copies with random labels: only a leak can make a model sure of itself."""
+    generator = random.Random(1)
+    rows = ["g,x,y,z,a"]
+    for group in range(60):
+        centre, label = [generator.gauss(0, 1) for _ in range(3)], int(group % 3 == 0)
+        rows += [
+            ",".join(map(str, [group, *(c + generator.gauss(0, 0.001) for c in centre), label]))
+            for _ in range(6)
+        ]
+    Path("copies.csv").write_text("\n".join(rows))
+
+    def mean_on(spec, option, *scores):
+        train(spec, "copies.csv", "--labels", "a", option, "g")
+        on = [float(row["a"]) for row in predict("m.model", "copies.csv", *scores)]
+        return sum(value for row, value in zip(rows[1:], on, strict=True) if row[-1] == "0") / 240
+
+    sharp = "br(base=svm(gamma=100))"
+    assert (
+        mean_on(sharp, "--ignore", "--scores") < 0.05 < 0.2 < mean_on(sharp, "--groups", "--scores")
+    )
+    tuned = "brknn(k=9,threshold=f1)"
+    assert mean_on(tuned, "--ignore") == 0 < mean_on(tuned, "--groups")
+    assert (
+        "tuned by --groups"
+        in run("update", "m.model", "copies.csv", "-o", "m.model", status=2).stderr
     )
 
 

@@ -184,7 +184,7 @@ def test_first_values_of_the_shared_cases():
         ('x,a\n"u\nv",0\n"w,1\n', "", ":4: the quote that opens cell 1 is never closed"),
         ('x,a\n"u"v,0\nw,1\n', "", ":2: 'v,0' follows the closing quote"),
         ("x,x,a\n1,2,0\n", "", ":1: two columns are named 'x'"),
-        ("x a\n1 0\n", "", ":1: there is only one column; .*--delimiter"),
+        ("x:a\n1:0\n", "", ":1: there is only one column; .*--delimiter"),
         (
             "x,,a\n" + "1,,0\n" * 1200 + "1,2,0\n",
             "",
@@ -192,12 +192,17 @@ def test_first_values_of_the_shared_cases():
         ),
         ("x,t\n1,a\n2,?\n", "--label-list t", ":3: 't' is '\\?', so the row's labels are unknown"),
         ("x,t\n1,\"['a', 'b\"\n", "--label-list t", ":2: 't' is .*, which is not a whole list"),
+        (
+            "x,t\n1,[1 0 1]\n2,[0 0 1]\n",
+            "--label-list t",
+            ":2: 't' holds a 0 or 1 for each of 3 labels",
+        ),
         ("x,a,b\n1.5,0,1\n", "--quiet", ": nothing says .* try --labels last:2"),
         ("x,t\n1.5,a|b\n", "--quiet", ": nothing says .*'t' may list them, so try --label-list"),
         ("PK\x03\x04", "", ": this is a workbook .*save the sheet as CSV"),
         ("1 1:1\n-1 2:1\n", "--quiet", ":2: '-1' is not a label's number"),
         ("1 1:1\n1 2:1 2:3\n", "--quiet", ":2: feature 2 is given twice"),
-        ("1 1:1\n1 1:2\n1 qid:3 2:1\n", "--quiet", ":3: 'qid' is not a feature's index"),
+        ("1 1:1\n1 1:2\n1 qid:3 2:1\n", "--quiet", ":3: the row has a query id"),
         ("1 1:1\n1 2:inf\n", "--quiet", ":2: feature 2 is 'inf'"),
         ("1 1:1\n1 2 2:1\n", "--quiet", ":2: expected index:value, but found '2'"),
         ("3 2 2\n1 0:1\n", "--quiet", ":1: this line gives 3 rows, but the file has 1"),
@@ -227,6 +232,8 @@ def test_options_settle_what_is_ambiguous():
             "453{}1",
             "'start_date' is used as a numeric feature; if it holds a spreadsheet's dates",
         ),
+        ("zip", "0050{}", "numbers with leading zeros are in: zip"),
+        ("choices", '"1,{}"', "a comma inside a quoted number is read as the decimal mark"),
         (
             "weight",
             "1{}kg",
@@ -246,7 +253,7 @@ def test_a_schema_file_gives_way_to_edits():
     Path("in.csv").write_text("c,x,a\n2,1.5,1\n1,2.5,0\n")
     run("convert", "in.csv", "--labels", "a", "--nominal", "c", "-o", "out.csv")
     Path("out.csv").write_text("a;new;c\n1;0,5;3\n0;1,5;1\n")
-    run("convert", "out.csv", "-o", "out.arff")
+    assert "lacks are used as features: new" in run("convert", "out.csv", "-o", "out.arff").stderr
     assert "@attribute new numeric\n@attribute c {2,1,3}\n" in Path("out.arff").read_text()
 
 
@@ -258,6 +265,24 @@ def test_what_libsvm_cannot_hold_is_named():
         run_json("describe", "out.svm")["cardinality"]
         == run_json("describe", "in.csv", *LABELS)["cardinality"]
     )
+
+
+@pytest.mark.parametrize("between", ["between.arff", "between.svm", "between.xmc"])
+@pytest.mark.parametrize("rows", ["1,3 0:1\n3 1:2\n", "0 1:1\n1 2:2\n"])
+def test_libsvm_numbers_survive_conversion(between, rows):
+    Path("in.svm").write_text(rows)
+    run("convert", "in.svm", "-o", between)
+    run("convert", between, "-o", "out.svm")
+    assert Path("out.svm").read_text() == rows
+    found = run_json("evaluate", between, "--test", "in.svm", "--model", "brknn(k=1)")
+    assert found["metrics"]["subset_accuracy"] == 1
+
+
+def test_a_test_file_may_spell_values_another_way():
+    Path("train.csv").write_text("flag,size,a\nTrue,2.5,1\nFalse,7,0\n")
+    Path("test.csv").write_text("flag;size;a\n0;7,0;0\n1;2,5;1\n")
+    options = ["--labels", "a", "--nominal", "size", "--model", "brknn(k=1)"]
+    assert run("evaluate", "train.csv", "--test", "test.csv", *options).stderr == ""
 
 
 def test_the_parts_of_a_table_are_tables():

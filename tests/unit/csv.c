@@ -92,6 +92,15 @@ TEST(tag_lists)
                                            {"[\"caf\\u00e9\\ud83d\\ude00\"]", "<café😀>"},
                                            {"['a', 'b", NULL},
                                            {"['a]", NULL},
+                                           {"[nan]", NULL},
+                                           {"[0. 2.]", "<0><2>"},
+                                           {"1.0|2.5", "<1><2.5>"},
+                                           {"c(\"a\", \"b\")", "<a><b>"},
+                                           {"character(0)", ""},
+                                           {"frozenset({'a', 'b'})", "<a><b>"},
+                                           {"frozenset()", ""},
+                                           {"[np.str_('a'), np.int64(3)]", "<a><3>"},
+                                           {"array(['a', 'b'], dtype=object)", "<a><b>"},
                                            {"[a, b", NULL}};
     for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
         mlb_texts tags = {0};
@@ -133,6 +142,9 @@ TEST(headers_are_told_from_rows)
                  {"My data\nSaved:,today\n\nx,y,z,a\n1,2,3,0\n", "x", 1},
                  {",,1\n1,2,0\n", "column1", 2},
                  {",x,a\n,1,0\n,2,1\n", "x", 2},
+                 {"# x y a\n 1.5  2 1\n", "x", 1},
+                 {",,c,a\nu,v,w,True\nu,w,v,False\n", "c", 2},
+                 {"id,x,a\n1234567890123456789,2,1\n", "x", 1},
                  {"sep=|\nx,1|a\n1|0\n", "x,1", 1}};
     for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
         const mlb_dataset *data = from_text(cases[i].text, OPTIONS("labels=last:1"));
