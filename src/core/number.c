@@ -11,6 +11,10 @@ enum {
     EXPONENT_CEILING = 1000000000
 };
 
+static const double powers_of_ten[EXACT_POWERS + 1] = {
+    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -63,18 +67,54 @@ static double convert_long_digits(const char *digits, const char *end, int64_t e
 }
 
 #ifdef __SIZEOF_INT128__
+__extension__ typedef unsigned __int128 uint128;
+
+#define FIVES(power) \
+    { \
+        power, (uint64_t)(((uint128)1 << 127) / ((uint64_t)(power) << __builtin_clzll(power))) \
+    }
+
+/* Up to the last that fits 63 bits. The inverse is 2^127 over the power shifted to the top. */
+static const struct {
+    uint64_t value, inverse;
+} powers_of_five[] = {{1, 0},
+                      FIVES(5),
+                      FIVES(25),
+                      FIVES(125),
+                      FIVES(625),
+                      FIVES(3125),
+                      FIVES(15625),
+                      FIVES(78125),
+                      FIVES(390625),
+                      FIVES(1953125),
+                      FIVES(9765625),
+                      FIVES(48828125),
+                      FIVES(244140625),
+                      FIVES(1220703125),
+                      FIVES(6103515625),
+                      FIVES(30517578125),
+                      FIVES(152587890625),
+                      FIVES(762939453125),
+                      FIVES(3814697265625),
+                      FIVES(19073486328125),
+                      FIVES(95367431640625),
+                      FIVES(476837158203125),
+                      FIVES(2384185791015625),
+                      FIVES(11920928955078125),
+                      FIVES(59604644775390625),
+                      FIVES(298023223876953125),
+                      FIVES(1490116119384765625),
+                      FIVES(7450580596923828125)};
+
 /* mantissa x 10^exponent = mantissa x 5^exponent x 2^exponent, in integers. The top 64 bits, with
  * any remainder folded into the last, round to the same double as the exact value. */
-static bool convert_exactly(uint64_t mantissa, int64_t exponent, double *out)
+static inline bool convert_exactly(uint64_t mantissa, int64_t exponent, double *out)
 {
-    enum { LAST_POWER = 27 }; /* of five that fits 63 bits */
-    if (llabs(exponent) > LAST_POWER || mantissa == 0)
+    if ((size_t)llabs(exponent) >= sizeof powers_of_five / sizeof *powers_of_five || mantissa == 0)
         return false;
-    uint64_t fives = 1, square = 5;
-    for (int64_t bits = llabs(exponent); bits; bits >>= 1, square *= square)
-        fives *= bits & 1 ? square : 1;
+    uint64_t fives = powers_of_five[llabs(exponent)].value;
     int zeros = __builtin_clzll(mantissa), five_zeros = __builtin_clzll(fives);
-    __extension__ unsigned __int128 wide = mantissa << zeros;
+    uint128 wide = mantissa << zeros;
     uint64_t top = 0, factor = fives << five_zeros;
     int64_t twos = exponent - zeros;
     if (exponent >= 0) {
@@ -82,9 +122,14 @@ static bool convert_exactly(uint64_t mantissa, int64_t exponent, double *out)
         top = (uint64_t)(wide >> 64) | ((uint64_t)wide != 0);
         twos += 64 - five_zeros;
     } else {
-        wide <<= 63;
-        top = (uint64_t)(wide / factor);
-        top |= (uint64_t)wide != top * factor;
+        /* This is under 2 short of the quotient, which matters only next to a tie. Ties lie at
+         * multiples of 512. */
+        top = (uint64_t)(wide * powers_of_five[-exponent].inverse >> 64);
+        if ((top + 2) % 512 <= 2) {
+            wide <<= 63;
+            top = (uint64_t)(wide / factor);
+            top |= (uint64_t)wide != top * factor;
+        }
         twos += five_zeros - 63;
     }
     uint64_t scale_bits = (uint64_t)(1023 + twos + 1) << 52;
@@ -99,9 +144,6 @@ static bool convert_exactly(uint64_t mantissa, int64_t exponent, double *out)
 
 bool mlb_parse_real(const char *text, double *out)
 {
-    static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const uint64_t exact_limit = (uint64_t)1 << 53, room_for_a_digit = UINT64_MAX / 10 - 1;
     bool whole = true; /* the mantissa has every digit */
     bool negative = take_sign(&text);
@@ -125,11 +167,63 @@ bool mlb_parse_real(const char *text, double *out)
     /* One operation on two exact doubles is correctly rounded (Clinger 1990). */
     double value = (double)mantissa;
     if (mantissa <= exact_limit && llabs(exponent) <= EXACT_POWERS)
-        value = exponent < 0 ? value / powers[-exponent] : value * powers[exponent];
+        value = exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
     else if (!whole || !convert_exactly(mantissa, exponent, &value))
         value = convert_long_digits(digits, text, exponent);
     *out = negative ? -value : value;
     return true;
+}
+
+/* Appends the digits among the next eight bytes to the mantissa, without a branch on how many there
+ * are, which cannot be predicted. Gives their number. */
+static inline int take_digits(const char *text, uint64_t *mantissa, bool *overflow)
+{
+    static const uint64_t scales[9] = {1,      10,      100,      1000,     10000,
+                                       100000, 1000000, 10000000, 100000000};
+    const uint64_t each = 0x0101010101010101;
+    uint64_t word = 0;
+    memcpy(&word, text, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    word ^= '0' * each;
+    uint64_t above_nine = (word | (word + 0x76 * each)) & 0x80 * each;
+    int count = above_nine ? __builtin_ctzll(above_nine) / 8 : 8;
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    /* Neighbours join: digits into pairs, those into fours, those into eight. */
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    word = (word * 10000 + (word >> 32)) & 0xffffffff;
+    *overflow |= __builtin_mul_overflow(*mantissa, scales[count], mantissa);
+    *overflow |= __builtin_add_overflow(*mantissa, word, mantissa);
+    return count;
+}
+
+const char *mlb_scan_real(const char *text, double *out)
+{
+    const int64_t exact_digits = 15;
+    uint64_t negative = *text == '-', mantissa = 0, bits = 0;
+    const char *digits = text + negative, *at = digits;
+    bool overflow = false;
+    for (; is_digit(*at); at++)
+        mantissa = mantissa * 10 + (uint64_t)(*at - '0');
+    if (at == digits || at - digits > exact_digits)
+        return NULL;
+    int64_t decimals = 0;
+    double value = (double)(int64_t)mantissa;
+    if (*at == '.') {
+        at++;
+        for (int count = 8; count == 8 && is_digit(*at); at += count, decimals += count)
+            count = take_digits(at, &mantissa, &overflow);
+        if (at - digits <= exact_digits + 1)
+            value = (double)(int64_t)mantissa / powers_of_ten[decimals];
+        else if (overflow || !convert_exactly(mantissa, -decimals, &value))
+            return NULL;
+    }
+    memcpy(&bits, &value, sizeof bits);
+    bits |= negative << 63;
+    memcpy(out, &bits, sizeof bits);
+    return at;
 }
 
 bool mlb_parse_integer(const char *text, int64_t *out)

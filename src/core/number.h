@@ -5,12 +5,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { MLB_SCAN_OVERRUN = 8 };
+
 typedef struct mlb_number_text {
     char text[32];
 } mlb_number_text;
 
 /* The whole text must be one decimal number. Correctly rounded; too large gives infinity. */
 bool mlb_parse_real(const char *text, double *out);
+/* A quick reader for the usual notation: [-]digits[.digits]. Gives where the number ends, or NULL
+ * if it needs mlb_parse_real. It may read MLB_SCAN_OVERRUN bytes past the end of the text. */
+const char *mlb_scan_real(const char *text, double *out);
 /* The whole text must be digits with an optional sign, within the range of int64_t. */
 bool mlb_parse_integer(const char *text, int64_t *out);
 /* The fewest of 15, 16 or 17 significant digits that read back as the same double. */

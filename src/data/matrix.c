@@ -102,7 +102,7 @@ double mlb_row_value(mlb_row row, int32_t column)
 
 void mlb_row_expand(mlb_row row, int32_t columns, double *out)
 {
-    if (!row.columns) {
+    if (!row.columns || row.count == columns) {
         MLB_COPY(out, row.values, columns);
         return;
     }

@@ -21,6 +21,8 @@ static bool is_one_of(const char *text, const char *const *words)
 
 int mlb_label_value(const char *text)
 {
+    if ((*text | 1) == '1' && !text[1])
+        return *text - '0';
     double number = 0;
     if (mlb_parse_real(text, &number))
         return number == 0 || number == 1 ? (int)number : -1;

@@ -92,8 +92,8 @@ static mlb_status put_label(mlb_cells *self, const mlb_column *column, const cha
             "label '%.200s' is '%.40s'; a label must be 0/1, true/false or yes/no "
             "in every row, so correct the cell or remove the row",
             column->name, text);
-    if (value)
-        self->labels[self->label_count++] = column->place;
+    self->labels[self->label_count] = column->place;
+    self->label_count += value;
     return MLB_OK;
 }
 

@@ -13,6 +13,8 @@ typedef struct mlb_csv_cell {
     const char *text; /* trimmed, unless quoted */
     int32_t offset;   /* of the text in the record's buffer */
     bool quoted;
+    bool scanned; /* `number` is its value, which is finite */
+    double number;
 } mlb_csv_cell;
 
 /* What the first lines hold in a column. */

@@ -274,10 +274,26 @@ static mlb_status read_feature(csv_reader *self, mlb_cells *cells, mlb_column *c
     return MLB_OK;
 }
 
+/* Takes the run of numeric features from `c` on that need no more reading. Gives where it ends. */
+static int32_t take_scanned(csv_reader *self, mlb_cells *cells, int32_t c)
+{
+    const mlb_column *columns = cells->data->schema->columns;
+    const mlb_csv_cell *row = self->csv.cells;
+    const struct column_state *states = self->columns;
+    mlb_row_buffer features = cells->features; /* a copy, which stays in registers */
+    for (int32_t count = self->csv.count;
+         c < count && row[c].scanned && columns[c].role == MLB_FEATURE &&
+         columns[c].type == MLB_NUMERIC && !states[c].undecided;
+         c++)
+        mlb_row_buffer_push(&features, columns[c].place, row[c].number);
+    cells->features.count = features.count;
+    return c;
+}
+
 static mlb_status read_row(csv_reader *self, mlb_cells *cells)
 {
     cells->line = self->csv.line;
-    for (int32_t c = 0; c < self->csv.count; c++) {
+    for (int32_t c = 0; (c = take_scanned(self, cells, c)) < self->csv.count; c++) {
         mlb_column *column = &cells->data->schema->columns[c];
         mlb_csv_cell cell = self->csv.cells[c];
         if (column->role == MLB_LABEL && self->csv.decimal != '.' &&

@@ -1,6 +1,7 @@
 /* Splitting lines into cells, as RFC 4180 has it, but with any delimiter and padding around cells.
  */
 #include "core/memory.h"
+#include "core/number.h"
 #include "io/csv.h"
 
 static bool is_space(const mlb_csv *self, char c)
@@ -24,7 +25,15 @@ static mlb_status make_room(mlb_csv *self)
                             "a quote that opens in this row is still open after %d MiB; close it",
                             MLB_MAX_LINE_BYTES >> 20);
     return MLB_RESERVE(self->source->context, self->buffer.bytes, self->buffer.capacity,
-                       self->buffer.length + self->source->line_length + 4);
+                       self->buffer.length + self->source->line_length + 4 + MLB_SCAN_OVERRUN);
+}
+
+static char *trim_end(const mlb_csv *self, const char *start, char *end)
+{
+    while (end > start &&
+           (is_space(self, end[-1]) || (end - start > 1 && end[-1] == '\xa0' && end[-2] == '\xc2')))
+        end -= end[-1] == '\xa0' ? 2 : 1;
+    return end;
 }
 
 static void take_plain(mlb_csv *self, const char **rest)
@@ -33,10 +42,7 @@ static void take_plain(mlb_csv *self, const char **rest)
     char *start = self->buffer.bytes + self->buffer.length, *to = start;
     for (; *at != delimiter && *at; at++)
         *to++ = *at;
-    while (to > start &&
-           (is_space(self, to[-1]) || (to - start > 1 && to[-1] == '\xa0' && to[-2] == '\xc2')))
-        to -= to[-1] == '\xa0' ? 2 : 1;
-    self->buffer.length = to - self->buffer.bytes;
+    self->buffer.length = trim_end(self, start, to) - self->buffer.bytes;
     *rest = at;
 }
 
@@ -99,7 +105,7 @@ static mlb_status split_line(mlb_csv *self, bool *filled)
         MLB_CHECK(
             MLB_RESERVE(self->source->context, self->cells, self->cell_capacity, self->count + 1));
         at = skip_spaces(self, at + (self->delimiter == ' ' ? strspn(at, " ") : 0));
-        mlb_csv_cell cell = {NULL, (int32_t)self->buffer.length, *at == '"'};
+        mlb_csv_cell cell = {.offset = (int32_t)self->buffer.length, .quoted = *at == '"'};
         self->cells[self->count++] = cell;
         if (cell.quoted)
             MLB_CHECK(take_quoted(self, &at));
@@ -116,15 +122,52 @@ static mlb_status split_line(mlb_csv *self, bool *filled)
     }
 }
 
+/* The usual row has no quotes and the table's width. It is split in place, and its numbers are read
+ * in the same pass. Gives false for any other line. */
+static bool split_usual_row(mlb_csv *self)
+{
+    const mlb_source *source = self->source;
+    const char delimiter = self->delimiter;
+    if (source->sampling || self->decimal == ',' || !delimiter || !strchr(",;\t|", delimiter) ||
+        self->cell_capacity < self->width ||
+        self->buffer.capacity <= source->line_length + MLB_SCAN_OVERRUN ||
+        memchr(source->line, '"', (size_t)source->line_length))
+        return false;
+    char *at = self->buffer.bytes, *line_end = at + source->line_length;
+    MLB_COPY(at, source->line, source->line_length);
+    MLB_ZERO(line_end, 1 + MLB_SCAN_OVERRUN);
+    bool filled = false;
+    mlb_csv_cell *cell = self->cells, *last = cell + self->width;
+    for (; cell < last && at <= line_end; cell++, at++) {
+        const char *end = mlb_scan_real(at, &cell->number);
+        cell->quoted = false;
+        cell->scanned = end && (*end == delimiter || !*end) &&
+                        (self->decimal || !memchr(at, '.', (size_t)(end - at)));
+        if (cell->scanned) {
+            cell->text = at;
+            at += end - at;
+            *at = '\0';
+            filled = true;
+            continue;
+        }
+        cell->text = skip_spaces(self, at);
+        while (*at != delimiter && *at)
+            at++;
+        *trim_end(self, cell->text, at) = '\0';
+        filled |= *cell->text != '\0';
+    }
+    self->count = self->width;
+    return filled && cell == last && at > line_end;
+}
+
 mlb_status mlb_csv_next_record(mlb_csv *self)
 {
     for (bool filled = false; !filled;) {
         MLB_CHECK(mlb_source_next(self->source));
         self->line = self->source->line_number;
         self->count = 0;
-        if (!self->source->line)
+        if (!self->source->line || split_usual_row(self))
             return MLB_OK;
-
         MLB_CHECK(split_line(self, &filled));
         if (!filled && self->keeps_empty_rows && self->count == self->width &&
             *self->source->line) {

@@ -127,6 +127,33 @@ TEST(cells_are_read_by_their_text)
     assert_string_equal(warnings, "");
 }
 
+/* A quote anywhere in a row sends it through the general splitter. */
+TEST(rows_without_quotes_read_as_rows_with_them)
+{
+    const char *const *cells = OPTIONS(
+        "1.5", "-0", "7", " 2.25 ", "", "NA", "1e3", "+4", ".5", "5.", "0.12345678901234567890123",
+        "-12345678901234567", "8%", "\xc2\xa0-3.0000000000000004\xc2\xa0", "0.1234567890123456");
+    for (int seed = 0; seed < 40; seed++) {
+        const mlb_dataset *data[2];
+        const char mark = ",;\t|"[seed % 4];
+        for (int quoted = 0; quoted < 2; quoted++) {
+            mlb_random random = {(uint64_t)seed};
+            char text[8000];
+            int length =
+                sprintf(text, "x%cc%ca%cy\n0.5%cu%c1%c0.5\n", mark, mark, mark, mark, mark, mark);
+            for (int row = 0; row < 60; row++) {
+                const char *x = cells[mlb_random_below(&random, 15)], *quote = quoted ? "\"" : "";
+                length += sprintf(text + length, "%s%c %s%c%s%d%s%c%s\n", x, mark,
+                                  row % 3 ? "u" : "v w ", mark, quote, row % 2, quote, mark,
+                                  cells[mlb_random_below(&random, 15)]);
+            }
+            data[quoted] = from_text(text, OPTIONS("labels=a"));
+        }
+        assert_int_equal(data[0]->labels.rows, 61);
+        expect_same_rows(data[0], data[1]);
+    }
+}
+
 TEST(headers_are_told_from_rows)
 {
     static const struct {
@@ -242,7 +269,8 @@ TEST(any_allocation_may_fail)
 }
 
 RUN_TESTS(CASE(numbers_as_spreadsheets_show_them), CASE(dates_and_what_only_looks_like_them),
-          CASE(tag_lists), CASE(cells_are_read_by_their_text), CASE(headers_are_told_from_rows),
+          CASE(tag_lists), CASE(cells_are_read_by_their_text),
+          CASE(rows_without_quotes_read_as_rows_with_them), CASE(headers_are_told_from_rows),
           CASE(text_full_of_other_delimiters_does_not_mislead), CASE(late_values_settle_a_column),
           CASE(identifiers_dates_and_free_text_are_carried),
           CASE(nominal_by_request_keeps_its_text), CASE(libsvm_numbers),

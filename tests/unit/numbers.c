@@ -33,6 +33,34 @@ TEST(parsing_rounds_as_strtod_does)
     }
 }
 
+TEST(scanning_agrees_with_strtod_or_declines)
+{
+    mlb_random random = {2};
+    int accepted = 0;
+    for (int i = 0; i < 50000; i++) {
+        char text[64] = {0}, *end = text;
+        if (i % 2)
+            *end++ = '-';
+        for (int part = 0; part < 1 + (i % 7 > 0); part++) {
+            int digits = part ? mlb_random_below(&random, 24)
+                              : 1 + mlb_random_below(&random, i % 5 ? 3 : 18);
+            int zeros = mlb_random_below(&random, 4) ? 0 : mlb_random_below(&random, 24);
+            if (part)
+                *end++ = '.';
+            for (int d = 0; d < digits; d++)
+                *end++ = (char)('0' + (d < zeros ? 0 : mlb_random_below(&random, 10)));
+        }
+        double ours = 0, theirs = strtod(text, NULL);
+        memcpy(end, OPTIONS(",12", "/1", ":9", "\xff\x31", "\t5", "")[i / 2 % 6],
+               1 + (i / 2 % 6 < 5));
+        const char *stop = mlb_scan_real(text, &ours);
+        accepted += stop != NULL;
+        EXPECT(!stop || (stop == end && ours == theirs && signbit(ours) == signbit(theirs)),
+               "'%s' gave %a, not %a", text, ours, theirs);
+    }
+    assert_in_range(accepted, 30000, 49000);
+}
+
 /* Odd multiples of half a step between doubles, and their neighbours, of up to 20 digits. */
 TEST(ties_between_doubles_go_to_even)
 {
@@ -121,7 +149,7 @@ TEST(sibling_streams_look_independent)
         NEAR(orders[cell / 3][cell % 3] / STREAMS, cell / 3 == cell % 3 ? 0 : 1.0 / 6, error / 2);
 }
 
-RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(ties_between_doubles_go_to_even),
-          CASE(other_text_is_refused), CASE(every_double_survives_text),
-          CASE(a_decimal_comma_in_the_locale_changes_nothing), CASE(the_generator_is_splitmix64),
-          CASE(sibling_streams_look_independent))
+RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(scanning_agrees_with_strtod_or_declines),
+          CASE(ties_between_doubles_go_to_even), CASE(other_text_is_refused),
+          CASE(every_double_survives_text), CASE(a_decimal_comma_in_the_locale_changes_nothing),
+          CASE(the_generator_is_splitmix64), CASE(sibling_streams_look_independent))
