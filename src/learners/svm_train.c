@@ -17,7 +17,7 @@ typedef struct {
     double view_budget;        /* bytes for each running view's matrix and caches */
     mlb_progress progress;
     atomic_int unconverged;
-    atomic_llong kept_bytes; /* of the machines */
+    _Atomic int64_t kept_bytes; /* of the machines */
     int64_t memory;
 } training;
 
@@ -98,7 +98,8 @@ static mlb_status keep_solution(const worker *self, mlb_machine *out)
     for (int32_t v = 0; v < count; v++)
         support += self->smo.weights[v] != 0;
     training *all = self->shared->training;
-    if ((all->kept_bytes += 12 * (int64_t)support) > all->memory)
+    int64_t bytes = 12 * (int64_t)support;
+    if (atomic_fetch_add(&all->kept_bytes, bytes) + bytes > all->memory)
         return MLB_FAIL(self->context, MLB_ERROR_MEMORY,
                         "the SVMs' weights outgrow the budget of %lld KiB; raise --memory, or use "
                         "fewer models or a linear base",
