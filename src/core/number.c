@@ -209,12 +209,15 @@ const char *mlb_scan_real(const char *text, double *out)
         mantissa = mantissa * 10 + (uint64_t)(*at - '0');
     if (at == digits || at - digits > exact_digits)
         return NULL;
-    int64_t decimals = 0;
     double value = (double)(int64_t)mantissa;
     if (*at == '.') {
-        at++;
-        for (int count = 8; count == 8 && is_digit(*at); at += count, decimals += count)
-            count = take_digits(at, &mantissa, &overflow);
+        const char *point = at++;
+        at += take_digits(at, &mantissa, &overflow);
+        while (is_digit(*at)) { /* two steps, so that 16 and 17 decimals take the same branches */
+            at += take_digits(at, &mantissa, &overflow);
+            at += take_digits(at, &mantissa, &overflow);
+        }
+        int64_t decimals = at - point - 1;
         if (at - digits <= exact_digits + 1)
             value = (double)(int64_t)mantissa / powers_of_ten[decimals];
         else if (overflow || !convert_exactly(mantissa, -decimals, &value))

@@ -13,7 +13,7 @@ typedef struct mlb_csv_cell {
     const char *text; /* trimmed, unless quoted */
     int32_t offset;   /* of the text in the record's buffer */
     bool quoted;
-    bool scanned; /* `number` is its value, which is finite */
+    bool scanned; /* it is a plain finite number: `number`, if the decimal mark is a point */
     double number;
 } mlb_csv_cell;
 

@@ -42,7 +42,8 @@ typedef struct {
 
 static bool is_clean(const mlb_csv_cell *cell)
 {
-    return cell->quoted || !strpbrk(cell->text, "\t;,|") || mlb_is_any_number(cell->text);
+    return cell->scanned || cell->quoted || !strpbrk(cell->text, "\t;,|") ||
+           mlb_is_any_number(cell->text);
 }
 
 static mlb_status try_delimiter(mlb_csv *self, int64_t first_line, fit *out)

@@ -24,8 +24,8 @@ static contents contents_of(const mlb_csv *self)
     contents found = {0, 0, ""};
     for (int32_t c = 0; c < self->count; c++) {
         found.filled += *self->cells[c].text != '\0';
-        if (*self->cells[c].text && !mlb_is_any_number(self->cells[c].text) &&
-            mlb_label_value(self->cells[c].text) < 0) {
+        if (!self->cells[c].scanned && *self->cells[c].text &&
+            !mlb_is_any_number(self->cells[c].text) && mlb_label_value(self->cells[c].text) < 0) {
             found.words++;
             found.last_word = self->cells[c].text;
         }
@@ -78,9 +78,24 @@ static mlb_status find_first_line(mlb_csv *self, int64_t from, int32_t usual_wid
     return MLB_OK;
 }
 
+/* Such as 1.25, but not 1.250, whose point may group thousands. */
+static bool needs_decimal_point(const mlb_csv_cell *cell)
+{
+    const char *point = cell->scanned ? strchr(cell->text, '.') : NULL;
+    return point && strlen(point) != 4;
+}
+
 static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
 {
     self->filled += *cell->text != '\0';
+    if (needs_decimal_point(cell)) { /* a short cut, as most cells are such */
+        self->present++;
+        self->numbers++;
+        self->dots++;
+        self->switches += cell->number == 0 || cell->number == 1;
+        self->zeros += cell->number == 0;
+        return;
+    }
     if (mlb_means_missing(cell->text))
         return;
     double by_point = 1, by_comma = 1;

@@ -280,12 +280,14 @@ static int32_t take_scanned(csv_reader *self, mlb_cells *cells, int32_t c)
     const mlb_column *columns = cells->data->schema->columns;
     const mlb_csv_cell *row = self->csv.cells;
     const struct column_state *states = self->columns;
+    const bool by_point = self->csv.decimal == '.';
     mlb_row_buffer features = cells->features; /* a copy, which stays in registers */
-    for (int32_t count = self->csv.count;
-         c < count && row[c].scanned && columns[c].role == MLB_FEATURE &&
-         columns[c].type == MLB_NUMERIC && !states[c].undecided;
-         c++)
+    for (int32_t count = self->csv.count; c < count && row[c].scanned; c++) {
+        if (columns[c].role != MLB_FEATURE || columns[c].type != MLB_NUMERIC ||
+            states[c].undecided || (!by_point && strchr(row[c].text, '.')))
+            break;
         mlb_row_buffer_push(&features, columns[c].place, row[c].number);
+    }
     cells->features.count = features.count;
     return c;
 }

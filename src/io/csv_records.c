@@ -122,14 +122,13 @@ static mlb_status split_line(mlb_csv *self, bool *filled)
     }
 }
 
-/* The usual row has no quotes and the table's width. It is split in place, and its numbers are read
- * in the same pass. Gives false for any other line. */
+/* The usual row has no quotes, and fits the room that earlier ones made. It is split in place, and
+ * its numbers are read in the same pass. Gives false for any other line. */
 static bool split_usual_row(mlb_csv *self)
 {
     const mlb_source *source = self->source;
     const char delimiter = self->delimiter;
-    if (source->sampling || self->decimal == ',' || !delimiter || !strchr(",;\t|", delimiter) ||
-        self->cell_capacity < self->width ||
+    if (!delimiter || !strchr(",;\t|", delimiter) || !self->cells ||
         self->buffer.capacity <= source->line_length + MLB_SCAN_OVERRUN ||
         memchr(source->line, '"', (size_t)source->line_length))
         return false;
@@ -137,12 +136,12 @@ static bool split_usual_row(mlb_csv *self)
     MLB_COPY(at, source->line, source->line_length);
     MLB_ZERO(line_end, 1 + MLB_SCAN_OVERRUN);
     bool filled = false;
-    mlb_csv_cell *cell = self->cells, *last = cell + self->width;
+    mlb_csv_cell *cell = self->cells,
+                 *last = cell + MLB_MIN(self->cell_capacity, MLB_MAX_FILE_COLUMNS);
     for (; cell < last && at <= line_end; cell++, at++) {
         const char *end = mlb_scan_real(at, &cell->number);
         cell->quoted = false;
-        cell->scanned = end && (*end == delimiter || !*end) &&
-                        (self->decimal || !memchr(at, '.', (size_t)(end - at)));
+        cell->scanned = end && (*end == delimiter || !*end);
         if (cell->scanned) {
             cell->text = at;
             at += end - at;
@@ -151,13 +150,14 @@ static bool split_usual_row(mlb_csv *self)
             continue;
         }
         cell->text = skip_spaces(self, at);
-        while (*at != delimiter && *at)
-            at++;
+        at = memchr(at, delimiter, (size_t)(line_end - at));
+        at = at ? at : line_end;
         *trim_end(self, cell->text, at) = '\0';
         filled |= *cell->text != '\0';
     }
-    self->count = self->width;
-    return filled && cell == last && at > line_end;
+    self->count = (int32_t)(cell - self->cells);
+    self->malformed = false;
+    return filled && at > line_end;
 }
 
 mlb_status mlb_csv_next_record(mlb_csv *self)
