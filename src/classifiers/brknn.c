@@ -35,7 +35,7 @@ static void decide(const brknn *self, const mlb_votes *votes, uint8_t *on)
     for (int32_t i = 0; i < votes->present_count; i++) {
         int32_t label = votes->present[i];
         total += votes->counts[label];
-        found += on[label] = self->variant != VARIANT_B && 2 * votes->counts[label] > k;
+        found += on[label] = self->variant != VARIANT_B && votes->counts[label] > k / 2;
     }
     if (self->variant == VARIANT_B)
         turn_on_best(votes, (2 * total + k) / (2 * k), on);

@@ -217,10 +217,10 @@ const char *mlb_scan_real(const char *text, double *out)
             at += take_digits(at, &mantissa, &overflow);
             at += take_digits(at, &mantissa, &overflow);
         }
-        int64_t decimals = at - point - 1;
-        if (at - digits <= exact_digits + 1)
+        uint64_t decimals = (uint64_t)(at - point - 1);
+        if (at - digits <= exact_digits + 1 && decimals <= EXACT_POWERS)
             value = (double)(int64_t)mantissa / powers_of_ten[decimals];
-        else if (overflow || !convert_exactly(mantissa, -decimals, &value))
+        else if (overflow || !convert_exactly(mantissa, -(int64_t)decimals, &value))
             return NULL;
     }
     memcpy(&bits, &value, sizeof bits);

@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "core/context.h"
 #include "core/random.h"
 
 enum { SHORT_LIST = 24 };
@@ -27,7 +28,7 @@ static int compare_integers(const void *a, const void *b)
  * on a value. Gives where the equal ones start and end. */
 static void partition(double *values, int64_t count, mlb_random *random, int64_t bounds[2])
 {
-    double pivot = values[mlb_random_bits(random) % (uint64_t)count];
+    double pivot = values[mlb_random_bits(random) % (uint64_t)MLB_MAX(count, 1)];
     int64_t front = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int64_t i = front; i < count; i++) {

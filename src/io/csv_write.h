@@ -14,7 +14,8 @@ mlb_status mlb_csv_add_number(mlb_string *line, mlb_context *context, double val
 
 static inline void mlb_csv_end_line(mlb_string *line)
 {
-    line->bytes[line->length - 1] = '\n';
+    if (line->bytes)
+        line->bytes[line->length - 1] = '\n';
 }
 
 mlb_status mlb_csv_write(mlb_output *output, const mlb_dataset *data, char delimiter);

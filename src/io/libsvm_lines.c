@@ -48,7 +48,7 @@ static mlb_status next_line(mlb_libsvm_line *self)
         self->text.length = 0;
         MLB_CHECK(mlb_string_append(&self->text, source->context, source->line,
                                     source->line ? (int64_t)strcspn(source->line, "#") : 0));
-    } while (self->present && !self->text.bytes[strspn(self->text.bytes, BLANKS)] &&
+    } while (source->line && !self->text.bytes[strspn(self->text.bytes, BLANKS)] &&
              strcmp(source->line, " ") != 0);
     return MLB_OK;
 }

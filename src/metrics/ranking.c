@@ -61,7 +61,7 @@ mlb_status mlb_ranker_rank(mlb_ranker *self, mlb_context *context, const double 
         double score;
         int64_t best;
     } known[REMEMBERED];
-    bool remembers = count > 2 * REMEMBERED && positives > 2;
+    bool remembers = count / 2 > REMEMBERED && positives > 2;
     const double *sorted = self->positive_scores;
     for (int i = 0; remembers && i < REMEMBERED; i++)
         known[i].score = NAN;

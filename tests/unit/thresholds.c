@@ -41,7 +41,7 @@ static double f1_at(sample scores, int32_t label, double cut)
         hits += on && *label_at(scores, r, label);
         total += on + *label_at(scores, r, label);
     }
-    return hits ? 2 * hits / total : 0;
+    return hits > 0 ? 2 * hits / total : 0;
 }
 
 TEST(f1_takes_the_best_cut_between_two_scores)

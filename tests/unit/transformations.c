@@ -60,8 +60,8 @@ TEST(chains_train_on_the_truth_and_predict_on_their_own_decisions)
     int32_t given[] = {0, 1, 2, 3}, listed[] = {2, 0, 3, 1};
     const char *kernels[] = {[MLB_RBF] = "rbf", [MLB_LINEAR] = "linear", [MLB_POLY] = "poly"};
     for (mlb_kernel_type kernel = MLB_RBF; kernel <= MLB_POLY; kernel++) {
-        oracle rival = make_data(kernel);
-        rival = oracle_for(training, MLB_SCALE_RANGE);
+        make_data(kernel);
+        oracle rival = oracle_for(training, MLB_SCALE_RANGE);
         rival.kernel = kernel;
         for (int by_list = 0; by_list < 2; by_list++) {
             bool doubtful[QUERIES] = {0};
