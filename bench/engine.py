@@ -61,9 +61,13 @@ class Dataset:
         return data
 
     @classmethod
-    def read(cls, path: Path) -> "Dataset":
+    def read(cls, path: Path, *settings: str) -> "Dataset":
         data = cls()
-        check(library.mlb_dataset_read(context, bytes(path), None, None, ctypes.byref(data.handle)))
+        check(
+            library.mlb_dataset_read(
+                context, bytes(path), None, options(*settings), ctypes.byref(data.handle)
+            )
+        )
         return data
 
     @classmethod
@@ -90,6 +94,28 @@ class Dataset:
             )
         )
         return parts
+
+    def _run(self, function: Any, settings: tuple[str, ...], *before: bytes) -> None:
+        report = ctypes.c_void_p()
+        datasets = ctypes.byref(self.handle)
+        check(
+            function(
+                context,
+                *before,
+                1,
+                datasets,
+                options("data"),
+                options(*settings),
+                ctypes.byref(report),
+            )
+        )
+        library.mlb_report_free(report)
+
+    def compare(self, *settings: str) -> None:
+        self._run(library.mlb_compare, (*settings, "resample=none"))
+
+    def study(self, *settings: str) -> None:
+        self._run(library.mlb_study, settings, b"stacking")
 
     def copy(self) -> "Dataset":
         return self.select(np.zeros(self.rows, dtype=np.int32), 0)

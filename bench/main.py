@@ -8,17 +8,21 @@ from pathlib import Path
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import engine
+import lazy
 import learners
 import neighbors
+import reading
 import resamplers
 import splits
 
-RIVALS = ("faiss-cpu", "scikit-learn", "iterative-stratification")
+RIVALS = ("faiss-cpu", "scikit-learn", "iterative-stratification", "scikit-multilearn-ng", "pandas")
 SUITES = {
     "neighbors": neighbors.run,
     "resamplers": resamplers.run,
     "splits": splits.run,
     "learners": learners.run,
+    "lazy": lazy.run,
+    "reading": reading.run,
 }
 
 
