@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/number.h"
 #include "io/cell_text.h"
+#include "io/lookalikes.h"
 #include "io/tag_list.h"
 
 typedef struct {
@@ -225,6 +226,7 @@ mlb_status mlb_tags_to_labels(mlb_reader *reader, mlb_dataset *data)
                     .place = mlb_schema_find(data->schema, reader->tag_column)->place};
     MLB_TRY(choose_separator(&self));
     MLB_TRY(gather(&self));
+    MLB_TRY(mlb_warn_of_lookalikes(&reader->source, reader->tag_column, &self.tags));
     MLB_TRY(refuse_indicators(&self));
     MLB_TRY(drop_tag_column(&self));
     MLB_TRY(MLB_ALLOCATE(context, self.label_of, self.tags.count));

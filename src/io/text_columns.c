@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "io/cell_text.h"
 #include "io/identifiers.h"
+#include "io/lookalikes.h"
 
 typedef struct {
     double cells, values; /* present, and distinct */
@@ -100,5 +101,7 @@ mlb_status mlb_judge_column(mlb_source *source, const mlb_dataset *data, mlb_col
                  "%s: '%.200s' is used as a nominal feature, though its values start with numbers, "
                  "as '%.40s' does; if they are amounts, remove the units",
                  source->path, column->name, seen.first_word);
-    return MLB_OK;
+    return column->type == MLB_NOMINAL
+               ? mlb_warn_of_lookalikes(source, column->name, &column->values)
+               : MLB_OK;
 }

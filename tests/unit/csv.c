@@ -237,6 +237,16 @@ TEST(nominal_by_request_keeps_its_text)
     EXPECT_VALUES(data, 0, 1, 1, 2, NAN);
 }
 
+TEST(values_and_tags_that_look_alike_are_pointed_out)
+{
+    from_text("c,t\nred,a|b\nreed,b\nred,ab\n", OPTIONS("label-list=t"));
+    assert_string_equal(warnings, "");
+    const mlb_dataset *data = from_text("c,t\nblue,a|b\nred,B\nRED.,a\n", OPTIONS("label-list=t"));
+    EXPECT_VALUES(data, 0, 1, 2);
+    CONTAINS(warnings, "'c' has both 'red' and 'RED.'");
+    CONTAINS(warnings, "'t' has both 'b' and 'B'");
+}
+
 TEST(libsvm_numbers)
 {
     const mlb_dataset *data = from_text("# note\n7, 3,7 3:1.5 1:2 # more\n\n2:nan\n \n10\n", NULL);
@@ -273,5 +283,6 @@ RUN_TESTS(CASE(numbers_as_spreadsheets_show_them), CASE(dates_and_what_only_look
           CASE(rows_without_quotes_read_as_rows_with_them), CASE(headers_are_told_from_rows),
           CASE(text_full_of_other_delimiters_does_not_mislead), CASE(late_values_settle_a_column),
           CASE(identifiers_dates_and_free_text_are_carried),
-          CASE(nominal_by_request_keeps_its_text), CASE(libsvm_numbers),
+          CASE(nominal_by_request_keeps_its_text),
+          CASE(values_and_tags_that_look_alike_are_pointed_out), CASE(libsvm_numbers),
           CASE(any_allocation_may_fail))
