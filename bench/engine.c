@@ -1,8 +1,8 @@
 /* What the benchmark needs beyond the public interface. */
 #include "core/memory.h"
 #include "data/dataset.h"
-#include "kernels/kernels.h"
 #include "neighbors/neighbors.h"
+#include "simd/kernels.h"
 
 /* Everything that a fit does to get its lists: fit the space, survey, pack, search, re-rank.
  * Without queries it is a self-join. */

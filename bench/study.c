@@ -3,8 +3,8 @@
 #include <libsvm/svm.h>
 
 #include "core/memory.h"
-#include "learners/exercise.h"
-#include "learners/svm.h"
+#include "learners/calibration_cv.h"
+#include "learners/svm/svm.h"
 
 typedef struct bench_rival {
     bool on;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
+#include "output/files.h"
 
 /* The file's name without its folder and endings: yeast for data/yeast.arff.gz. */
 static char *short_name(const char *path)

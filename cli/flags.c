@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "table.h"
+#include "output/table.h"
 
 static const flag common_flags[] = {
     {.name = "threads", .placeholder = "N", .help = "threads to use (default: one per CPU)"},

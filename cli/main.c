@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "flags.h"
-#include "table.h"
-#include "terminal.h"
+#include "output/table.h"
+#include "output/terminal.h"
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 

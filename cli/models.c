@@ -1,8 +1,8 @@
 #include "models.h"
 
 #include "flags.h"
-#include "json.h"
-#include "table.h"
+#include "output/json.h"
+#include "output/table.h"
 
 mlb_status save_model(invocation *call, const mlb_model *model, const mlb_dataset *data,
                       const char *verb)

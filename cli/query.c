@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "table.h"
+#include "output/table.h"
 
 enum { CONDITIONS = sizeof(((query *)0)->where) / sizeof(condition) };
 

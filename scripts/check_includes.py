@@ -7,16 +7,19 @@ from pathlib import Path
 
 # From the top. Folders in one entry may not use each other.
 LAYERS = [
-    "experiment",
+    "api",
+    "compare studies",
+    "jobs",
+    "validation",
     "pipeline",
     "classifiers",
     "resamplers",
     "learners",
-    "neighbors",
-    "metrics stats simulate io",
+    "neighbors transforms",
+    "split metrics stats simulate io",
+    "measures",
     "data",
-    "spec",
-    "kernels",
+    "spec serialize simd",
     "core",
 ]
 DEPTH = {folder: depth for depth, entry in enumerate(LAYERS) for folder in entry.split()}
@@ -28,8 +31,8 @@ def fault(root: Path, file: Path, quoted: bool, header: str) -> str | None:
     top, layer = file.parts[0], file.parts[1]
     if top == "src" and layer not in DEPTH:
         return f"src/{layer} is not in the list of layers"
-    if VECTOR_HEADER.search(header) and (top, layer) != ("src", "kernels"):
-        return "vector code belongs in src/kernels"
+    if VECTOR_HEADER.search(header) and (top, layer) != ("src", "simd"):
+        return "vector code belongs in src/simd"
     target = header.split("/")[0]
     if header == "manylabel.h" or not (quoted or target in DEPTH):
         return None

@@ -3,12 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "files.h"
 #include "flags.h"
 #include "jobs/runner.h"
-#include "ranks.h"
+#include "output/files.h"
+#include "output/ranks.h"
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 enum { MOST_PRINTED = 15 };
 

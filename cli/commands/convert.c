@@ -1,6 +1,6 @@
-#include "files.h"
 #include "flags.h"
-#include "json.h"
+#include "output/files.h"
+#include "output/json.h"
 
 static mlb_status run(invocation *call)
 {

@@ -1,8 +1,8 @@
-#include "files.h"
 #include "flags.h"
-#include "json.h"
+#include "output/files.h"
+#include "output/json.h"
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 static mlb_status run(invocation *call)
 {

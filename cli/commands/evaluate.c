@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "files.h"
 #include "flags.h"
-#include "metrics.h"
-#include "table.h"
+#include "output/files.h"
+#include "output/metrics.h"
+#include "output/table.h"
 
 static void print_evaluation(const mlb_report *report)
 {

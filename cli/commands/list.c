@@ -1,6 +1,6 @@
 #include "flags.h"
-#include "json.h"
-#include "table.h"
+#include "output/json.h"
+#include "output/table.h"
 
 static void print_everything(const mlb_report *catalog)
 {

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "files.h"
 #include "flags.h"
+#include "output/files.h"
 
 static bool print_text(void *user, const char *text, int64_t length)
 {

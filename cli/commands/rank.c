@@ -1,5 +1,5 @@
 #include "flags.h"
-#include "ranks.h"
+#include "output/ranks.h"
 
 static mlb_status run(invocation *call)
 {

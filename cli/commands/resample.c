@@ -1,8 +1,8 @@
-#include "files.h"
 #include "flags.h"
-#include "json.h"
+#include "output/files.h"
+#include "output/json.h"
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 static void print_change(const mlb_report *before, const mlb_report *after)
 {

@@ -1,6 +1,6 @@
-#include "files.h"
 #include "flags.h"
-#include "metrics.h"
+#include "output/files.h"
+#include "output/metrics.h"
 
 static mlb_status run(invocation *call)
 {

@@ -1,7 +1,7 @@
-#include "files.h"
 #include "flags.h"
-#include "json.h"
-#include "table.h"
+#include "output/files.h"
+#include "output/json.h"
+#include "output/table.h"
 
 static mlb_status run(invocation *call)
 {

@@ -2,10 +2,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "files.h"
 #include "flags.h"
-#include "json.h"
-#include "table.h"
+#include "output/files.h"
+#include "output/json.h"
+#include "output/table.h"
 
 typedef struct {
     invocation *call;

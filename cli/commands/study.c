@@ -3,9 +3,9 @@
 
 #include "flags.h"
 #include "jobs/runner.h"
-#include "ranks.h"
+#include "output/ranks.h"
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 static json_t *stacking_json(const finished_job *done)
 {

@@ -1,6 +1,6 @@
-#include "files.h"
 #include "flags.h"
 #include "models.h"
+#include "output/files.h"
 
 static mlb_status run(invocation *call)
 {

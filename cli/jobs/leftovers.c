@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "terminal.h"
+#include "output/terminal.h"
 
 #define TEMPORARY_PREFIX ".manylabel-"
 

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
 #include "flags.h"
-#include "jobs/cluster.h"
 #include "jobs/leftovers.h"
 #include "jobs/store.h"
-#include "table.h"
-#include "terminal.h"
+#include "mpi/cluster.h"
+#include "output/files.h"
+#include "output/table.h"
+#include "output/terminal.h"
 
 enum { MOST_FAILURES_TOLD = 10 };
 

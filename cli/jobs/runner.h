@@ -3,7 +3,7 @@
 #define CLI_JOBS_RUNNER_H
 
 #include "datasets.h"
-#include "json.h"
+#include "output/json.h"
 #include "report/page.h"
 
 #define JOB_FLAGS \

@@ -9,9 +9,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "files.h"
-#include "table.h"
-#include "terminal.h"
+#include "output/files.h"
+#include "output/table.h"
+#include "output/terminal.h"
 
 enum {
     STORE_VERSION = 1,

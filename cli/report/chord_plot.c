@@ -1,8 +1,8 @@
 /* Labels around a circle, joined by ribbons as wide as the rows that have both. */
 #include <string.h>
 
+#include "output/table.h"
 #include "report/plots.h"
-#include "table.h"
 
 enum { MOST_ARCS = 16 };
 #define RADIUS 115.0

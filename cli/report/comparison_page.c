@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "flags.h"
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 typedef struct {
     page *page;

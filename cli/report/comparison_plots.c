@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "command.h"
+#include "output/table.h"
 #include "report/plots.h"
-#include "table.h"
 
 enum { PANELS = 6, ACROSS = 3, MOST_CHANGES = 24, MOST_JOINED = 60 };
 #define LINE_HEIGHT 13.0

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "flags.h"
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 static void add_measures(page *self, const label_plot *plot)
 {

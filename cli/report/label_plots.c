@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "output/table.h"
 #include "report/plots.h"
-#include "table.h"
 
 enum { MOST_NAMED = 30 };
 #define HEIGHT 170.0

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "output/table.h"
 #include "report/plots.h"
-#include "table.h"
 
 enum { ACROSS = 3 };
 #define GAP 40.0

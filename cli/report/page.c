@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "flags.h"
-#include "terminal.h"
+#include "output/terminal.h"
 
 static const char *const endings[PLOT_FORMAT_COUNT] = {"svg", "pdf", "png"};
 

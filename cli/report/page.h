@@ -3,7 +3,7 @@
 #ifndef CLI_REPORT_PAGE_H
 #define CLI_REPORT_PAGE_H
 
-#include "files.h"
+#include "output/files.h"
 #include "query.h"
 #include "report/canvas.h"
 #include "report/markup.h"

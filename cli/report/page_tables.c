@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "output/table.h"
 #include "report/page.h"
-#include "table.h"
 
 enum { LATEX_ROWS = 36 }; /* that fit a page */
 

@@ -1,7 +1,7 @@
 /* Demšar's critical-difference diagram: a thick line joins methods that the test cannot tell apart.
  */
+#include "output/table.h"
 #include "report/plots.h"
-#include "table.h"
 
 #define LINE_HEIGHT 12.0
 #define AXIS_WIDTH 250.0

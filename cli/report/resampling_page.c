@@ -1,5 +1,5 @@
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 #define THESIS_METRICS \
     "hamming_loss", "example_precision", "example_recall", "macro_precision", "macro_recall", \

@@ -1,5 +1,5 @@
+#include "output/table.h"
 #include "report/sections.h"
-#include "table.h"
 
 static void add_by_dataset(page *self, const finished_job *done, const char *table, line_plot plot,
                            const char *caption)

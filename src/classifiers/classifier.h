@@ -4,8 +4,8 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
-#include "io/archive.h"
 #include "neighbors/shared_search.h"
+#include "serialize/archive.h"
 #include "spec/spec.h"
 
 /* Scores for the original rows, each from models that saw neither the row nor anything made from

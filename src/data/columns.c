@@ -1,7 +1,7 @@
 /* A schema as a report. */
 #include "data/columns.h"
 
-#include "core/report.h"
+#include "core/table.h"
 #include "data/dataset.h"
 
 mlb_status mlb_schema_report(const mlb_schema *self, mlb_context *context, mlb_report **out)

@@ -1,7 +1,7 @@
 #include "data/concatenate.h"
 
 #include "core/memory.h"
-#include "data/conform.h"
+#include "data/align_columns.h"
 
 static mlb_status add_values(mlb_names *to, mlb_context *context, const mlb_column *from)
 {

@@ -2,7 +2,7 @@
 #ifndef MLB_DATA_LABELS_H
 #define MLB_DATA_LABELS_H
 
-#include "core/groups.h"
+#include "core/ragged.h"
 
 typedef struct mlb_labels {
     int32_t rows, count;

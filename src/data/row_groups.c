@@ -1,7 +1,7 @@
-/* Rows that share a value in one column. */
+#include "data/row_groups.h"
+
 #include "core/memory.h"
 #include "core/number.h"
-#include "data/split.h"
 
 const mlb_parameter mlb_group_options[] = {
     {.name = "groups",
@@ -72,17 +72,5 @@ mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const c
 cleanup:
     mlb_names_clear(&values);
     free(group_of);
-    return status;
-}
-
-mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const char *groups,
-                           mlb_split_plan *out)
-{
-    const int32_t most = 5;
-    mlb_groups found = {0};
-    mlb_status status = groups ? mlb_group_rows(data, context, groups, &found) : MLB_OK;
-    *out = (mlb_split_plan){MLB_MIN(most, groups ? found.count : data->labels.rows), NULL, true,
-                            groups};
-    mlb_groups_clear(&found);
     return status;
 }

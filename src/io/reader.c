@@ -1,12 +1,12 @@
 #include "io/reader.h"
 
 #include "core/memory.h"
-#include "data/split.h"
-#include "io/csv.h"
-#include "io/endings.h"
-#include "io/identifiers.h"
-#include "io/libsvm.h"
-#include "io/tags.h"
+#include "data/row_groups.h"
+#include "io/csv/csv.h"
+#include "io/infer/identifiers.h"
+#include "io/infer/tags.h"
+#include "io/libsvm/libsvm.h"
+#include "io/stream/endings.h"
 #include "spec/options.h"
 
 static bool starts_arff(const mlb_source *source)

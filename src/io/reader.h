@@ -2,7 +2,7 @@
 #ifndef MLB_IO_READER_H
 #define MLB_IO_READER_H
 
-#include "io/roles.h"
+#include "io/infer/roles.h"
 
 typedef struct mlb_reader {
     mlb_source source;

@@ -2,13 +2,13 @@
 #include "io/write.h"
 
 #include "core/memory.h"
-#include "io/arff_write.h"
-#include "io/csv_write.h"
-#include "io/endings.h"
-#include "io/libsvm.h"
-#include "io/mulan_xml.h"
-#include "io/schema_file.h"
-#include "io/xml_beside.h"
+#include "io/arff/mulan_xml.h"
+#include "io/arff/schema_file.h"
+#include "io/arff/write.h"
+#include "io/arff/xml_beside.h"
+#include "io/csv/write.h"
+#include "io/libsvm/libsvm.h"
+#include "io/stream/endings.h"
 #include "spec/options.h"
 
 typedef enum { MULAN, MEKA, KEEL, CSV, TSV, LIBSVM, XMC } format;

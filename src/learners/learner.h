@@ -5,8 +5,8 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
-#include "io/archive.h"
-#include "kernels/kernels.h"
+#include "serialize/archive.h"
+#include "simd/kernels.h"
 #include "spec/spec.h"
 
 /* A run of problems with the same inputs: an ensemble has one per member. */

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "io/archive.h"
+#include "serialize/archive.h"
 
 typedef struct mlb_sigmoid {
     double slope, offset;

@@ -2,7 +2,7 @@
 #ifndef MLB_METRICS_SUMMARY_H
 #define MLB_METRICS_SUMMARY_H
 
-#include "core/report.h"
+#include "core/table.h"
 #include "data/dataset.h"
 #include "metrics/metrics.h"
 

@@ -1,7 +1,7 @@
 #include "neighbors/duplicates.h"
 
-#include "core/groups.h"
 #include "core/memory.h"
+#include "core/ragged.h"
 
 static uint64_t value_bits(double value)
 {

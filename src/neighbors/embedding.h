@@ -6,7 +6,7 @@
 #ifndef MLB_NEIGHBORS_EMBEDDING_H
 #define MLB_NEIGHBORS_EMBEDDING_H
 
-#include "neighbors/job.h"
+#include "neighbors/knn_search.h"
 
 typedef struct mlb_embedding {
     const mlb_space *space;

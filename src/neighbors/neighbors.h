@@ -2,7 +2,7 @@
 #ifndef MLB_NEIGHBORS_NEIGHBORS_H
 #define MLB_NEIGHBORS_NEIGHBORS_H
 
-#include "data/space.h"
+#include "data/scaler.h"
 
 #define MLB_NEIGHBORS_PARAMETER(key, default_k, meaning) \
     { \

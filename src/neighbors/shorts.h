@@ -3,7 +3,7 @@
 #ifndef MLB_NEIGHBORS_SHORTS_H
 #define MLB_NEIGHBORS_SHORTS_H
 
-#include "kernels/kernels.h"
+#include "simd/kernels.h"
 
 /* No key exceeds this, and that of a row which pads a panel does. */
 #define MLB_LARGEST_SHORT_KEY 9e8F

@@ -1,9 +1,9 @@
 #include "pipeline/fitted.h"
 
 #include "core/memory.h"
-#include "data/split.h"
 #include "pipeline/resample.h"
 #include "pipeline/thresholds.h"
+#include "split/split.h"
 
 const mlb_spec *mlb_spec_resampler(const mlb_spec *classifier)
 {

@@ -1,8 +1,8 @@
 #include "pipeline/model.h"
 
 #include "core/memory.h"
+#include "data/align_columns.h"
 #include "data/columns.h"
-#include "data/conform.h"
 #include "pipeline/registry.h"
 #include "pipeline/resample.h"
 #include "spec/options.h"

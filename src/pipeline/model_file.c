@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <zlib.h>
 
-#include "io/archive_data.h"
-#include "io/file_error.h"
-#include "io/output.h"
+#include "data/serialize.h"
+#include "io/stream/file_error.h"
+#include "io/stream/output.h"
 #include "pipeline/model.h"
 
 enum { VERSION = 1, WORD_BYTES = 8, HEADER_BYTES = 3 * WORD_BYTES, CHUNK_BYTES = 1 << 20 };

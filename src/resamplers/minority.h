@@ -2,7 +2,7 @@
 #ifndef MLB_RESAMPLERS_MINORITY_H
 #define MLB_RESAMPLERS_MINORITY_H
 
-#include "data/imbalance.h"
+#include "measures/imbalance.h"
 #include "resamplers/resampler.h"
 
 extern const char *const mlb_cut_names[];

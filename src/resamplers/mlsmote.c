@@ -4,7 +4,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/sort.h"
-#include "resamplers/blend.h"
+#include "resamplers/interpolate.h"
 #include "resamplers/rhwrsmt.h"
 
 enum { LABELS_MAJORITY, LABELS_ANY, LABELS_ALL };

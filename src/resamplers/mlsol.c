@@ -4,7 +4,7 @@
  * lie, but an outlier never passes its value on. */
 #include "core/memory.h"
 #include "core/sort.h"
-#include "resamplers/blend.h"
+#include "resamplers/interpolate.h"
 #include "resamplers/local_imbalance.h"
 
 typedef enum { SAFE, BORDERLINE, RARE, OUTLIER } cell_type;

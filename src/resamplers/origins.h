@@ -2,8 +2,8 @@
 #ifndef MLB_RESAMPLERS_ORIGINS_H
 #define MLB_RESAMPLERS_ORIGINS_H
 
-#include "core/groups.h"
-#include "core/report.h"
+#include "core/ragged.h"
+#include "core/table.h"
 
 /* In rising distance from an input row. */
 typedef enum mlb_row_kind { MLB_KEPT, MLB_CLONED, MLB_SPLIT, MLB_SYNTHETIC } mlb_row_kind;

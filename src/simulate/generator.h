@@ -3,7 +3,7 @@
 #define MLB_SIMULATE_GENERATOR_H
 
 #include "core/random.h"
-#include "core/report.h"
+#include "core/table.h"
 #include "data/labels.h"
 #include "spec/parameter.h"
 

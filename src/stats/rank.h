@@ -2,7 +2,7 @@
 #ifndef MLB_STATS_RANK_H
 #define MLB_STATS_RANK_H
 
-#include "core/report.h"
+#include "core/table.h"
 #include "spec/parameter.h"
 
 enum { MLB_MAX_METHODS = 1000 };

@@ -18,7 +18,7 @@ from support import COMMAND, ROOT, run, run_json
         ("src/core/a.c", '"data/matrix.h"', False),
         ("src/core/a.c", "<data/matrix.h>", False),
         ("src/io/a.c", '"metrics/metrics.h"', False),
-        ("src/data/a.c", '"core/../io/arff.h"', False),
+        ("src/data/a.c", '"core/../io/reader.h"', False),
         ("src/data/a.c", "<immintrin.h>", False),
         ("cli/a.c", '"manylabel.h"', True),
         ("cli/a.c", '"core/text.h"', False),

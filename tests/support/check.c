@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "kernels/kernels.h"
+#include "simd/kernels.h"
 
 mlb_context *context;
 char warnings[8192];

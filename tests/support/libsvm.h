@@ -2,7 +2,7 @@
 #ifndef TESTS_LIBSVM_H
 #define TESTS_LIBSVM_H
 
-#include "kernels/learning.h"
+#include "simd/learning.h"
 #include "support/naive.h"
 
 typedef struct oracle {

@@ -2,7 +2,7 @@
 #ifndef TESTS_NAIVE_H
 #define TESTS_NAIVE_H
 
-#include "data/space.h"
+#include "data/scaler.h"
 #include "support/samples.h"
 
 /* The space gives divisors and fill values, which unit/space.c checks on their own. It is freed

@@ -1,7 +1,7 @@
 /* What the ARFF reader makes of a file, and that every writer's files read back equal. */
 #include <stdio.h>
 
-#include "data/conform.h"
+#include "data/align_columns.h"
 #include "support/samples.h"
 
 TEST(cells_are_read_by_their_text)

@@ -1,7 +1,7 @@
 /* Platt scaling, its folds, and the leak that clones open in them. */
-#include "classifiers/committee.h"
-#include "learners/exercise.h"
-#include "learners/svm.h"
+#include "classifiers/reduction/base_models.h"
+#include "learners/calibration_cv.h"
+#include "learners/svm/svm.h"
 #include "support/fitting.h"
 
 TEST(the_sigmoid_zeroes_the_gradient_of_platts_likelihood)

@@ -1,7 +1,7 @@
 /* What must hold for every algorithm in the registry. */
 #include <stdio.h>
 
-#include "classifiers/ensemble.h"
+#include "classifiers/reduction/ensemble.h"
 #include "pipeline/registry.h"
 #include "support/fitting.h"
 #include "support/resampled.h"

@@ -1,8 +1,8 @@
 /* What the CSV and LIBSVM readers make of a cell, a column and a file. */
 #include <stdio.h>
 
-#include "io/cell_text.h"
-#include "io/tag_list.h"
+#include "io/infer/cell_text.h"
+#include "io/infer/tag_list.h"
 #include "support/samples.h"
 
 static const char *put(const char *name, const char *text)

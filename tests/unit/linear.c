@@ -1,7 +1,7 @@
 /* The linear learners against scikit-learn's optimum, and against the gradient of their objective.
  */
-#include "learners/linear.h"
-#include "classifiers/committee.h"
+#include "learners/linear/linear.h"
+#include "classifiers/reduction/base_models.h"
 #include "support/fitting.h"
 
 /* coef_ and intercept_ of LogisticRegression and LinearSVC in scikit-learn 1.9.1, at tol=1e-12. */

@@ -1,6 +1,6 @@
 /* Every path, kernel, layout and thread count against a naive search, index for index. */
-#include "kernels/kernels.h"
 #include "neighbors/shared_search.h"
+#include "simd/kernels.h"
 #include "support/naive.h"
 
 typedef double (*cell_maker)(mlb_random *random, int32_t row, int32_t column);

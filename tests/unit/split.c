@@ -1,4 +1,4 @@
-#include "data/split.h"
+#include "split/split.h"
 #include "support/samples.h"
 
 static int32_t *split(sample data, mlb_split_plan plan, uint64_t seed)

@@ -1,7 +1,7 @@
 /* The solver and its kernels against libsvm, and against themselves under every setting that must
  * not matter. */
-#include "learners/svm.h"
-#include "classifiers/committee.h"
+#include "learners/svm/svm.h"
+#include "classifiers/reduction/base_models.h"
 #include "support/fitting.h"
 #include "support/libsvm.h"
 

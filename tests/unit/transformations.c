@@ -1,5 +1,5 @@
 /* The five transformation classifiers against their definitions, with libsvm as the learner. */
-#include "classifiers/committee.h"
+#include "classifiers/reduction/base_models.h"
 #include "support/fitting.h"
 #include "support/libsvm.h"
 

@@ -1,0 +1,20 @@
+/* Processes that a launcher such as mpirun or srun started together. Each makes the same job. Rank
+ * 0 hands out its tasks, and is the only one that writes. */
+#ifndef CLI_MPI_CLUSTER_H
+#define CLI_MPI_CLUSTER_H
+
+#include "command.h"
+
+typedef struct cluster {
+    int rank, size; /* 0 of 1 for a process on its own */
+} cluster;
+
+/* How many processes the launcher says that it started; 1 without one. */
+int launched_processes(void);
+
+mlb_status join_cluster(invocation *call, cluster *out);
+/* Every rank calls this once, with how its preparation went; `job` is NULL if nothing is to run. It
+ * returns when no task is left to hand out. Rank 0 gets the failure of any rank. */
+mlb_status share_job(invocation *call, cluster self, mlb_job *job, mlb_status prepared);
+
+#endif

@@ -1,0 +1,146 @@
+#include "output/files.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "flags.h"
+#include "output/terminal.h"
+
+mlb_status read_data(invocation *call, const char *path, const mlb_dataset *like, mlb_dataset **out)
+{
+    return mlb_dataset_read(call->context, path, like, options_for(call, LIST("read", "groups")),
+                            out);
+}
+
+mlb_status add_data(invocation *call, const mlb_dataset *data, const char *path)
+{
+    return mlb_writer_add_dataset(call->writer, call->context, data, path,
+                                  options_for(call, LIST("write")));
+}
+
+mlb_status write_data(invocation *call, const mlb_dataset *data)
+{
+    mlb_status status = add_data(call, data, flag_value(call, "output"));
+    return status == MLB_OK ? mlb_writer_commit(call->writer, call->context) : status;
+}
+
+void warn_if_left_over(const invocation *call, const char *path)
+{
+    if (access(path, F_OK) == 0)
+        tell(call, "warning: %s is left from an earlier run; remove it", path);
+}
+
+mlb_status add_tables(invocation *call, const mlb_report *report, const char *const *tables,
+                      const char *folder)
+{
+    mlb_status status = MLB_OK;
+    char *path = NULL;
+    for (; *tables; tables++) {
+        const mlb_table *table = mlb_report_table(report, *tables);
+        TRY(format_path(call, &path, "%s/%s.csv", folder, *tables));
+        TRY(check_not_an_input(call, path));
+        if (mlb_table_rows(table) > 0)
+            TRY(mlb_writer_add_table(call->writer, call->context, table, path));
+        else
+            warn_if_left_over(call, path);
+    }
+cleanup:
+    free(path);
+    return status;
+}
+
+mlb_status format_path(invocation *call, char **path, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    free(*path);
+    if (vasprintf(path, format, arguments) < 0)
+        *path = NULL;
+    va_end(arguments);
+    return *path ? MLB_OK : OUT_OF_MEMORY(call);
+}
+
+mlb_status check_not_the_same(invocation *call, const char *output, const char *input)
+{
+    struct stat one, other;
+    bool both_exist =
+        input && stat(output, &one) == 0 &&
+        (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(input, &other)) == 0;
+    if (both_exist && one.st_dev == other.st_dev && one.st_ino == other.st_ino)
+        return FAIL(call, MLB_ERROR_USAGE,
+                    "%s: the output would replace the input; choose another name", output);
+    return MLB_OK;
+}
+
+mlb_status check_not_an_input(invocation *call, const char *path)
+{
+    mlb_status status = check_not_the_same(call, path, flag_value(call, "labels"));
+    for (int i = 0; i < call->operand_count && status == MLB_OK; i++)
+        status = check_not_the_same(call, path, call->operands[i]);
+    return status;
+}
+
+mlb_status check_output_file(invocation *call, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char *folder = NULL;
+    mlb_status status = MLB_OK;
+    TRY(check_not_an_input(call, path));
+    TRY(format_path(call, &folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path));
+    if (access(folder, W_OK | X_OK) != 0)
+        status = FAIL(call, MLB_ERROR_FILE, "%s: cannot write there: %s; choose another folder",
+                      path, strerror(errno));
+cleanup:
+    free(folder);
+    return status;
+}
+
+mlb_status open_output_folder(invocation *call, const char *path, output_folder *out)
+{
+    out->path = strdup(path);
+    if (!out->path)
+        return OUT_OF_MEMORY(call);
+    int cause = 0;
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        out->path[end] = '\0';
+        bool made = mkdir(out->path, 0777) == 0;
+        if (!made && errno != EEXIST && !cause)
+            cause = errno;
+        if (made && !out->first_made)
+            out->first_made = end;
+        out->path[end] = path[end];
+    }
+    struct stat about;
+    if (stat(path, &about) != 0)
+        cause = cause ? cause : errno;
+    else if (!S_ISDIR(about.st_mode))
+        cause = ENOTDIR;
+    else
+        cause = access(path, W_OK | X_OK) == 0 ? 0 : errno;
+    if (cause)
+        return FAIL(call, MLB_ERROR_FILE,
+                    "%s: cannot write results there: %s; choose another folder", path,
+                    strerror(cause));
+    return MLB_OK;
+}
+
+void close_output_folder(invocation *call, output_folder *self, bool succeeded)
+{
+    mlb_writer_free(call->writer); /* its temporary files lie in the folder */
+    call->writer = NULL;
+    for (size_t end = self->path ? strlen(self->path) : 0;
+         !succeeded && self->first_made && end >= self->first_made; end--) {
+        if (self->path[end] != '/' && self->path[end] != '\0')
+            continue;
+        self->path[end] = '\0';
+        rmdir(self->path);
+    }
+    free(self->path);
+}

@@ -1,0 +1,138 @@
+#include "output/table.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_COLUMNS = 32, NUMBER_WIDTH = 10 };
+
+const char *text_at(const mlb_table *table, int64_t row, const char *column)
+{
+    return mlb_table_text(table, row, mlb_table_find(table, column));
+}
+
+double number_at(const mlb_table *table, int64_t row, const char *column)
+{
+    return mlb_table_number(table, row, mlb_table_find(table, column));
+}
+
+void print_safely(const char *text, FILE *stream)
+{
+    for (; *text; text++)
+        putc((unsigned char)*text < ' ' || *text == 0x7f ? '?' : *text, stream);
+}
+
+void print_wrapped(const char *text)
+{
+    const int width = 100;
+    for (int column = 0; *text; text += strspn(text, " ")) {
+        int length = (int)strcspn(text, " ");
+        if (column > 0) {
+            putchar(column + 1 + length > width ? '\n' : ' ');
+            column = column + 1 + length > width ? 0 : column + 1;
+        }
+        for (column += length; length > 0; length--)
+            print_safely((const char[]){*text++, '\0'}, stdout);
+    }
+    putchar('\n');
+}
+
+typedef struct {
+    char text[40];
+} number_buffer;
+
+static const char *cell_text(const mlb_table *table, int64_t row, int32_t column,
+                             number_buffer *buffer)
+{
+    double value = mlb_table_number(table, row, column);
+    if (mlb_table_type(table, column) == MLB_CELL_TEXT)
+        return mlb_table_text(table, row, column);
+    if (isnan(value))
+        return "-";
+    snprintf(buffer->text, sizeof buffer->text, "%.*f",
+             mlb_table_type(table, column) == MLB_CELL_INTEGER ? 0 : 4, value);
+    return buffer->text;
+}
+
+/* In characters: UTF-8's continuation bytes take no room. */
+static int width_of(const char *text)
+{
+    int width = 0;
+    for (; *text; text++)
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    return width;
+}
+
+/* The heading is row -1. */
+static const char *column_text(printed_column column, int64_t row, number_buffer *buffer)
+{
+    if (row < 0)
+        return column.heading ? column.heading : column.name;
+    return cell_text(column.table, row, mlb_table_find(column.table, column.name), buffer);
+}
+
+static void print_row(const printed_column *columns, const int *widths, int count, int64_t row)
+{
+    for (int c = 0; c < count; c++) {
+        number_buffer buffer;
+        const mlb_table *table = columns[c].table;
+        const char *text = column_text(columns[c], row, &buffer);
+        int padding = widths[c] - width_of(text);
+        bool left = mlb_table_type(table, mlb_table_find(table, columns[c].name)) == MLB_CELL_TEXT;
+        printf("%*s", (c ? 2 : 0) + (left ? 0 : padding), "");
+        print_safely(text, stdout);
+        printf("%*s", left && c + 1 < count ? padding : 0, "");
+    }
+    putchar('\n');
+}
+
+void print_columns(const printed_column *columns, int count, int64_t first, int64_t end)
+{
+    int widths[MOST_COLUMNS] = {0};
+    count = count < MOST_COLUMNS ? count : MOST_COLUMNS;
+    for (int c = 0; c < count; c++) {
+        number_buffer buffer;
+        widths[c] = width_of(column_text(columns[c], -1, &buffer));
+        for (int64_t row = first; row < end; row++) {
+            int width = width_of(column_text(columns[c], row, &buffer));
+            widths[c] = width > widths[c] ? width : widths[c];
+        }
+    }
+    print_row(columns, widths, count, -1);
+    for (int64_t row = first; row < end; row++)
+        print_row(columns, widths, count, row);
+}
+
+void print_table(const mlb_table *table)
+{
+    printed_column columns[MOST_COLUMNS];
+    int count = 0;
+    for (; count < mlb_table_columns(table) && count < MOST_COLUMNS; count++)
+        columns[count] = (printed_column){table, mlb_table_name(table, count), NULL};
+    print_columns(columns, count, 0, mlb_table_rows(table));
+}
+
+void print_records(const mlb_table *const *tables, const char *const *headings, int count)
+{
+    int name_width = 0;
+    for (int32_t c = 0; c < mlb_table_columns(tables[0]); c++) {
+        int width = width_of(mlb_table_name(tables[0], c));
+        name_width = width > name_width ? width : name_width;
+    }
+    for (int32_t c = headings ? -1 : 0; c < mlb_table_columns(tables[0]); c++) {
+        printf("%-*s", name_width, c < 0 ? "" : mlb_table_name(tables[0], c));
+        for (int t = 0; t < count; t++) {
+            number_buffer buffer;
+            printf("  %*s", NUMBER_WIDTH,
+                   c < 0 ? headings[t] : cell_text(tables[t], 0, c, &buffer));
+        }
+        putchar('\n');
+    }
+}
+
+void print_description(const mlb_report *report)
+{
+    const mlb_table *summary = mlb_report_table(report, "summary");
+    print_records(&summary, NULL, 1);
+    putchar('\n');
+    print_table(mlb_report_table(report, "per_label"));
+}

@@ -1,0 +1,31 @@
+/* Report tables on the terminal. */
+#ifndef CLI_OUTPUT_TABLE_H
+#define CLI_OUTPUT_TABLE_H
+
+#include <stdio.h>
+
+#include "manylabel.h"
+
+const char *text_at(const mlb_table *table, int64_t row, const char *column);
+double number_at(const mlb_table *table, int64_t row, const char *column);
+
+/* A column to print, from any table. */
+typedef struct printed_column {
+    const mlb_table *table;
+    const char *name;
+    const char *heading; /* NULL for the name */
+} printed_column;
+
+/* Rows [first, end), aligned under a heading. */
+void print_columns(const printed_column *columns, int count, int64_t first, int64_t end);
+void print_table(const mlb_table *table);
+/* One-row tables with the same columns, side by side, a line per column. `headings` may be NULL. */
+void print_records(const mlb_table *const *tables, const char *const *headings, int count);
+/* The "summary" record, then the "per_label" table. */
+void print_description(const mlb_report *report);
+/* A paragraph, in lines of up to 100 characters. */
+void print_wrapped(const char *text);
+/* Control characters become '?', so that names from a file cannot drive the terminal. */
+void print_safely(const char *text, FILE *stream);
+
+#endif

@@ -1,0 +1,20 @@
+/* Warnings and the progress bar, on stderr. */
+#ifndef CLI_OUTPUT_TERMINAL_H
+#define CLI_OUTPUT_TERMINAL_H
+
+#include "command.h"
+
+/* Starts zeroed. */
+typedef struct terminal {
+    double stage_began, last_drawn;
+    bool bar_shown;
+    char last_warning[256]; /* several data sets may each give the same one */
+} terminal;
+
+/* The bar appears only if stderr is a terminal, and only for a stage that takes a while. */
+void attach_terminal(terminal *self, mlb_context *context);
+
+/* A line of the command's own, unless --quiet was given. No bar may be showing. */
+void tell(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

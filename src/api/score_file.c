@@ -1,0 +1,258 @@
+/* Metrics for predictions in a CSV file, ours or anyone's: a column per label, a row per true row.
+ */
+#include "api/score_file.h"
+
+#include "core/memory.h"
+#include "core/number.h"
+#include "io/csv/csv.h"
+#include "io/infer/cell_text.h"
+#include "io/libsvm/libsvm.h"
+#include "metrics/summary.h"
+#include "spec/options.h"
+
+const mlb_parameter mlb_score_options[] = {
+    {.name = "scores",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "FILE",
+     .help = "the scores behind 0/1 predictions, for the metrics that rank labels"},
+    {.name = "threshold",
+     .type = MLB_PARAMETER_REAL,
+     .fallback = "0.5",
+     .minimum = -1e300,
+     .maximum = 1e300,
+     .placeholder = "X",
+     .help = "if the predictions are scores, a label is on above this"},
+    {0},
+};
+
+typedef struct {
+    mlb_context *context;
+    const mlb_dataset *truth;
+    mlb_dataset *scored; /* the truth's labels that count, and no features */
+} judging;
+
+/* Tags and label numbers are known only where they occur, so there the predictions say which count.
+ */
+static bool has_open_labels(const mlb_schema *truth)
+{
+    return truth->tags.column || (truth->libsvm.numbered && mlb_libsvm_labels_by_name(truth));
+}
+
+/* A column that the truth lacks is a label if it looks like those that it has. */
+static bool is_further_label(const mlb_schema *truth, const mlb_csv *csv, int32_t column,
+                             int32_t matched)
+{
+    const char *name = csv->names.items[column];
+    const mlb_csv_survey *own = &csv->surveys[column], *known = &csv->surveys[matched];
+    bool alike = own->switches == own->present ||
+                 (known->switches < known->present && own->dots + own->commas > 0);
+    return alike && !mlb_schema_find(truth, name) &&
+           (truth->tags.column ? strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) != 0
+                               : mlb_is_label_number(name));
+}
+
+static mlb_status add_label(mlb_schema *schema, mlb_context *context, const char *name)
+{
+    mlb_column *column = NULL;
+    MLB_CHECK(mlb_schema_add(schema, context, name, &column));
+    column->role = MLB_LABEL;
+    return MLB_OK;
+}
+
+/* Fills each true label's place among the chosen, or -1. */
+static mlb_status list_labels(const judging *self, const mlb_csv *csv, mlb_schema *chosen,
+                              int32_t *place_of)
+{
+    const mlb_schema *truth = self->truth->schema;
+    bool open = has_open_labels(truth);
+    mlb_name_list left_out = {0}, added = {0};
+    for (int32_t l = 0; l < truth->counts[MLB_LABEL]; l++) {
+        const char *name = mlb_schema_label_name(truth, l);
+        place_of[l] = !open || mlb_names_find(&csv->names, name) >= 0 ? chosen->names.count : -1;
+        if (place_of[l] < 0)
+            mlb_name_list_add(&left_out, name);
+        else
+            MLB_CHECK(add_label(chosen, self->context, name));
+    }
+    if (chosen->names.count == 0)
+        return MLB_SOURCE_FAIL_AT(
+            csv->source, csv->first_line,
+            "no column is named for a true label (%s); name a column after each", left_out.text);
+    for (int32_t c = 0; open && c < csv->names.count; c++) {
+        if (is_further_label(truth, csv, c, mlb_names_find(&csv->names, chosen->names.items[0]))) {
+            mlb_name_list_add(&added, csv->names.items[c]);
+            MLB_CHECK(add_label(chosen, self->context, csv->names.items[c]));
+        }
+    }
+    if (left_out.count > 0)
+        mlb_warn(self->context, "%s: true labels that it has no column for are left out: %s",
+                 csv->source->path, left_out.text);
+    if (added.count > 0)
+        mlb_warn(self->context, "%s: these count as labels that no true row has: %s",
+                 csv->source->path, added.text);
+    return mlb_schema_index(chosen, self->context);
+}
+
+static mlb_status choose_labels(judging *self, const mlb_csv *csv)
+{
+    mlb_status status = MLB_OK;
+    mlb_schema *schema = NULL;
+    int32_t *place_of = NULL;
+    MLB_TRY(mlb_schema_create(self->context, &schema));
+    MLB_TRY(MLB_ALLOCATE(self->context, place_of, self->truth->labels.count));
+    MLB_TRY(list_labels(self, csv, schema, place_of));
+    MLB_TRY(mlb_dataset_begin(self->context, schema, true, 0, &self->scored));
+    for (int32_t row = 0; row < self->truth->labels.rows; row++)
+        MLB_TRY(mlb_dataset_append(self->scored, self->context, (mlb_row){0},
+                                   mlb_labels_row(&self->truth->labels, row)));
+    mlb_labels_renumber(&self->scored->labels, place_of, schema->names.count);
+cleanup:
+    mlb_schema_release(schema);
+    free(place_of);
+    return status;
+}
+
+static mlb_status check_columns(const judging *self, const mlb_csv *csv)
+{
+    mlb_name_list extra = {0};
+    for (int32_t l = 0; l < self->scored->labels.count; l++) {
+        mlb_suggestion suggestion = {.wrong = mlb_dataset_label_name(self->scored, l)};
+        if (mlb_names_find(&csv->names, suggestion.wrong) >= 0)
+            continue;
+        for (int32_t c = 0; c < csv->names.count; c++)
+            mlb_suggestion_offer(&suggestion, csv->names.items[c]);
+        return MLB_SOURCE_FAIL_AT(csv->source, csv->first_line,
+                                  "there is no column for label '%.200s'; %s", suggestion.wrong,
+                                  mlb_suggestion_advice(&suggestion));
+    }
+    for (int32_t c = 0; c < csv->names.count; c++)
+        if (!mlb_schema_find(self->scored->schema, csv->names.items[c]) &&
+            !mlb_schema_find(self->truth->schema, csv->names.items[c]))
+            mlb_name_list_add(&extra, csv->names.items[c]);
+    if (extra.count > 0)
+        mlb_warn(self->context, "%s: columns that the truth lacks are left out: %s",
+                 csv->source->path, extra.text);
+    return MLB_OK;
+}
+
+/* Rows go by position, so an identifier that both files have must agree: carried text, or a
+ * feature's whole number. An index is each file's own. */
+static mlb_status check_identifier(const judging *self, const mlb_csv *csv, int32_t index,
+                                   int32_t row)
+{
+    const mlb_column *column = mlb_schema_find(self->truth->schema, csv->names.items[index]);
+    const char *found = csv->cells[index].text, *expected = NULL;
+    mlb_number_text number;
+    int64_t whole = 0;
+    if (!column || strncmp(column->name, MLB_UNNAMED, strlen(MLB_UNNAMED)) == 0)
+        return MLB_OK;
+    if (column->role == MLB_CARRIED) {
+        expected = mlb_dataset_carried(self->truth, row, column->place);
+    } else if (column->role == MLB_FEATURE && column->type == MLB_NUMERIC &&
+               mlb_parse_integer(found, &whole)) {
+        double value = mlb_row_value(mlb_matrix_row(&self->truth->features, row), column->place);
+        number = mlb_format_real(value);
+        expected = value == floor(value) && value != (double)whole ? number.text : NULL;
+    }
+    if (!expected || strcmp(expected, found) == 0)
+        return MLB_OK;
+    return MLB_CSV_FAIL(csv,
+                        "'%.100s' is '%.100s', but '%.100s' in that row of the truth; put both "
+                        "files' rows in one order",
+                        column->name, found, expected);
+}
+
+static mlb_status read_row(const judging *self, mlb_csv *csv, int32_t row, double *values)
+{
+    for (int32_t c = 0; c < csv->count; c++) {
+        const mlb_column *label = mlb_schema_find(self->scored->schema, csv->names.items[c]);
+        if (!label) {
+            MLB_CHECK(check_identifier(self, csv, c, row));
+            continue;
+        }
+        double *value = &values[(int64_t)row * self->scored->labels.count + label->place];
+        *value = mlb_label_value(csv->cells[c].text);
+        if (*value < 0)
+            MLB_CHECK(mlb_csv_number(csv, c, "give 0, 1 or a score", value));
+        if (isnan(*value))
+            return MLB_CSV_FAIL(csv, "'%.200s' is missing; give 0, 1 or a score in every row",
+                                label->name);
+    }
+    return MLB_OK;
+}
+
+static mlb_status read_table(judging *self, const char *path, double **values)
+{
+    int32_t rows = self->truth->labels.rows, found = 0;
+    mlb_status status = MLB_OK;
+    mlb_arguments settings;
+    mlb_source source = {0};
+    mlb_csv csv = {0};
+    MLB_TRY(mlb_options_parse(self->context, (const char *const[]){"header=yes", NULL},
+                              MLB_GROUPS(mlb_csv_options), &settings));
+    MLB_TRY(mlb_source_open(&source, self->context, path));
+    MLB_TRY(mlb_csv_open(&csv, &source, &settings, NULL, NULL));
+    mlb_csv_settle_decimal(&csv, NULL);
+    MLB_TRY(self->scored ? MLB_OK : choose_labels(self, &csv));
+    MLB_TRY(check_columns(self, &csv));
+    MLB_TRY(mlb_check_budget(self->context, 18.0 * rows * self->scored->labels.count,
+                             "the table of predictions"));
+    MLB_TRY(MLB_ALLOCATE(self->context, *values, (int64_t)rows * self->scored->labels.count));
+    for (;; found++) {
+        MLB_TRY(mlb_csv_next_row(&csv));
+        if (csv.count == 0 || found == rows)
+            break;
+        MLB_TRY(read_row(self, &csv, found, *values));
+    }
+    if (csv.count > 0 || found < rows)
+        status = MLB_CSV_FAIL(
+            &csv, "there are %s%d rows of predictions for %d true rows; give one for each",
+            csv.count ? "more than " : "", found, rows);
+cleanup:
+    mlb_csv_clear(&csv);
+    mlb_source_close(&source);
+    return status;
+}
+
+mlb_status mlb_score_file(mlb_context *context, const mlb_dataset *truth, const char *path,
+                          const char *const *options, mlb_report **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, truth && path && out);
+    mlb_status status = MLB_OK;
+    mlb_arguments settings;
+    judging self = {context, truth, NULL};
+    double *values = NULL, *scores = NULL;
+    uint8_t *predicted = NULL;
+    bool decisions = true;
+    MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_score_options, mlb_metric_options),
+                              &settings));
+    const char *scores_path = mlb_arguments_get(&settings, "scores")->text;
+    double threshold = mlb_arguments_real(&settings, "threshold");
+    MLB_TRY(read_table(&self, path, &values));
+    MLB_TRY(scores_path ? read_table(&self, scores_path, &scores) : MLB_OK);
+    int64_t cells = (int64_t)truth->labels.rows * self.scored->labels.count;
+    MLB_TRY(MLB_ALLOCATE(context, predicted, cells));
+    for (int64_t cell = 0; cell < cells; cell++) {
+        predicted[cell] = values[cell] > threshold;
+        decisions &= values[cell] == 0 || values[cell] == 1;
+    }
+    if (decisions && !scores)
+        mlb_warn(context,
+                 "%s has only 0 and 1, so the metrics that rank labels see many ties; add --scores "
+                 "FILE for their real values",
+                 path);
+    else if (!decisions && !mlb_arguments_get(&settings, "threshold")->given)
+        mlb_warn(context,
+                 "%s has scores, which count as on above 0.5; for a model's own thresholds, give "
+                 "its 0/1 predictions and --scores FILE",
+                 path);
+    MLB_TRY(mlb_score_labels(context, self.scored, scores ? scores : values, predicted,
+                             mlb_absent_score_option(&settings), out));
+cleanup:
+    mlb_dataset_free(self.scored);
+    free(values);
+    free(scores);
+    free(predicted);
+    return status;
+}

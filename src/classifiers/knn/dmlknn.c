@@ -1,0 +1,214 @@
+/* DMLkNN: MLkNN whose tallies A and B count only the training rows whose neighbour counts are
+ * within delta of the query's on every label. As in Mulan, s q stands for s (k + 1).
+ *
+ * Sets of training rows are bit sets, so a query costs labels x rows / 512 vector steps. */
+#include "classifiers/knn/knn_index.h"
+#include "classifiers/knn/posterior.h"
+#include "classifiers/knn/votes.h"
+#include "core/memory.h"
+#include "simd/kernels.h"
+
+enum { WORD = 32 };
+
+typedef struct {
+    mlb_vicinity rows;
+    int32_t delta;
+    double smoothing;
+    mlb_neighbors self_join;
+    /* Worked out from those: */
+    int64_t words;    /* in a set */
+    int32_t *highest; /* per label, of any training row's count */
+    int32_t *positives;
+    int64_t *first_set; /* per label: its holders, then the rows whose count is at most 0, 1, ... */
+    uint32_t *sets;     /* the first is empty */
+} dmlknn;
+
+static uint32_t *holders(const dmlknn *self, int32_t label)
+{
+    return self->sets + self->first_set[label] * self->words;
+}
+
+static uint32_t *at_most(const dmlknn *self, int32_t label, int64_t count)
+{
+    return count < 0
+               ? self->sets
+               : holders(self, label) + (1 + MLB_MIN(count, self->highest[label])) * self->words;
+}
+
+static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *votes)
+{
+    const mlb_labels *labels = &self->rows.data->labels;
+    self->words = (int64_t)mlb_divide_up(labels->rows, WORD * MLB_SET_STEP) * MLB_SET_STEP;
+    MLB_CHECK(MLB_ALLOCATE(context, self->highest, labels->count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->positives, labels->count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->first_set, labels->count));
+    mlb_labels_count(labels, self->positives);
+    for (int32_t row = 0; row < labels->rows; row++) {
+        mlb_votes_take(votes, &self->self_join, row, self->rows.k);
+        for (int32_t i = 0; i < votes->present_count; i++)
+            self->highest[votes->present[i]] =
+                MLB_MAX(self->highest[votes->present[i]], votes->counts[votes->present[i]]);
+    }
+    int64_t sets = 1;
+    for (int32_t l = 0; l < labels->count; l++) {
+        self->first_set[l] = sets;
+        sets += 2 + (int64_t)self->highest[l];
+    }
+    MLB_CHECK(
+        mlb_check_budget(context, 4.0 * (double)sets * (double)self->words, "DMLkNN's index"));
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->sets, sets * self->words));
+    MLB_ZERO(self->sets, sets * self->words);
+    return MLB_OK;
+}
+
+/* Marks each count above 0 in the set before its own, so that "above" sums down and is then turned
+ * into "at most". */
+static mlb_status build_sets(dmlknn *self, mlb_context *context)
+{
+    const mlb_labels *labels = &self->rows.data->labels;
+    mlb_status status = MLB_OK;
+    mlb_votes votes = {0};
+    MLB_TRY(mlb_votes_init(&votes, context, labels));
+    MLB_TRY(allocate_sets(self, context, &votes));
+    for (int32_t row = 0; row < labels->rows; row++) {
+        mlb_labelset own = mlb_labels_row(labels, row);
+        mlb_votes_take(&votes, &self->self_join, row, self->rows.k);
+        for (int32_t i = 0; i < own.count; i++)
+            holders(self, own.items[i])[row / WORD] |= 1U << row % WORD;
+        for (int32_t i = 0; i < votes.present_count; i++)
+            at_most(self, votes.present[i], votes.counts[votes.present[i]] - 1)[row / WORD] |=
+                1U << row % WORD;
+    }
+    for (int32_t l = 0; l < labels->count; l++) {
+        uint32_t *all = at_most(self, l, self->highest[l]);
+        for (int32_t word = 0; word < mlb_divide_up(labels->rows, WORD); word++)
+            all[word] = word < labels->rows / WORD ? ~0U : (1U << labels->rows % WORD) - 1;
+        for (uint32_t *word = all - 1; word >= at_most(self, l, 0); word--)
+            *word = word[self->words] & ~*word;
+    }
+cleanup:
+    mlb_votes_clear(&votes);
+    return status;
+}
+
+static void score_row(const dmlknn *self, const mlb_kernels *kernels, const int32_t *counts,
+                      uint32_t *similar, double *scores)
+{
+    const mlb_labels *labels = &self->rows.data->labels;
+    MLB_COPY(similar, at_most(self, 0, INT32_MAX), self->words);
+    for (int32_t l = 0; l < labels->count; l++) {
+        int64_t low = counts[l] - self->delta, high = (int64_t)counts[l] + self->delta;
+        if (low > 0 || high < self->highest[l])
+            kernels->narrow(similar, at_most(self, l, high), at_most(self, l, low - 1),
+                            self->words);
+    }
+    for (int32_t l = 0; l < labels->count; l++) {
+        int32_t tally[2];
+        kernels->tally(similar, at_most(self, l, counts[l]), at_most(self, l, counts[l] - 1),
+                       holders(self, l), self->words, tally);
+        scores[l] = mlb_bayes_rule(tally[1], tally[0] - tally[1], self->positives[l], labels->rows,
+                                   self->smoothing, self->smoothing * labels->count);
+    }
+}
+
+static mlb_status score_range(mlb_context *context, void *shared, int32_t first, int32_t end)
+{
+    const mlb_list_scoring *job = shared;
+    const dmlknn *self = job->state;
+    mlb_status status = MLB_OK;
+    mlb_kernels kernels;
+    mlb_votes votes = {0};
+    uint32_t *similar = NULL;
+    MLB_TRY(mlb_kernels_choose(context, &kernels));
+    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->labels));
+    MLB_TRY(MLB_ALLOCATE_ALIGNED(context, similar, self->words));
+    for (int32_t row = first; row < end; row++) {
+        MLB_TRY(mlb_check_cancelled(context));
+        mlb_votes_take(&votes, job->neighbors, row, self->rows.k);
+        score_row(self, &kernels, votes.counts, similar,
+                  job->scoring->scores + (int64_t)row * votes.labels->count);
+    }
+cleanup:
+    mlb_votes_clear(&votes);
+    free(similar);
+    return status;
+}
+
+static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
+{
+    const dmlknn *self = state;
+    return mlb_vicinity_score(&self->rows, context, scoring, score_range, self);
+}
+
+static void read_arguments(dmlknn *self, const mlb_arguments *arguments)
+{
+    self->delta = mlb_arguments_integer(arguments, "delta");
+    self->smoothing = mlb_arguments_real(arguments, "s");
+}
+
+static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_training *training)
+{
+    dmlknn *self = state;
+    read_arguments(self, arguments);
+    mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
+    MLB_CHECK(mlb_vicinity_fit(&self->rows, context, training->searches));
+    mlb_search self_join = {&self->rows.space, self->rows.inputs, NULL, self->rows.k,
+                            MLB_PATH_AUTO};
+    MLB_CHECK(mlb_shared_search_run(training->searches, context, self_join, self->rows.scale,
+                                    &self->self_join));
+    return build_sets(self, context);
+}
+
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    dmlknn *self = state;
+    MLB_CHECK(mlb_vicinity_transfer(&self->rows, archive, stored, "k", NULL));
+    MLB_CHECK(
+        mlb_self_join_transfer(&self->self_join, archive, stored->rows->labels.rows, self->rows.k));
+    if (!archive->loading)
+        return MLB_OK;
+    read_arguments(self, stored->arguments);
+    return build_sets(self, archive->context);
+}
+
+static void clear(void *state)
+{
+    dmlknn *self = state;
+    mlb_vicinity_clear(&self->rows);
+    mlb_neighbors_clear(&self->self_join);
+    free(self->highest);
+    free(self->positives);
+    free(self->first_set);
+    free(self->sets);
+}
+
+static const mlb_parameter parameters[] = {
+    MLB_NEIGHBORS_PARAMETER("k", "10", "neighbours"),
+    {.name = "delta",
+     .type = MLB_PARAMETER_INTEGER,
+     .fallback = "6",
+     .maximum = 1000000,
+     .help = "how far a training row's counts may be from the query's"},
+    MLB_SMOOTHING_PARAMETER,
+    MLB_SCALE_PARAMETER,
+    {0},
+};
+
+const mlb_classifier mlb_dmlknn = {
+    .descriptor = {.name = "dmlknn",
+                   .kind = MLB_CLASSIFIER,
+                   .summary =
+                       "MLkNN among the rows whose counts are near the query's on every label",
+                   .citation =
+                       "Younes, Abdallah and Denoeux (2008), Multi-label classification algorithm "
+                       "derived from k-nearest neighbor rule with label dependencies",
+                   .parameters = parameters,
+                   .neighbors_parameter = "k"},
+    .state_size = sizeof(dmlknn),
+    .fit = fit,
+    .score = score,
+    .transfer = transfer,
+    .clear = clear,
+    .lazy = true,
+};

@@ -1,0 +1,23 @@
+/* For each label and each count c, the training rows with and without the label that have c such
+ * neighbours among their first k. */
+#ifndef MLB_CLASSIFIERS_KNN_NEIGHBOR_COUNTS_H
+#define MLB_CLASSIFIERS_KNN_NEIGHBOR_COUNTS_H
+
+#include "data/labels.h"
+#include "neighbors/shared_search.h"
+
+typedef struct mlb_tally {
+    int32_t with, without;
+} mlb_tally;
+
+typedef struct mlb_census {
+    mlb_tally *cells;   /* (k + 1) x labels */
+    int32_t *positives; /* per label */
+} mlb_census;
+
+/* The lists may be longer than k. The caller clears `self`, after a failure too. */
+mlb_status mlb_census_take(mlb_census *self, mlb_context *context, const mlb_labels *labels,
+                           const mlb_lent_lists *self_join, int32_t k);
+void mlb_census_clear(mlb_census *self);
+
+#endif

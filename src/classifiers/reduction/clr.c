@@ -1,0 +1,132 @@
+/* Calibrated label ranking: binary relevance, plus a model per pair of labels on the rows that have
+ * exactly one of the two. A label's votes are its pairwise wins and its own model's "on"; a virtual
+ * label gets a vote for each "off". Labels with more votes than that one are on. */
+#include "classifiers/reduction/base_models.h"
+#include "core/memory.h"
+
+typedef struct {
+    mlb_course by_label;
+    mlb_groups rows_of;
+} pairing;
+
+static int64_t problem_count(int32_t labels)
+{
+    return (int64_t)labels * (labels + 1) / 2;
+}
+
+/* After the labels' own problems come the pairs (0, 1), (0, 2), (1, 2), (0, 3) and so on. */
+static void find_pair(int64_t pair, int32_t *first, int32_t *second)
+{
+    int64_t later = (int64_t)((1 + sqrt(8 * (double)pair + 1)) / 2);
+    *first = (int32_t)(pair - later * (later - 1) / 2);
+    *second = (int32_t)later;
+}
+
+static mlb_labelset rows_with(const pairing *self, int32_t label)
+{
+    return (mlb_labelset){mlb_group_size(&self->rows_of, label),
+                          mlb_group_members(&self->rows_of, label)};
+}
+
+static void pose(const mlb_course *course, const mlb_view *view, int32_t problem, mlb_problem *out)
+{
+    const pairing *self = course->user;
+    int32_t labels = course->data->labels.count, first = 0, second = 0;
+    if (problem < labels) {
+        self->by_label.pose(&self->by_label, view, problem, out);
+        return;
+    }
+    find_pair(problem - labels, &first, &second);
+    out->count = 0;
+    out->vote_only = true;
+    for (mlb_labelset_pair row = {.a = rows_with(self, first), .b = rows_with(self, second)};
+         mlb_labelset_pair_next(&row);) {
+        if (row.in_a != row.in_b) {
+            out->rows[out->count] = row.label;
+            out->classes[out->count++] = row.in_a;
+        }
+    }
+}
+
+static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_training *training)
+{
+    mlb_committee *self = state;
+    int32_t labels = training->data->labels.count;
+    mlb_status status = MLB_OK;
+    pairing pairs = {.by_label = mlb_committee_course(self, training)};
+    MLB_TRY(mlb_committee_begin(self, context, arguments, labels, 1, problem_count(labels)));
+    MLB_TRY(mlb_labels_rows_by_label(&training->data->labels, context, &pairs.rows_of));
+    mlb_course course = pairs.by_label;
+    course.pose = pose;
+    course.user = &pairs;
+    MLB_TRY(mlb_committee_fit(self, context, arguments, &course));
+cleanup:
+    mlb_groups_clear(&pairs.rows_of);
+    return status;
+}
+
+typedef struct {
+    const mlb_scoring *scoring;
+    int32_t labels;
+} election;
+
+/* A pair that no row tells apart splits its vote, so that the order of the columns has no say. */
+static void count_votes(const void *user, int32_t query, int32_t view, const double *probabilities)
+{
+    (void)view;
+    const election *self = user;
+    int64_t labels = self->labels;
+    double *votes = self->scoring->scores + query * labels, virtual_votes = 0;
+    for (int32_t l = 0; l < labels; l++) {
+        votes[l] = probabilities[l] > 0.5;
+        virtual_votes += 1 - votes[l];
+    }
+    const double *pair = probabilities + labels;
+    for (int32_t second = 1; second < labels; second++) {
+        for (int32_t first = 0; first < second; first++, pair++) {
+            double win = ((*pair > 0.5) + (*pair >= 0.5)) / 2.0;
+            votes[first] += win;
+            votes[second] += 1 - win;
+        }
+    }
+    for (int32_t l = 0; l < labels; l++) {
+        if (self->scoring->own)
+            self->scoring->own[query * labels + l] = votes[l] > virtual_votes;
+        votes[l] /= (double)labels;
+    }
+}
+
+static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
+{
+    const mlb_committee *self = state;
+    return mlb_committee_poll(self, context, scoring->queries, count_votes,
+                              &(election){scoring, self->labels});
+}
+
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    return mlb_committee_transfer(
+        state, archive, stored,
+        (mlb_committee_shape){1, problem_count(stored->schema->counts[MLB_LABEL]),
+                              .chained = false});
+}
+
+static const mlb_parameter parameters[] = {
+    MLB_BASE_PARAMETER, MLB_THRESHOLD_PARAMETER("own", mlb_rule_names_with_own), {0}};
+
+const mlb_classifier mlb_clr = {
+    .descriptor = {.name = "clr",
+                   .kind = MLB_CLASSIFIER,
+                   .summary = "calibrated label ranking: votes of a model per pair of labels",
+                   .citation = "Fürnkranz, Hüllermeier, Loza Mencía and Brinker (2008), Multilabel "
+                               "classification via calibrated label ranking",
+                   .parameters = parameters},
+    .state_size = sizeof(mlb_committee),
+    .fit = fit,
+    .score = score,
+    .transfer = transfer,
+    .clear = mlb_committee_clear,
+    .scores_are_ranks = true,
+
+};

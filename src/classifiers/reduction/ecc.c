@@ -1,0 +1,27 @@
+/* An ensemble of classifier chains: each member has a bootstrap sample and a random order. */
+#include "classifiers/reduction/ensemble.h"
+
+#define CHAINED true
+
+static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_training *training)
+{
+
+    return mlb_ensemble_fit(state, context, arguments, training, CHAINED);
+}
+
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+{
+    return mlb_ensemble_transfer(state, archive, stored, CHAINED);
+}
+
+const mlb_classifier mlb_ecc = {
+    .descriptor = {.name = "ecc",
+                   .kind = MLB_CLASSIFIER,
+                   .summary = "an ensemble of classifier chains in random orders",
+                   .citation = MLB_CHAINS_CITATION,
+                   .parameters = mlb_ensemble_parameters},
+    .fit = fit,
+    .transfer = transfer,
+    MLB_ENSEMBLE_CLASSIFIER,
+};

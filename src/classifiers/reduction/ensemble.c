@@ -1,0 +1,210 @@
+#include "classifiers/reduction/ensemble.h"
+
+#include "core/memory.h"
+#include "core/sort.h"
+
+enum { VOTE_HARD, VOTE_SOFT };
+static const char *const vote_names[] = {"hard", "soft", NULL};
+
+/* Rounded up, but not for the last bit of a product such as 0.7 x 10. */
+static int32_t share_of(double share, int32_t count)
+{
+    return (int32_t)fmin(MLB_MAX_ROWS, ceil(share * count * (1 - 1e-12)));
+}
+
+static mlb_status draw_sample(mlb_view *view, mlb_context *context, int32_t rows, double share,
+                              mlb_random random)
+{
+    view->sample_size = share_of(share, rows);
+    MLB_CHECK(MLB_ALLOCATE(context, view->sample, view->sample_size));
+    for (int32_t e = 0; e < view->sample_size; e++)
+        view->sample[e] = mlb_random_below(&random, rows);
+    mlb_sort_integers(view->sample, view->sample_size);
+    return MLB_OK;
+}
+
+static mlb_status draw_columns(mlb_view *view, mlb_context *context, int32_t columns, double share,
+                               mlb_random random)
+{
+    int32_t wanted = share_of(share, columns);
+    if (wanted == columns)
+        return MLB_OK;
+    MLB_CHECK(MLB_ALLOCATE(context, view->columns, columns));
+    for (int32_t c = 0; c < columns; c++) {
+        view->columns[c] = mlb_random_below(&random, columns - c) < wanted;
+        wanted -= view->columns[c];
+    }
+    return MLB_OK;
+}
+
+static mlb_status draw_members(mlb_views *views, mlb_context *context,
+                               const mlb_arguments *arguments, const mlb_training *training,
+                               bool chained)
+{
+    const mlb_dataset *data = training->data;
+    double row_share = mlb_arguments_real(arguments, "rows");
+    MLB_CHECK(mlb_check_budget(
+        context, views->count * (5 * row_share * data->labels.rows + data->features.columns),
+        "the members' samples"));
+    for (int32_t m = 0; m < views->count; m++) {
+        mlb_view *view = &views->items[m];
+        MLB_CHECK(mlb_check_cancelled(context));
+        MLB_CHECK(draw_sample(view, context, data->labels.rows, row_share,
+                              mlb_stream_open(training->stream, "rows", m)));
+        MLB_CHECK(draw_columns(view, context, data->features.columns,
+                               mlb_arguments_real(arguments, "features"),
+                               mlb_stream_open(training->stream, "features", m)));
+        if (chained) {
+            mlb_random random = mlb_stream_open(training->stream, "order", m);
+            MLB_CHECK(MLB_ALLOCATE(context, view->chain, view->problems));
+            mlb_random_permutation(&random, view->chain, view->problems);
+        }
+    }
+    return MLB_OK;
+}
+
+typedef struct {
+    const mlb_ensemble *ensemble;
+    const bool *barred; /* queries x members that may not vote on them, or NULL */
+    double *scores;
+} ballot;
+
+static void add_votes(const void *user, int32_t query, int32_t member, const double *probabilities)
+{
+    const ballot *self = user;
+    const mlb_ensemble *ensemble = self->ensemble;
+    int32_t labels = ensemble->committee.labels, members = ensemble->committee.views.count;
+    const bool *barred = self->barred ? self->barred + (int64_t)query * members : NULL;
+    double *scores = self->scores + (int64_t)query * labels;
+    if (member == 0)
+        MLB_ZERO(scores, labels);
+    int32_t forced = ensemble->at_least_one ? mlb_top_label(probabilities, labels) : -1;
+    for (int32_t l = 0; l < labels && !(barred && barred[member]); l++)
+        scores[l] += ensemble->soft ? probabilities[l] : probabilities[l] > 0.5 || l == forced;
+    if (member < members - 1)
+        return;
+    int32_t voters = members;
+    for (int32_t m = 0; barred && m < members; m++)
+        voters -= barred[m];
+    for (int32_t l = 0; l < labels; l++)
+        scores[l] = voters ? scores[l] / voters : NAN;
+}
+
+static void bar_members(const mlb_views *views, const mlb_groups *parents, bool *barred)
+{
+    for (int32_t m = 0; m < views->count; m++) {
+        for (int32_t e = 0; e < views->items[m].sample_size; e++) {
+            int32_t row = views->items[m].sample[e];
+            for (int32_t p = 0; p < (parents ? mlb_group_size(parents, row) : 1); p++)
+                barred[(int64_t)(parents ? mlb_group_members(parents, row)[p] : row) *
+                           views->count +
+                       m] = true;
+        }
+    }
+}
+
+/* Whether most rows have a voter and, since clones take a rare label's away, most of each label's.
+ */
+static mlb_status has_enough_voters(mlb_context *context, const mlb_training *training,
+                                    const bool *barred, int64_t members, bool *out)
+{
+    const mlb_labels *labels = &mlb_training_original(training)->labels;
+    int64_t *lead = NULL, rows_lead = 0;
+    MLB_CHECK(MLB_ALLOCATE(context, lead, labels->count));
+    for (int32_t row = 0; row < labels->rows; row++) {
+        int vote = memchr(barred + row * members, false, (size_t)members) ? 1 : -1;
+        mlb_labelset set = mlb_labels_row(labels, row);
+        rows_lead += vote;
+        for (int32_t i = 0; i < set.count; i++)
+            lead[set.items[i]] += vote > 0 ? 1 : -3; /* three in four must have one */
+    }
+    *out = rows_lead > 0;
+    for (int32_t l = 0; training->parents && l < labels->count; l++)
+        *out &= lead[l] >= 0;
+    free(lead);
+    return MLB_OK;
+}
+
+static mlb_status hold_out(const mlb_ensemble *self, mlb_context *context,
+                           const mlb_training *training)
+{
+    const mlb_matrix *rows = &mlb_training_original(training)->features;
+    int64_t members = self->committee.views.count;
+    bool *barred = NULL;
+    MLB_CHECK(MLB_ALLOCATE(context, barred, rows->rows * members));
+    bar_members(&self->committee.views, training->parents, barred);
+    mlb_status status =
+        has_enough_voters(context, training, barred, members, &training->held_out->filled);
+    if (training->held_out->filled)
+        status = mlb_committee_poll(&self->committee, context, rows, add_votes,
+                                    &(ballot){self, barred, training->held_out->scores});
+    free(barred);
+    return status;
+}
+
+static void read_voting(mlb_ensemble *self, const mlb_arguments *arguments)
+{
+    self->soft = mlb_arguments_integer(arguments, "vote") == VOTE_SOFT;
+    self->at_least_one = mlb_arguments_integer(arguments, "at_least_one");
+}
+
+mlb_status mlb_ensemble_transfer(mlb_ensemble *self, mlb_archive *archive, const mlb_stored *stored,
+                                 bool chained)
+{
+    if (archive->loading)
+        read_voting(self, stored->arguments);
+    mlb_committee_shape shape = {mlb_arguments_integer(stored->arguments, "members"),
+                                 stored->schema->counts[MLB_LABEL], chained};
+    return mlb_committee_transfer(&self->committee, archive, stored, shape);
+}
+
+mlb_status mlb_ensemble_fit(mlb_ensemble *self, mlb_context *context,
+                            const mlb_arguments *arguments, const mlb_training *training,
+                            bool chained)
+{
+    mlb_committee *committee = &self->committee;
+    int32_t labels = training->data->labels.count;
+    read_voting(self, arguments);
+    MLB_CHECK(mlb_committee_begin(committee, context, arguments, labels,
+                                  mlb_arguments_integer(arguments, "members"), labels));
+    MLB_CHECK(draw_members(&committee->views, context, arguments, training, chained));
+    mlb_course course = mlb_committee_course(committee, training);
+    MLB_CHECK(mlb_committee_fit(committee, context, arguments, &course));
+    return training->held_out ? hold_out(self, context, training) : MLB_OK;
+}
+
+mlb_status mlb_ensemble_score(const void *state, mlb_context *context, const mlb_scoring *scoring)
+{
+    const mlb_ensemble *self = state;
+    return mlb_committee_poll(&self->committee, context, scoring->queries, add_votes,
+                              &(ballot){self, NULL, scoring->scores});
+}
+
+const mlb_parameter mlb_ensemble_parameters[] = {
+    MLB_BASE_PARAMETER,
+    {.name = "members",
+     .type = MLB_PARAMETER_INTEGER,
+     .fallback = "10",
+     .minimum = 1,
+     .maximum = 10000,
+     .help = "how many models vote on each label"},
+    {.name = "rows",
+     .type = MLB_PARAMETER_REAL,
+     .fallback = "1",
+     .maximum = 10,
+     .above_minimum = true,
+     .help = "the size of a member's bootstrap sample, as a share of the rows"},
+    {.name = "features",
+     .type = MLB_PARAMETER_REAL,
+     .fallback = "1",
+     .maximum = 1,
+     .above_minimum = true,
+     .help = "the share of the columns that a member sees"},
+    {.name = "vote",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "hard",
+     .choices = vote_names,
+     .help = "score by the share of members that vote on, or by their mean score"},
+    MLB_THRESHOLD_PARAMETER("cardinality", mlb_rule_names),
+    {0},
+};

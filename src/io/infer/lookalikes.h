@@ -1,0 +1,13 @@
+/* Typed values that probably mean one thing, such as red, RED and "red." */
+#ifndef MLB_IO_INFER_LOOKALIKES_H
+#define MLB_IO_INFER_LOOKALIKES_H
+
+#include "core/names.h"
+#include "io/stream/source.h"
+
+/* Warns of the first two values of `column` that differ only in ASCII case or in closing full stops
+ * and blanks. They stay apart, since codes such as a and A may well differ. */
+mlb_status mlb_warn_of_lookalikes(const mlb_source *source, const char *column,
+                                  const mlb_names *values);
+
+#endif

@@ -1,0 +1,10 @@
+/* Labels given as a list of tags in one column. */
+#ifndef MLB_IO_INFER_TAGS_H
+#define MLB_IO_INFER_TAGS_H
+
+#include "io/reader.h"
+
+/* Replaces the reader's tag column, which was carried, by a label per tag. */
+mlb_status mlb_tags_to_labels(mlb_reader *reader, mlb_dataset *data);
+
+#endif

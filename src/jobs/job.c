@@ -1,0 +1,117 @@
+/* Making and freeing jobs. */
+#include "jobs/job.h"
+
+#include "core/memory.h"
+#include "data/fingerprint.h"
+#include "spec/options.h"
+
+mlb_status mlb_job_add_case(mlb_job *self, mlb_context *context, const char *name,
+                            uint64_t fingerprint, mlb_experiment protocol)
+{
+    MLB_CHECK(MLB_RESERVE(context, self->cases, self->case_capacity, self->case_count + 1));
+    mlb_case *added = &self->cases[self->case_count++];
+    *added = (mlb_case){.fingerprint = fingerprint, .experiment = protocol};
+    if (protocol.data)
+        mlb_dataset_retain(protocol.data);
+    return mlb_copy_text(context, name, &added->name);
+}
+
+mlb_status mlb_job_add_datasets(mlb_job *self, mlb_context *context, int32_t count,
+                                const mlb_dataset *const *datasets, const char *const *names,
+                                mlb_experiment protocol)
+{
+    for (int32_t d = 0; d < count; d++) {
+        protocol.data = datasets[d];
+        MLB_CHECK(mlb_job_add_case(self, context, names[d],
+                                   mlb_dataset_fingerprint(datasets[d], protocol.plan.groups),
+                                   protocol));
+    }
+    return MLB_OK;
+}
+
+static mlb_status check_datasets(const mlb_job_kind *kind, mlb_context *context, int32_t count,
+                                 const mlb_dataset *const *datasets, const char *const *names)
+{
+    if (!kind->takes_data && count != 0)
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "the %s study simulates its own data; give no data set", kind->name);
+    if (kind->takes_data && count < 1)
+        return MLB_FAIL(context, MLB_ERROR_USAGE, "there is no data set to compare on; give one");
+    for (int32_t d = 0; d < count; d++) {
+        if (!datasets[d] || !names[d])
+            return MLB_FAIL(context, MLB_ERROR_USAGE, "data set %d or its name is NULL; give both",
+                            d);
+        for (int32_t earlier = 0; earlier < d; earlier++)
+            if (strcmp(names[earlier], names[d]) == 0)
+                return MLB_FAIL(context, MLB_ERROR_USAGE,
+                                "two data sets are named '%.200s'; give each only once", names[d]);
+    }
+    return MLB_OK;
+}
+
+static mlb_status keep_options(mlb_job *self, mlb_context *context, const char *const *options)
+{
+    int64_t count = 0;
+    while (options && options[count])
+        count++;
+    MLB_CHECK(MLB_ALLOCATE(context, self->options, count + 1));
+    for (int64_t i = 0; i < count; i++)
+        MLB_CHECK(mlb_copy_text(context, options[i], &self->options[i]));
+    return mlb_options_parse(context, mlb_job_options(self), self->kind->options, &self->settings);
+}
+
+mlb_status mlb_job_create_of_kind(mlb_context *context, const mlb_job_kind *kind, int32_t count,
+                                  const mlb_dataset *const *datasets, const char *const *names,
+                                  const char *const *options, mlb_job **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_job *self = NULL;
+    MLB_CHECK(MLB_ALLOCATE(context, self, 1));
+    self->kind = kind;
+    pthread_mutex_init(&self->lock, NULL);
+    MLB_TRY(keep_options(self, context, options));
+    MLB_TRY(check_datasets(kind, context, count, datasets, names));
+    self->state = mlb_allocate(context, 1, MLB_MAX(1, kind->state_size));
+    MLB_TRY(self->state ? MLB_OK : MLB_ERROR_MEMORY);
+    MLB_TRY(kind->design(self, context, count, datasets, names));
+    MLB_TRY(mlb_job_lay_out(self, context));
+    *out = self;
+    return MLB_OK;
+cleanup:
+    mlb_job_free(self);
+    return status;
+}
+
+const mlb_report *mlb_job_plan(const mlb_job *self)
+{
+    return self ? self->plan : NULL;
+}
+
+void mlb_job_free(mlb_job *self)
+{
+    if (!self)
+        return;
+    for (mlb_case *each = self->cases; each && each < self->cases + self->case_count; each++) {
+        each->experiment.pipelines = (mlb_specs){0};
+        mlb_experiment_clear(&each->experiment);
+        mlb_dataset_free((mlb_dataset *)each->experiment.data);
+        free(each->name);
+        free(each->skipped);
+    }
+    for (int64_t task = 0; self->tasks && task < self->task_count; task++)
+        free(self->tasks[task].warnings);
+    for (char **option = self->options; option && *option; option++)
+        free(*option);
+    if (self->state && self->kind->clear)
+        self->kind->clear(self->state);
+    mlb_specs_clear(&self->pipelines);
+    mlb_report_free(self->plan);
+    pthread_mutex_destroy(&self->lock);
+    free(self->state);
+    free(self->options);
+    free(self->cases);
+    free(self->batches);
+    free(self->steps);
+    free(self->tasks);
+    free(self);
+}

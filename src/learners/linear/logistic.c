@@ -1,0 +1,23 @@
+/* Logistic regression: minimises |w|^2 / 2 + c * the summed log loss, with a free intercept. */
+#include "learners/linear/linear.h"
+
+static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_course *course)
+{
+    return mlb_linear_fit(state, context, arguments, course,
+                          (mlb_linear_kind){MLB_LOG_LOSS, .free_intercept = true});
+}
+
+static const mlb_parameter parameters[] = {
+    MLB_COST_PARAMETER, MLB_BALANCED_PARAMETER, MLB_SCALE_PARAMETER, {0}};
+
+const mlb_learner mlb_logistic = {
+    .descriptor = {.name = "logistic",
+                   .kind = MLB_LEARNER,
+                   .summary = "L2-regularised logistic regression, for large or sparse data",
+                   .citation = "Lin, Weng and Keerthi (2008), Trust region Newton method for "
+                               "large-scale logistic regression",
+                   .parameters = parameters},
+    .fit = fit,
+    MLB_LINEAR_LEARNER,
+};

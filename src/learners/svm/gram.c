@@ -1,0 +1,166 @@
+#include "learners/svm/gram.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+#include "core/parallel.h"
+
+enum { WORD = 32 };
+
+/* A packed row is short, or at most four times the size of the sparse one. */
+mlb_gram_form mlb_gram_choose(const mlb_points *points, bool may_pack_bits)
+{
+    int64_t stored = mlb_points_stored(points);
+    double room = MLB_MAX(32, 8.0 * (double)stored / MLB_MAX(1, points->count));
+    for (int64_t e = 0; may_pack_bits && e < stored; e++)
+        may_pack_bits = points->values[e] == 1;
+    if (may_pack_bits && mlb_divide_up(points->width, WORD) <= room)
+        return MLB_GRAM_BITS;
+    return points->width <= room ? MLB_GRAM_DENSE : MLB_GRAM_INVERTED;
+}
+
+/* Writes a point into cells that are `step` apart, or wipes it from them. */
+static void scatter(mlb_gram_form form, mlb_vector point, bool wipe, int64_t step, mlb_cell *cells)
+{
+    for (int32_t e = 0; e < point.count; e++) {
+        int32_t axis = point.axes[e];
+        if (form == MLB_GRAM_DENSE)
+            cells[axis * step].real = wipe ? 0 : point.values[e];
+        else if (wipe)
+            cells[axis / WORD * step].bits = 0;
+        else
+            cells[axis / WORD * step].bits |= 1U << axis % WORD;
+    }
+}
+
+static mlb_status invert(mlb_gram *self, mlb_context *context)
+{
+    int32_t width = self->points->width;
+    MLB_CHECK(MLB_ALLOCATE(context, self->starts, (int64_t)width + 2));
+    for (int32_t m = 0; m < self->count; m++) {
+        mlb_vector point = mlb_gram_member(self, m);
+        for (int32_t e = 0; e < point.count; e++)
+            self->starts[point.axes[e] + 2]++;
+    }
+    for (int32_t axis = 0; axis < width; axis++)
+        self->starts[axis + 2] += self->starts[axis + 1];
+    MLB_CHECK(MLB_ALLOCATE(context, self->holders, self->starts[width + 1]));
+    MLB_CHECK(MLB_ALLOCATE(context, self->cells, self->starts[width + 1]));
+    for (int32_t m = 0; m < self->count; m++) {
+        mlb_vector point = mlb_gram_member(self, m);
+        for (int32_t e = 0; e < point.count; e++) {
+            int64_t place = self->starts[point.axes[e] + 1]++;
+            self->holders[place] = m;
+            self->cells[place].real = point.values[e];
+        }
+    }
+    return MLB_OK;
+}
+
+mlb_status mlb_gram_pack(mlb_gram *self, mlb_context *context)
+{
+    if (self->form == MLB_GRAM_INVERTED)
+        return invert(self, context);
+    self->depth = mlb_divide_up(self->points->width, self->form == MLB_GRAM_BITS ? WORD : 1);
+    int64_t cells = mlb_padded_length(self->count) * self->depth;
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->cells, cells));
+    MLB_ZERO(self->cells, cells);
+    for (int32_t m = 0; m < self->count; m++) {
+        int64_t first = (int64_t)(m - m % MLB_GRAM_PANEL) * self->depth + m % MLB_GRAM_PANEL;
+        scatter(self->form, mlb_gram_member(self, m), false, MLB_GRAM_PANEL, self->cells + first);
+    }
+    return MLB_OK;
+}
+
+void mlb_gram_clear(mlb_gram *self)
+{
+    free(self->cells);
+    free(self->starts);
+    free(self->holders);
+    *self = (mlb_gram){0};
+}
+
+mlb_status mlb_lens_init(mlb_lens *self, mlb_context *context, const mlb_gram *gram,
+                         const bool *keep)
+{
+    *self = (mlb_lens){.keep = keep};
+    if (gram->form == MLB_GRAM_INVERTED) {
+        MLB_CHECK(MLB_ALLOCATE(context, self->lengths, gram->count));
+        for (int32_t m = 0; m < gram->count; m++)
+            self->lengths[m] = mlb_vector_squared_length(mlb_gram_member(gram, m), keep);
+        return MLB_OK;
+    }
+    MLB_CHECK(MLB_ALLOCATE(context, self->used, gram->depth));
+    MLB_CHECK(MLB_ALLOCATE(context, self->mask, gram->depth));
+    for (int32_t axis = 0; axis < gram->points->width; axis++)
+        if (!keep || keep[axis])
+            self->mask[gram->form == MLB_GRAM_BITS ? axis / WORD : axis] |= 1U << axis % WORD;
+    for (int32_t cell = 0; cell < gram->depth; cell++)
+        if (self->mask[cell])
+            self->used[self->used_count++] = cell;
+    return MLB_OK;
+}
+
+void mlb_lens_clear(mlb_lens *self)
+{
+    free(self->used);
+    free(self->mask);
+    free(self->lengths);
+    *self = (mlb_lens){0};
+}
+
+mlb_status mlb_gauge_init(mlb_gauge *self, mlb_context *context, const mlb_gram *gram,
+                          const mlb_learning_kernels *kernels)
+{
+    *self = (mlb_gauge){.gram = gram, .kernels = kernels};
+    if (gram->form == MLB_GRAM_INVERTED)
+        return MLB_ALLOCATE(context, self->products, gram->count);
+    return MLB_ALLOCATE(context, self->queries, (int64_t)gram->depth * MLB_GRAM_STRIP);
+}
+
+/* In double, since a distance is here a small difference of larger sums. */
+static void measure_inverted(mlb_gauge *self, const mlb_lens *lens, mlb_vector query, float *out)
+{
+    const mlb_gram *gram = self->gram;
+    double *products = self->products, length = mlb_vector_squared_length(query, lens->keep);
+    for (int32_t e = 0; e < query.count; e++) {
+        int32_t axis = query.axes[e];
+        double value = query.values[e];
+        if (lens->keep && !lens->keep[axis])
+            continue;
+        for (int64_t at = gram->starts[axis]; at < gram->starts[axis + 1]; at++)
+            products[gram->holders[at]] += value * gram->cells[at].real;
+    }
+    for (int32_t m = 0; m < gram->count; m++)
+        out[m] = (float)(gram->products ? products[m]
+                                        : fabs(length + lens->lengths[m] - 2 * products[m]));
+    MLB_ZERO(products, gram->count);
+    MLB_ZERO(out + gram->count, mlb_padded_length(gram->count) - gram->count);
+}
+
+void mlb_gauge_measure(mlb_gauge *self, const mlb_lens *lens, const mlb_vector *queries,
+                       int32_t count, float *out)
+{
+    const mlb_gram *gram = self->gram;
+    int64_t stride = mlb_padded_length(gram->count);
+    if (gram->form == MLB_GRAM_INVERTED) {
+        for (int32_t q = 0; q < count; q++)
+            measure_inverted(self, lens, queries[q], out + q * stride);
+        return;
+    }
+    for (int32_t q = 0; q < count; q++)
+        scatter(gram->form, queries[q], false, MLB_GRAM_STRIP, self->queries + q);
+    mlb_gram_strip strip = {self->queries, gram->cells,      count,      gram->depth,    stride,
+                            lens->used,    lens->used_count, lens->mask, gram->products, out};
+    (gram->form == MLB_GRAM_BITS ? self->kernels->measure_bits
+                                 : self->kernels->measure_reals)(&strip);
+    for (int32_t q = 0; q < count; q++)
+        scatter(gram->form, queries[q], true, MLB_GRAM_STRIP, self->queries + q);
+}
+
+void mlb_gauge_clear(mlb_gauge *self)
+{
+    free(self->queries);
+    free(self->products);
+    *self = (mlb_gauge){0};
+}

@@ -1,0 +1,150 @@
+#include "learners/svm/kernel_rows.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+
+typedef struct mlb_open_rows open_rows;
+
+static void close_rows(open_rows *self)
+{
+    free(self->diagonal);
+    mlb_gauge_clear(&self->gauge);
+    mlb_gauge_clear(&self->label_gauge);
+    mlb_gram_clear(&self->labels);
+    mlb_lens_clear(&self->label_lens);
+    free(self->known_labels);
+    free(self->base);
+    free(self->slot_of);
+    free(self->row_in);
+    free(self->wanted_again);
+    *self = (open_rows){0};
+}
+
+static mlb_status open_labels(open_rows *self, mlb_context *context, const mlb_points *labels,
+                              int32_t known)
+{
+    const mlb_kernel_table *table = self->table;
+    self->labels = (mlb_gram){.points = labels,
+                              .members = table->rows,
+                              .count = table->count,
+                              .form = MLB_GRAM_BITS,
+                              .products = table->source->function.type != MLB_RBF};
+    MLB_CHECK(MLB_ALLOCATE(context, self->known_labels, labels->width));
+    for (int32_t l = 0; l < known; l++)
+        self->known_labels[l] = true;
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->base, self->length));
+    MLB_CHECK(mlb_gram_pack(&self->labels, context));
+    MLB_CHECK(mlb_lens_init(&self->label_lens, context, &self->labels, self->known_labels));
+    return mlb_gauge_init(&self->label_gauge, context, &self->labels, &table->source->kernels);
+}
+
+static mlb_status find_diagonal(open_rows *self, mlb_context *context)
+{
+    const mlb_kernel_table *table = self->table;
+    const mlb_kernel_source *source = table->source;
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->diagonal, self->length));
+    MLB_ZERO(self->diagonal, self->length);
+    for (int32_t r = 0; source->function.type != MLB_RBF && r < table->count; r++) {
+        double length =
+            mlb_vector_squared_length(mlb_points_get(source->points, table->rows[r]), table->keep);
+        if (self->known_labels)
+            length +=
+                mlb_vector_squared_length(mlb_gram_member(&self->labels, r), self->known_labels);
+        self->diagonal[r] = (float)length;
+    }
+    source->kernels.apply(source->function, self->diagonal, NULL, self->length);
+    return MLB_OK;
+}
+
+static mlb_status open_cache(mlb_kernel_rows *self, mlb_context *context)
+{
+    open_rows *open = &self->open;
+    int32_t count = open->table->count;
+    open->slots =
+        (int32_t)fmax(2, fmin(count, self->budget / sizeof(float) / (double)open->length));
+    if (self->room < open->slots * open->length) {
+        free(self->memory);
+        self->room = 0;
+        MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->memory, open->slots * open->length));
+        self->room = open->slots * open->length;
+    }
+    open->newest = -1;
+    MLB_CHECK(MLB_ALLOCATE(context, open->slot_of, count));
+    MLB_CHECK(MLB_ALLOCATE(context, open->row_in, open->slots));
+    MLB_CHECK(MLB_ALLOCATE(context, open->wanted_again, open->slots));
+    return open->table->matrix ? MLB_OK
+                               : mlb_kernel_table_gauge(open->table, context, &open->gauge);
+}
+
+mlb_status mlb_kernel_rows_open(mlb_kernel_rows *self, mlb_context *context,
+                                const mlb_kernel_table *table, const mlb_points *labels,
+                                int32_t known)
+{
+    close_rows(&self->open);
+    self->open.table = table;
+    self->open.length = mlb_padded_length(table->count);
+    if (labels)
+        MLB_CHECK(open_labels(&self->open, context, labels, known));
+    MLB_CHECK(find_diagonal(&self->open, context));
+    return table->matrix && !labels ? MLB_OK : open_cache(self, context);
+}
+
+/* Squared distances add, so an RBF kernel is multiplied by the labels' own; products just add. */
+static void compute_chained(open_rows *self, int32_t row, float *out)
+{
+    const mlb_kernel_table *table = self->table;
+    const mlb_kernel_source *source = table->source;
+    const float *base = table->matrix ? table->matrix + row * self->length : self->base;
+    if (!table->matrix)
+        mlb_kernel_table_compute(table, &self->gauge, row, 1, self->base);
+    mlb_vector labels = mlb_gram_member(&self->labels, row);
+    mlb_gauge_measure(&self->label_gauge, &self->label_lens, &labels, 1, out);
+    for (int64_t at = 0; source->plain_products && at < self->length; at++)
+        out[at] += base[at];
+    source->kernels.apply(source->function, out, source->plain_products ? NULL : base,
+                          self->length);
+}
+
+/* The clock rule: a row that was used again since the hand last passed gets another round. */
+static int32_t free_a_slot(open_rows *self)
+{
+    for (;;) {
+        int32_t slot = self->hand;
+        self->hand = slot + 1 < self->slots ? slot + 1 : 0;
+        bool spared = self->wanted_again[slot] || slot == self->newest;
+        self->wanted_again[slot] = false;
+        if (spared)
+            continue;
+        if (self->row_in[slot])
+            self->slot_of[self->row_in[slot] - 1] = 0;
+        return slot;
+    }
+}
+
+const float *mlb_kernel_row(mlb_kernel_rows *self, int32_t row)
+{
+    open_rows *open = &self->open;
+    if (!open->slots)
+        return open->table->matrix + row * open->length;
+    bool cached = open->slot_of[row] != 0;
+    int32_t slot = cached ? open->slot_of[row] - 1 : free_a_slot(open);
+    float *values = self->memory + slot * open->length;
+    open->newest = slot;
+    open->wanted_again[slot] = cached;
+    if (cached)
+        return values;
+    open->slot_of[row] = slot + 1;
+    open->row_in[slot] = row + 1;
+    if (open->known_labels)
+        compute_chained(open, row, values);
+    else
+        mlb_kernel_table_compute(open->table, &open->gauge, row, 1, values);
+    return values;
+}
+
+void mlb_kernel_rows_clear(mlb_kernel_rows *self)
+{
+    close_rows(&self->open);
+    free(self->memory);
+}

@@ -1,0 +1,36 @@
+/* The kernel as one solver sees it: rows of a table, with a chain's labels as further inputs. Rows
+ * that are not simply those of a whole matrix are kept in a cache. */
+#ifndef MLB_LEARNERS_SVM_KERNEL_ROWS_H
+#define MLB_LEARNERS_SVM_KERNEL_ROWS_H
+
+#include "learners/svm/kernel_table.h"
+
+/* Set `budget` and zero the rest. It may be opened again, and keeps its cache's memory. */
+typedef struct mlb_kernel_rows {
+    double budget; /* bytes for the cache, which holds two rows at least */
+    float *memory;
+    int64_t room;
+    struct mlb_open_rows {
+        const mlb_kernel_table *table;
+        int64_t length;
+        float *diagonal;
+        mlb_gauge gauge, label_gauge;
+        mlb_gram labels;
+        mlb_lens label_lens;
+        bool *known_labels;
+        float *base; /* a table row on its way to being combined with the labels */
+        int32_t slots, hand, newest;
+        int32_t *slot_of, *row_in; /* each plus 1, and 0 for none */
+        bool *wanted_again;
+    } open;
+} mlb_kernel_rows;
+
+/* `labels` is NULL, or a 0/1 point per training row, of which the first `known` axes count. */
+mlb_status mlb_kernel_rows_open(mlb_kernel_rows *self, mlb_context *context,
+                                const mlb_kernel_table *table, const mlb_points *labels,
+                                int32_t known);
+/* A padded row, which stays valid through the next call. */
+const float *mlb_kernel_row(mlb_kernel_rows *self, int32_t row);
+void mlb_kernel_rows_clear(mlb_kernel_rows *self);
+
+#endif

@@ -1,0 +1,52 @@
+/* Kernel values among some of the training rows: kept whole, read from a larger table that is, or
+ * computed on demand. All three give the same bits. */
+#ifndef MLB_LEARNERS_SVM_KERNEL_TABLE_H
+#define MLB_LEARNERS_SVM_KERNEL_TABLE_H
+
+#include "data/scaler.h"
+#include "learners/svm/gram.h"
+
+/* What all tables of a training set share. */
+typedef struct mlb_kernel_source {
+    const mlb_points *points;
+    mlb_gram_form form;
+    mlb_kernel_function function;
+    bool plain_products; /* tables hold these, for a chain to add to before the function applies */
+    mlb_learning_kernels kernels;
+} mlb_kernel_source;
+
+/* Set the first five fields and zero the rest. */
+typedef struct mlb_kernel_table {
+    const mlb_kernel_source *source;
+    const struct mlb_kernel_table *parent; /* NULL, or one that has all of these rows */
+    const int32_t *rows;                   /* ascending */
+    int32_t count;
+    const bool *keep; /* per axis; NULL for all */
+    int32_t *places;  /* in the parent, if it is read */
+    mlb_gram gram;
+    mlb_lens lens;
+    float *matrix; /* NULL unless filled */
+} mlb_kernel_table;
+
+/* The whole matrix of one training set, left by one fit for the next. Starts zeroed; the owner
+ * frees `matrix`. */
+typedef struct mlb_kept_kernel {
+    float *matrix;
+    mlb_scale scale;
+    mlb_kernel_function function;
+    bool plain_products;
+} mlb_kept_kernel;
+
+mlb_status mlb_kernel_table_open(mlb_kernel_table *self, mlb_context *context);
+/* Computes the whole matrix, unless it was given one, if it fits in `*budget` bytes, and takes them
+ * from it. */
+mlb_status mlb_kernel_table_fill(mlb_kernel_table *self, mlb_context *context, double *budget);
+/* Makes a gauge for the next function. */
+mlb_status mlb_kernel_table_gauge(const mlb_kernel_table *self, mlb_context *context,
+                                  mlb_gauge *out);
+/* Fills up to MLB_GRAM_STRIP padded rows. */
+void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gauge *gauge, int32_t first,
+                              int32_t count, float *out);
+void mlb_kernel_table_clear(mlb_kernel_table *self);
+
+#endif

@@ -1,0 +1,236 @@
+/* C-SVC with an RBF, linear or polynomial kernel. Scaling and gamma are fitted once for the whole
+ * training set, so that all of its problems share one kernel. */
+#include "learners/svm/svm.h"
+
+#include "core/memory.h"
+#include "core/number.h"
+#include "data/serialize.h"
+#include "learners/calibration_cv.h"
+
+static const char *const kernel_names[] = {"rbf", "linear", "poly", NULL};
+static const char *const gamma_names[] = {"auto", NULL};
+
+/* The squares of kernel values must fit a float. */
+#define LARGEST_KERNEL_VALUE 1e18
+
+/* 2 over the mean squared distance between two rows, which is twice the summed variances. */
+static mlb_status automatic_gamma(const mlb_points *points, mlb_context *context, double *gamma)
+{
+    mlb_status status = MLB_OK;
+    double *variances = NULL, sum = 0;
+    MLB_TRY(MLB_ALLOCATE(context, variances, points->width));
+    MLB_TRY(mlb_points_variances(points, context, variances));
+    for (int32_t axis = 0; axis < points->width; axis++)
+        sum += variances[axis];
+    *gamma = sum > 0 ? fmin(1 / sum, 1e30) : 1;
+cleanup:
+    free(variances);
+    return status;
+}
+
+static mlb_kernel_function function_of(const mlb_arguments *arguments, float gamma)
+{
+    return (mlb_kernel_function){(mlb_kernel_type)mlb_arguments_integer(arguments, "kernel"), gamma,
+                                 (float)mlb_arguments_real(arguments, "coef0"),
+                                 mlb_arguments_integer(arguments, "degree")};
+}
+
+static mlb_status choose_function(mlb_machines *self, mlb_context *context,
+                                  const mlb_arguments *arguments, const mlb_points *points)
+{
+    double gamma = mlb_arguments_real(arguments, "gamma"),
+           coef0 = mlb_arguments_real(arguments, "coef0");
+    if (mlb_arguments_integer(arguments, "gamma") != MLB_NO_CHOICE)
+        MLB_CHECK(automatic_gamma(points, context, &gamma));
+    self->function = function_of(arguments, (float)gamma);
+    if (self->function.type == MLB_RBF)
+        return MLB_OK;
+    double largest = 0;
+    for (int32_t p = 0; p < points->count; p++)
+        largest = fmax(largest, mlb_vector_squared_length(mlb_points_get(points, p), NULL));
+    largest += mlb_views_chained(self->views) ? self->views->items[0].problems : 0;
+    if (self->function.type == MLB_POLY)
+        largest = pow(gamma * largest + coef0, self->function.degree);
+    if (largest > LARGEST_KERNEL_VALUE)
+        return MLB_FAIL(
+            context, MLB_ERROR_DATA,
+            "the %s kernel reaches %s on these rows, which is too large to solve with; scale or "
+            "centre the features, lower gamma or the degree, or use kernel=rbf",
+            kernel_names[self->function.type], mlb_format_rounded(largest, 3).text);
+    return MLB_OK;
+}
+
+/* Copies the rows that some machine uses, and renumbers the machines' vectors to match. */
+static mlb_status keep_support(mlb_machines *self, mlb_context *context, const mlb_points *points,
+                               const mlb_labels *labels)
+{
+    mlb_status status = MLB_OK;
+    int32_t *place_of = NULL;
+    self->support.width = points->width;
+    MLB_TRY(MLB_ALLOCATE(context, place_of, points->count));
+    MLB_TRY(mlb_labels_begin(&self->support_labels, context, labels->count));
+    for (int32_t m = 0; m < self->views->models; m++)
+        for (int32_t v = 0; v < self->items[m].count; v++)
+            place_of[self->items[m].vectors[v]] = 1;
+    for (int32_t row = 0; row < points->count; row++) {
+        if (!place_of[row])
+            continue;
+        place_of[row] = self->support.count;
+        MLB_TRY(mlb_points_append(&self->support, context, mlb_points_get(points, row)));
+        if (mlb_views_chained(self->views))
+            MLB_TRY(mlb_labels_append(&self->support_labels, context, mlb_labels_row(labels, row)));
+    }
+    for (int32_t m = 0; m < self->views->models; m++)
+        for (int32_t v = 0; v < self->items[m].count; v++)
+            self->items[m].vectors[v] = place_of[self->items[m].vectors[v]];
+cleanup:
+    free(place_of);
+    return status;
+}
+
+/* Needs the views and the frame. */
+static mlb_status allocate(mlb_machines *self, mlb_context *context)
+{
+    MLB_CHECK(MLB_ALLOCATE(context, self->items, self->views->models));
+    MLB_CHECK(MLB_ALLOCATE(context, self->axes, self->views->count));
+    for (int32_t v = 0; v < self->views->count; v++)
+        MLB_CHECK(mlb_frame_axes_of(&self->frame, context, self->views->items[v].columns,
+                                    &self->axes[v]));
+    return MLB_OK;
+}
+
+static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_course *course)
+{
+    mlb_machines *self = state;
+    mlb_status status = MLB_OK;
+    mlb_points points = {0};
+    bool shift_matters = mlb_arguments_integer(arguments, "kernel") == MLB_POLY;
+    self->views = course->views;
+    MLB_TRY(mlb_frame_fit(&self->frame, context, course->data, mlb_scale_argument(arguments),
+                          !shift_matters));
+    MLB_TRY(mlb_frame_place_all(&self->frame, context, course->data, &points));
+    MLB_TRY(choose_function(self, context, arguments, &points));
+    MLB_TRY(allocate(self, context));
+    MLB_TRY(mlb_machines_train(self, context, arguments, course, &points));
+    MLB_TRY(keep_support(self, context, &points, &course->data->labels));
+    MLB_TRY(mlb_machines_index(self, context));
+cleanup:
+    mlb_points_clear(&points);
+    return status;
+}
+
+static mlb_status transfer_support(mlb_machines *self, mlb_archive *archive, int32_t labels)
+{
+    mlb_points *support = &self->support;
+    if (archive->loading)
+        support->width = self->frame.width;
+    MLB_CHECK(mlb_archive_integers(archive, &support->count, 1, (int64_t)MLB_MAX_ROWS + 1));
+    MLB_CHECK(mlb_archive_lists(archive, support->count, support->width, &support->starts,
+                                &support->axes));
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, support->values, mlb_points_stored(support)));
+    MLB_CHECK(mlb_archive_floats(archive, support->values, mlb_points_stored(support),
+                                 MLB_WITHIN(MLB_FARTHEST_COORDINATE)));
+    return mlb_archive_labels(archive, &self->support_labels,
+                              mlb_views_chained(self->views) ? support->count : 0, labels);
+}
+
+static mlb_status transfer(void *state, mlb_archive *archive, const mlb_arguments *arguments,
+                           const mlb_schema *schema, const mlb_views *views)
+{
+    mlb_machines *self = state;
+    MLB_CHECK(mlb_frame_transfer(&self->frame, archive, schema));
+    MLB_CHECK(mlb_archive_floats(archive, &self->function.gamma, 1,
+                                 (mlb_bounds){FLT_TRUE_MIN, FLT_MAX, false}));
+    if (archive->loading) {
+        self->views = views;
+        self->function = function_of(arguments, self->function.gamma);
+        MLB_CHECK(allocate(self, archive->context));
+    }
+    MLB_CHECK(transfer_support(self, archive, schema->counts[MLB_LABEL]));
+    for (mlb_machine *machine = self->items; machine < self->items + views->models; machine++) {
+        MLB_CHECK(mlb_sigmoid_transfer(&machine->sigmoid, archive, &machine->bias));
+        MLB_CHECK(
+            mlb_archive_integers(archive, &machine->count, 1, (int64_t)self->support.count + 1));
+        MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->vectors, machine->count));
+        MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->weights, machine->count));
+        MLB_CHECK(
+            mlb_archive_integers(archive, machine->vectors, machine->count, self->support.count));
+        MLB_CHECK(mlb_archive_reals(archive, machine->weights, machine->count,
+                                    MLB_WITHIN(MLB_LARGEST_WEIGHT)));
+    }
+    return archive->loading ? mlb_machines_index(self, archive->context) : MLB_OK;
+}
+
+static void clear(void *state)
+{
+    mlb_machines *self = state;
+    for (int32_t m = 0; self->items && m < self->views->models; m++) {
+        free(self->items[m].vectors);
+        free(self->items[m].weights);
+    }
+    for (int32_t v = 0; self->axes && v < self->views->count; v++)
+        free(self->axes[v]);
+    for (int32_t v = 0; self->lenses && v < self->views->count; v++)
+        mlb_lens_clear(&self->lenses[v]);
+    free(self->items);
+    free(self->axes);
+    free(self->lenses);
+    mlb_frame_clear(&self->frame);
+    mlb_points_clear(&self->support);
+    mlb_labels_clear(&self->support_labels);
+    mlb_gram_clear(&self->gram);
+    mlb_groups_clear(&self->support_by_label);
+}
+
+static const mlb_parameter parameters[] = {
+    MLB_COST_PARAMETER,
+    {.name = "gamma",
+     .type = MLB_PARAMETER_REAL,
+     .fallback = "auto",
+     .minimum = 1e-30,
+     .maximum = 1e30,
+     .choices = gamma_names,
+     .help = "the kernel's sharpness; auto is 2 over the mean squared distance between rows"},
+    {.name = "kernel",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "rbf",
+     .choices = kernel_names,
+     .help = "exp(-gamma distance), the dot product, or (gamma product + coef0)^degree"},
+    {.name = "degree",
+     .type = MLB_PARAMETER_INTEGER,
+     .fallback = "3",
+     .minimum = 1,
+     .maximum = 20,
+     .help = "of the polynomial kernel"},
+    {.name = "coef0",
+     .type = MLB_PARAMETER_REAL,
+     .fallback = "0",
+     .maximum = 1e6,
+     .help = "the polynomial kernel's constant"},
+    MLB_BALANCED_PARAMETER,
+    MLB_CALIBRATION_PARAMETER,
+    MLB_SCALE_PARAMETER_FROM("sd"),
+    {0},
+};
+
+const mlb_learner mlb_svm = {
+    .descriptor = {.name = "svm",
+                   .kind = MLB_LEARNER,
+                   .summary = "a support vector machine with a kernel",
+                   .citation = "Fan, Chen and Lin (2005), Working set selection using second order "
+                               "information for training support vector machines",
+                   .parameters = parameters},
+    .most_classes = 2,
+    .state_size = sizeof(mlb_machines),
+    .reader_size = sizeof(mlb_svm_reader),
+    .fit = fit,
+    .transfer = transfer,
+    .clear = clear,
+    .open = mlb_svm_open,
+    .load = mlb_svm_load,
+    .begin = mlb_svm_begin,
+    .score = mlb_svm_score,
+    .reveal = mlb_svm_reveal,
+    .close = mlb_svm_close,
+};

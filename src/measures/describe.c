@@ -1,0 +1,135 @@
+/* The measures of a data set, as a report. */
+#include "measures/describe.h"
+
+#include "core/memory.h"
+#include "measures/concurrence.h"
+#include "measures/imbalance.h"
+#include "spec/options.h"
+
+/* The sample standard deviation of row SCUMBLE over its mean. */
+static double scumble_variation(const mlb_imbalance *imbalance, const mlb_labels *labels,
+                                double mean)
+{
+    if (mean == 0 || labels->rows < 2)
+        return NAN;
+    double squares = 0;
+    for (int32_t row = 0; row < labels->rows; row++) {
+        double deviation = mlb_imbalance_scumble(imbalance, mlb_labels_row(labels, row)) - mean;
+        squares += deviation * deviation;
+    }
+    return sqrt(squares / (labels->rows - 1)) / mean;
+}
+
+static void add_measures(mlb_report_builder *report, const mlb_dataset *data,
+                         const mlb_imbalance *imbalance, const mlb_groups *labelsets)
+{
+    const mlb_labels *labels = &data->labels;
+    int32_t singles = 0, empty_rows = 0;
+    for (int32_t set = 0; set < labelsets->count; set++)
+        singles += mlb_group_size(labelsets, set) == 1;
+    for (int32_t row = 0; row < labels->rows; row++)
+        empty_rows += mlb_labels_row(labels, row).count == 0;
+    double cardinality = (double)labels->starts[labels->rows] / labels->rows;
+    double scumble = mlb_imbalance_mean_scumble(imbalance, labels);
+
+    mlb_report_integer(report, "rows", labels->rows);
+    mlb_report_integer(report, "features", data->features.columns);
+    mlb_report_integer(report, "labels", labels->count);
+    mlb_report_integer(report, "labelsets", labelsets->count);
+    mlb_report_integer(report, "single_labelsets", singles);
+    mlb_report_real(report, "cardinality", cardinality);
+    mlb_report_real(report, "density", cardinality / labels->count);
+    mlb_report_real(report, "mean_ir", imbalance->mean_ratio);
+    mlb_report_real(report, "median_ir", imbalance->median_ratio);
+    mlb_report_real(report, "scumble", scumble);
+    mlb_report_real(report, "scumble_cv", scumble_variation(imbalance, labels, scumble));
+    mlb_report_integer(report, "empty_rows", empty_rows);
+}
+
+static mlb_status report_summary(mlb_report_builder *report, const mlb_dataset *data,
+                                 const mlb_imbalance *imbalance)
+{
+    mlb_groups labelsets = {0};
+    mlb_status status = mlb_labels_rows_by_labelset(&data->labels, report->context, &labelsets);
+    if (status == MLB_OK)
+        add_measures(report, data, imbalance, &labelsets);
+    mlb_groups_clear(&labelsets);
+    return status;
+}
+
+mlb_status mlb_report_measures(mlb_report_builder *report, const mlb_dataset *data)
+{
+    mlb_imbalance imbalance = {0};
+    mlb_status status = mlb_imbalance_measure(&imbalance, report->context, &data->labels);
+    if (status == MLB_OK)
+        status = report_summary(report, data, &imbalance);
+    mlb_imbalance_clear(&imbalance);
+    return status;
+}
+
+static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
+                          const mlb_imbalance *imbalance)
+{
+    mlb_name_list absent = {0};
+    mlb_report_begin_table(report, "per_label");
+    for (int32_t l = 0; l < data->labels.count; l++) {
+        bool minority = mlb_clearly_above(imbalance->ratio[l], imbalance->mean_ratio);
+        const char *group = minority ? "minority" : "majority";
+        if (imbalance->positives[l] == 0) {
+            mlb_name_list_add(&absent, mlb_dataset_label_name(data, l));
+            group = "absent";
+        }
+        mlb_report_begin_row(report);
+        mlb_report_text(report, "name", mlb_dataset_label_name(data, l));
+        mlb_report_integer(report, "count", imbalance->positives[l]);
+        mlb_report_real(report, "density", (double)imbalance->positives[l] / data->labels.rows);
+        mlb_report_real(report, "ir", imbalance->ratio[l]);
+        mlb_report_text(report, "group", group);
+    }
+    if (absent.count > 0)
+        mlb_warn(report->context, "labels that never occur are left out of MeanIR and MedianIR: %s",
+                 absent.text);
+}
+
+static mlb_status report_sizes(mlb_report_builder *report, const mlb_labels *labels)
+{
+    int32_t *rows_with = NULL, largest = 0;
+    MLB_CHECK(MLB_ALLOCATE(report->context, rows_with, (int64_t)labels->count + 1));
+    for (int32_t row = 0; row < labels->rows; row++) {
+        int32_t size = mlb_labels_row(labels, row).count;
+        rows_with[size]++;
+        largest = MLB_MAX(largest, size);
+    }
+    mlb_report_begin_table(report, "labels_per_row");
+    for (int32_t size = 0; size <= largest; size++) {
+        mlb_report_begin_row(report);
+        mlb_report_integer(report, "labels", size);
+        mlb_report_integer(report, "rows", rows_with[size]);
+    }
+    free(rows_with);
+    return MLB_OK;
+}
+
+mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
+                                const char *const *options, mlb_report **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, self && out);
+    MLB_CHECK(mlb_options_refuse_any(context, options));
+    mlb_status status = MLB_OK;
+    mlb_imbalance imbalance = {0};
+
+    mlb_report_builder report = mlb_report_begin(context);
+    MLB_TRY(mlb_imbalance_measure(&imbalance, context, &self->labels));
+
+    mlb_report_begin_table(&report, "summary");
+    mlb_report_begin_row(&report);
+    MLB_TRY(report_summary(&report, self, &imbalance));
+    report_labels(&report, self, &imbalance);
+    MLB_TRY(report_sizes(&report, &self->labels));
+    MLB_TRY(mlb_report_concurrence(&report, self, &imbalance));
+cleanup:
+    mlb_imbalance_clear(&imbalance);
+
+    return mlb_report_finish(&report, status, out);
+}

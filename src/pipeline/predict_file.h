@@ -1,8 +1,0 @@
-#ifndef MLB_PIPELINE_PREDICT_FILE_H
-#define MLB_PIPELINE_PREDICT_FILE_H
-
-#include "spec/parameter.h"
-
-extern const mlb_parameter mlb_predict_options[];
-
-#endif

@@ -1,0 +1,13 @@
+/* Every kernel that is written once for all vector widths. */
+#include "simd/bitset_template.h"
+#include "simd/gram_template.h"
+#include "simd/lanes_template.h"
+#include "simd/slices_template.h"
+#include "simd/smo_template.h"
+#include "simd/tile_template.h"
+
+#define LEARNING_KERNELS \
+    { \
+        measure_reals, measure_bits, apply, weigh, smo_step, smo_partner, multiply, accumulate, \
+            curve \
+    }

@@ -1,0 +1,155 @@
+/* Kernel values, written once for every vector width. Distances are summed from differences, so
+ * they are symmetric to the bit, and 0 between copies of a row. */
+#include "simd/vectors_template.h"
+
+enum { PAIR = 2, PAIR_LANES = PAIR * LANES };
+
+INLINE const mlb_cell *first_reference(const mlb_gram_strip *strip, int64_t reference)
+{
+    return strip->references + reference / MLB_GRAM_PANEL * strip->depth * MLB_GRAM_PANEL +
+           reference % MLB_GRAM_PANEL;
+}
+
+INLINE TARGET void store_sums(const mlb_gram_strip *strip, int32_t query, int64_t reference,
+                              int height, reals sums[STRIP_ROWS][PAIR])
+{
+    UNROLLED
+    for (int r = 0; r < height; r++) {
+        UNROLLED
+        for (int64_t v = 0; v < PAIR; v++)
+            if (query + r < strip->query_count)
+                store_reals(strip->out + (query + r) * strip->stride + reference + v * LANES,
+                            sums[r][v]);
+    }
+}
+
+INLINE TARGET void real_block(const mlb_gram_strip *strip, int32_t query, int64_t reference,
+                              int height, bool products)
+{
+    const mlb_cell *references = first_reference(strip, reference);
+    reals sums[STRIP_ROWS][PAIR] = {{{0}}};
+    for (int32_t u = 0; u < strip->used_count; u++) {
+        int64_t cell = strip->used[u];
+        const mlb_cell *mine = strip->queries + cell * MLB_GRAM_STRIP + query;
+        UNROLLED
+        for (int r = 0; r < height; r++) {
+            UNROLLED
+            for (int64_t v = 0; v < PAIR; v++) {
+                reals a = spread(mine[r].real),
+                      b = load_reals(references + cell * MLB_GRAM_PANEL + v * LANES);
+                sums[r][v] = products ? add_product(sums[r][v], a, b)
+                                      : add_product(sums[r][v], a - b, a - b);
+            }
+        }
+    }
+    store_sums(strip, query, reference, height, sums);
+}
+
+INLINE TARGET_BITS void bit_block(const mlb_gram_strip *strip, int32_t query, int64_t reference,
+                                  int height, bool products)
+{
+    const mlb_cell *references = first_reference(strip, reference);
+    reals sums[STRIP_ROWS][PAIR] = {{{0}}};
+    for (int32_t first = 0; first < strip->used_count; first += COUNT_RUN) {
+        words counts[STRIP_ROWS][PAIR] = {{{0}}};
+        for (int32_t u = first; u < MLB_MIN(strip->used_count, first + COUNT_RUN); u++) {
+            int64_t cell = strip->used[u];
+            const mlb_cell *mine = strip->queries + cell * MLB_GRAM_STRIP + query;
+            UNROLLED
+            for (int r = 0; r < height; r++) {
+                UNROLLED
+                for (int64_t v = 0; v < PAIR; v++) {
+                    words b = (words)load_reals(references + cell * MLB_GRAM_PANEL + v * LANES);
+                    counts[r][v] += count_bits((products ? b & mine[r].bits : b ^ mine[r].bits) &
+                                               strip->mask[cell]);
+                }
+            }
+        }
+        UNROLLED
+        for (int r = 0; r < height; r++) {
+            UNROLLED
+            for (int v = 0; v < PAIR; v++)
+                sums[r][v] += __builtin_convertvector((integers)total_bits(counts[r][v]), reals);
+        }
+    }
+    store_sums(strip, query, reference, height, sums);
+}
+
+/* Each combination gets its own copy of the block, with the choice folded away. */
+#define WALK_STRIP(given, block) \
+    const mlb_gram_strip own = *(given); /* which no store can alias */ \
+    for (int64_t reference = 0; reference < own.stride; reference += PAIR_LANES) { \
+        for (int32_t query = 0; query < own.query_count; query += STRIP_ROWS) { \
+            if (own.query_count == 1 && own.products) \
+                block(&own, 0, reference, 1, true); \
+            else if (own.query_count == 1) \
+                block(&own, 0, reference, 1, false); \
+            else if (own.products) \
+                block(&own, query, reference, STRIP_ROWS, true); \
+            else \
+                block(&own, query, reference, STRIP_ROWS, false); \
+        } \
+    }
+
+static TARGET void measure_reals(const mlb_gram_strip *strip)
+{
+    WALK_STRIP(strip, real_block)
+}
+
+static TARGET_BITS void measure_bits(const mlb_gram_strip *strip){WALK_STRIP(strip, bit_block)}
+
+/* e^x for x <= 0, as 2^n e^r with a Taylor series in |r| <= ln(2) / 2. Below -40 it is 0, so that
+ * the product of two such values is never subnormal, which is slow. */
+INLINE TARGET reals exponential(reals x)
+{
+    const float lowest = -40, rounder = 0x1.8p23F, ln2_high = 0x1.62e4p-1F,
+                ln2_low = 0x1.7f7d1cp-20F;
+    static const float terms[] = {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
+    reals r = larger(x, spread(lowest));
+    reals shifted = add_product(spread(rounder), r, spread((float)M_LOG2E)), n = shifted - rounder;
+    r = subtract_product(subtract_product(r, n, spread(ln2_high)), n, spread(ln2_low));
+    reals sum = spread(1.0F / 5040);
+    UNROLLED
+    for (int t = 0; t < MLB_COUNT(terms); t++)
+        sum = add_product(spread(terms[t]), sum, r);
+    return (reals)where_above(x, spread(lowest), (words)sum + ((words)shifted << 23), (words){0});
+}
+
+/* Clamped, so that sums of such values stay finite however far out a query lies. */
+INLINE TARGET reals power(reals base, int32_t degree)
+{
+    const float largest = 1e30F;
+    reals result = base;
+    for (; degree > 1; degree--)
+        result *= base;
+    return -larger(-larger(result, spread(-largest)), spread(-largest));
+}
+
+static TARGET void apply(mlb_kernel_function function, float *values, const float *factors,
+                         int64_t count)
+{
+    for (int64_t at = 0; at < count; at += LANES) {
+        reals value = load_reals(values + at);
+        if (function.type == MLB_RBF)
+            value = exponential(value * -function.gamma);
+        else if (function.type == MLB_POLY)
+            value = power(value * function.gamma + function.coef0, function.degree);
+        else
+            value = power(value, 1);
+        store_reals(values + at, factors ? value * load_reals(factors + at) : value);
+    }
+}
+
+static TARGET void weigh(const float *table, const int32_t *lines, const double *weights,
+                         int32_t count, double *out)
+{
+    enum { PARTS = MLB_QUERY_BLOCK / WIDE_LANES };
+    doubles sums[PARTS] = {{0}};
+    for (int32_t i = 0; i < count; i++) {
+        const float *line = table + (int64_t)(lines ? lines[i] : i) * MLB_QUERY_BLOCK;
+        UNROLLED
+        for (int64_t p = 0; p < PARTS; p++)
+            sums[p] += load_widened(line + p * WIDE_LANES) * weights[i];
+    }
+    memcpy(out, sums, sizeof sums);
+}

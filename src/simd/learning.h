@@ -1,0 +1,91 @@
+/* The vector code under the base learners. Every version adds in the same order and breaks ties
+ * alike, so results differ only where a CPU lacks the fused multiply-add. */
+#ifndef MLB_SIMD_LEARNING_H
+#define MLB_SIMD_LEARNING_H
+
+#include "core/context.h"
+
+/* One 32-bit cell of a packed row: a float coordinate, or 32 binary features. */
+typedef union mlb_cell {
+    float real;
+    uint32_t bits;
+} mlb_cell;
+
+enum {
+    MLB_GRAM_PANEL = 32,  /* rows of kernel values are padded to a multiple of this */
+    MLB_GRAM_STRIP = 8,   /* queries measured at once */
+    MLB_QUERY_BLOCK = 16, /* queries scored at once */
+    MLB_PROBLEM_LANES = 8 /* linear problems solved at once */
+};
+
+/* Squared distances or dot products of a strip of queries with every reference. Cell c of query r
+ * is at c * STRIP + r, and of reference r at (r / PANEL * depth + c) * PANEL + r % PANEL. */
+typedef struct mlb_gram_strip {
+    const mlb_cell *queries, *references;
+    int32_t query_count, depth;
+    int64_t stride;      /* the references, padded; also the step between rows of `out` */
+    const int32_t *used; /* the cells that count, ascending */
+    int32_t used_count;
+    const uint32_t *mask; /* per cell, the bits that count */
+    bool products;
+    float *out;
+} mlb_gram_strip;
+
+typedef enum mlb_kernel_type { MLB_RBF, MLB_LINEAR, MLB_POLY } mlb_kernel_type;
+
+/* exp(-gamma v) of a squared distance v; v itself or (gamma v + coef0)^degree of a product. */
+typedef struct mlb_kernel_function {
+    mlb_kernel_type type;
+    float gamma, coef0;
+    int32_t degree;
+} mlb_kernel_function;
+
+/* What the SMO solver's two passes read. Each array has `length` cells, a multiple of PANEL. */
+typedef struct mlb_smo_arrays {
+    int64_t length;
+    float *residuals;
+    float *rising;  /* 0 if the variable may rise, else -infinity */
+    float *falling; /* 0 if it may fall, else infinity */
+    const float *diagonal;
+} mlb_smo_arrays;
+
+typedef struct mlb_smo_choice {
+    int32_t index; /* the lowest among equals; -1 if there is none */
+    float value;
+} mlb_smo_choice;
+
+#define MLB_LEAST_CURVATURE 1e-12F
+
+/* Some rows of a sparse matrix X. Beside it go tables with PROBLEM_LANES doubles to a line. */
+typedef struct mlb_lane_rows {
+    const int64_t *starts;
+    const int32_t *axes;
+    const float *values;
+    const int32_t *rows;
+    int32_t count;
+} mlb_lane_rows;
+
+typedef struct mlb_learning_kernels {
+    void (*measure_reals)(const mlb_gram_strip *strip);
+    void (*measure_bits)(const mlb_gram_strip *strip);
+    /* In place, then times `factors` unless that is NULL. `count` is a multiple of QUERY_BLOCK. */
+    void (*apply)(mlb_kernel_function function, float *values, const float *factors, int64_t count);
+    /* out[b] = the sum over i of weights[i] * table[lines[i] * QUERY_BLOCK + b]; NULL takes the
+     * lines in order. */
+    void (*weigh)(const float *table, const int32_t *lines, const double *weights, int32_t count,
+                  double *out);
+    /* residuals -= step (a - b). Returns the largest residual of a variable that may rise. */
+    mlb_smo_choice (*step)(const mlb_smo_arrays *arrays, const float *a, const float *b,
+                           float step);
+    /* The variable that gains most by falling while `riser`, whose kernel row is given, rises. The
+     * value is the largest gap between the riser's residual and that of any that may fall. */
+    mlb_smo_choice (*partner)(const mlb_smo_arrays *arrays, int32_t riser, const float *row);
+    /* by_row = X by_axis */
+    void (*multiply)(const mlb_lane_rows *x, const double *by_axis, double *by_row);
+    /* by_axis += X' by_row, with X's entries squared if asked */
+    void (*accumulate)(const mlb_lane_rows *x, const double *by_row, bool squared, double *by_axis);
+    /* out += X' diag(by_row) X by_axis */
+    void (*curve)(const mlb_lane_rows *x, const double *by_row, const double *by_axis, double *out);
+} mlb_learning_kernels;
+
+#endif

@@ -1,0 +1,55 @@
+/* What all templates share. The including file defines:
+ *
+ *   LANES, STRIP_ROWS     floats in a vector; rows in the block of sums that stays in registers
+ *   TARGET, TARGET_BITS   function attributes for the float and the popcount code
+ *   reals, words, doubles vectors of LANES floats, of LANES uint32_t and of half as many doubles
+ *   add_product(s, a, b), subtract_product(s, a, b), larger(a, b), lanes_within(keys, limits)
+ *   where_above(a, b, yes, no), largest_lane(a), least_lane(w), sum_of_lanes(w)
+ *   load_widened(floats)
+ *   count_bits(w), total_bits(counts), COUNT_RUN
+ *                         partial popcounts, of which COUNT_RUN may be added before totalling */
+#ifndef MLB_SIMD_VECTORS_TEMPLATE_H
+#define MLB_SIMD_VECTORS_TEMPLATE_H
+
+#include <math.h>
+#include <string.h>
+
+#include "simd/kernels.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+enum { WIDE_LANES = LANES / 2 };
+
+typedef int32_t integers __attribute__((vector_size(sizeof(reals))));
+
+INLINE TARGET reals load_reals(const void *from)
+{
+    reals vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+INLINE TARGET void store_reals(float *to, reals vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+INLINE TARGET doubles load_doubles(const double *from)
+{
+    doubles vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+INLINE TARGET void store_doubles(double *to, doubles vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+INLINE TARGET reals spread(float value)
+{
+    return value - (reals){0};
+}
+
+#endif

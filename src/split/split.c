@@ -1,0 +1,238 @@
+/* Iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011): take the rarest remaining
+ * label, and give each of its units to the part that most wants that label, then most wants rows.
+ * A label's last units go to the parts that still lack it. */
+#include "split/split.h"
+
+#include <math.h>
+
+#include "core/memory.h"
+#include "split/splitter.h"
+
+enum { UNPLACED = -1 };
+
+const char *const mlb_split_names[] = {"random", "stratified", NULL};
+
+const mlb_parameter mlb_split_options[] = {
+    {.name = "split",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "stratified",
+     .choices = mlb_split_names,
+     .placeholder = "stratified|random",
+     .help = "how rows are dealt out"},
+    {0},
+};
+
+mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings)
+{
+    return (mlb_split_plan){.stratified = mlb_arguments_integer(settings, "split"),
+                            .groups = mlb_arguments_get(settings, "groups")->text};
+}
+
+void mlb_split_fractions(mlb_split_plan plan, double *out)
+{
+    double total = 0;
+    for (int32_t p = 0; p < plan.parts; p++) {
+        out[p] = plan.shares ? plan.shares[p] : 1;
+        total += out[p];
+    }
+    for (int32_t p = 0; p < plan.parts; p++)
+        out[p] /= total;
+}
+
+/* Dealing large groups first would give evener sizes, but would also send them all to the largest
+ * part, the same way for every seed. */
+static void shuffle_units(splitter *self, const mlb_groups *groups)
+{
+    mlb_random_permutation(&self->random, self->group_of, self->units);
+    for (int32_t u = 0; u < self->units; u++)
+        self->size[u] = groups ? mlb_group_size(groups, self->group_of[u]) : 1;
+}
+
+static const int32_t *unit_rows(const splitter *self, const mlb_groups *groups, int32_t unit)
+{
+    return groups ? mlb_group_members(groups, self->group_of[unit]) : &self->group_of[unit];
+}
+
+/* Shuffled rows are scattered over memory, and waiting for each one would take most of the time. */
+static inline __attribute__((always_inline)) void
+fetch_ahead(const splitter *self, const mlb_labels *labels, int32_t unit)
+{
+    const int32_t lead = 16;
+    if (unit + 2 * lead >= self->units)
+        return;
+    __builtin_prefetch(&labels->starts[self->group_of[unit + 2 * lead]]);
+    __builtin_prefetch(&labels->items[labels->starts[self->group_of[unit + lead]]]);
+}
+
+/* Leaves unit_labels empty for a random split, which then deals by size alone. */
+static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_labels *labels,
+                                const mlb_groups *groups, bool stratified)
+{
+    mlb_status status = MLB_OK;
+    int32_t *tally = NULL, *found = NULL;
+    MLB_TRY(MLB_ALLOCATE(context, tally, self->labels));
+    MLB_TRY(MLB_ALLOCATE(context, found, self->labels));
+    MLB_TRY(MLB_ALLOCATE(context, self->times, labels->starts[labels->rows]));
+    MLB_TRY(mlb_labels_begin(&self->unit_labels, context, self->labels));
+    for (int32_t u = 0; u < self->units; u++) {
+        if (!groups)
+            fetch_ahead(self, labels, u);
+        const int32_t *rows = unit_rows(self, groups, u);
+        int32_t count = 0;
+        for (int32_t r = 0; stratified && r < self->size[u]; r++) {
+            mlb_labelset set = mlb_labels_row(labels, rows[r]);
+            for (int32_t i = 0; i < set.count; i++)
+                if (tally[set.items[i]]++ == 0)
+                    found[count++] = set.items[i];
+        }
+        for (int32_t i = 0; i < count; i++) {
+            self->times[self->unit_labels.starts[u] + i] = tally[found[i]];
+            self->positives[found[i]] += tally[found[i]];
+            self->units_left[found[i]]++;
+            tally[found[i]] = 0;
+        }
+        MLB_TRY(mlb_labels_append(&self->unit_labels, context, (mlb_labelset){count, found}));
+    }
+    MLB_COPY(self->rows_left, self->positives, self->labels);
+    MLB_TRY(mlb_labels_rows_by_label(&self->unit_labels, context, &self->units_with));
+cleanup:
+    free(tally);
+    free(found);
+    return status;
+}
+
+static int compare_wishes(double a, double b)
+{
+    const double rounding = 1e-6;
+    return (a > b + rounding) - (a < b - rounding);
+}
+
+/* `label` is -1 for a unit without labels. */
+static int32_t choose_part(splitter *self, int32_t label)
+{
+    int32_t lacking = 0;
+    for (int32_t p = 0; label >= 0 && can_reach_every_part(self, label) && p < self->parts; p++)
+        lacking += have(self, label)[p] == 0;
+    bool only_lacking = lacking > 0 && self->units_left[label] <= lacking;
+    bool only_empty = self->unplaced <= self->empty_parts;
+
+    int32_t best = -1, ties = 0;
+    double best_label_wish = -INFINITY, best_row_wish = -INFINITY;
+    for (int32_t p = 0; p < self->parts; p++) {
+        if ((only_empty && self->part_rows[p] > 0) || (only_lacking && have(self, label)[p] > 0))
+            continue;
+        double label_wish = label < 0 ? 0 : label_wish_of(self, label, p);
+        double row_wish = row_wish_of(self, p);
+        int order = compare_wishes(label_wish, best_label_wish);
+        if (order == 0)
+            order = compare_wishes(row_wish, best_row_wish);
+        if (order < 0)
+            continue;
+        ties = order > 0 ? 1 : ties + 1;
+        if (ties == 1 || mlb_random_below(&self->random, ties) == 0)
+            best = p;
+        best_label_wish = label_wish;
+        best_row_wish = row_wish;
+    }
+    return best;
+}
+
+static int32_t rarest_remaining_label(const splitter *self)
+{
+    int32_t rarest = -1;
+    for (int32_t l = 0; l < self->labels; l++)
+        if (self->rows_left[l] > 0 && (rarest < 0 || self->rows_left[l] < self->rows_left[rarest]))
+            rarest = l;
+    return rarest;
+}
+
+static mlb_status deal(splitter *self, mlb_context *context)
+{
+    for (int32_t u = 0; u < self->units; u++)
+        self->part[u] = UNPLACED;
+    for (int32_t label = 0; (label = rarest_remaining_label(self)) >= 0;) {
+        MLB_CHECK(mlb_check_cancelled(context));
+        const int32_t *units = mlb_group_members(&self->units_with, label);
+        for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++)
+            if (self->part[units[i]] == UNPLACED)
+                place(self, units[i], choose_part(self, label));
+    }
+    for (int32_t u = 0; u < self->units; u++)
+        if (self->part[u] == UNPLACED)
+            place(self, u, choose_part(self, -1));
+    return MLB_OK;
+}
+
+static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan plan)
+{
+    if (self->units < self->parts)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "%d %s cannot fill %d parts; ask for fewer folds or parts", self->units,
+                        plan.groups ? "groups" : "rows", self->parts);
+    MLB_CHECK(MLB_ALLOCATE(context, self->share, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->harm, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->part_rows, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->group_of, self->units));
+    MLB_CHECK(MLB_ALLOCATE(context, self->size, self->units));
+    MLB_CHECK(MLB_ALLOCATE(context, self->part, self->units));
+    MLB_CHECK(MLB_ALLOCATE(context, self->positives, self->labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->rows_left, self->labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->units_left, self->labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->have, (int64_t)self->labels * self->parts));
+    mlb_split_fractions(plan, self->share);
+    self->unplaced = self->units;
+    self->empty_parts = self->parts;
+    return MLB_OK;
+}
+
+mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
+                          mlb_stream stream, int32_t *part_of)
+{
+    const mlb_labels *labels = &data->labels;
+    mlb_status status = MLB_OK;
+    mlb_groups by_value = {0};
+    const mlb_groups *groups = plan.groups ? &by_value : NULL;
+    splitter self = {.parts = plan.parts,
+                     .labels = labels->count,
+                     .rows = labels->rows,
+                     .random = mlb_stream_open(stream, "split", 0)};
+    if (groups)
+        MLB_TRY(mlb_group_rows(data, context, plan.groups, &by_value));
+    self.units = groups ? groups->count : labels->rows;
+    MLB_TRY(prepare(&self, context, plan));
+    shuffle_units(&self, groups);
+    MLB_TRY(gather_labels(&self, context, labels, groups, plan.stratified));
+    MLB_TRY(deal(&self, context));
+    MLB_TRY(mlb_splitter_refine(&self, context));
+    for (int32_t u = 0; u < self.units; u++)
+        for (int32_t r = 0; r < self.size[u]; r++)
+            part_of[unit_rows(&self, groups, u)[r]] = self.part[u];
+cleanup:
+    mlb_groups_clear(&by_value);
+    free(self.share);
+    free(self.harm);
+    free(self.part_rows);
+    free(self.group_of);
+    free(self.size);
+    free(self.part);
+    free(self.times);
+    free(self.positives);
+    free(self.rows_left);
+    free(self.units_left);
+    free(self.have);
+    mlb_labels_clear(&self.unit_labels);
+    mlb_groups_clear(&self.units_with);
+    return status;
+}
+
+mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const char *groups,
+                           mlb_split_plan *out)
+{
+    const int32_t most = 5;
+    mlb_groups found = {0};
+    mlb_status status = groups ? mlb_group_rows(data, context, groups, &found) : MLB_OK;
+    *out = (mlb_split_plan){MLB_MIN(most, groups ? found.count : data->labels.rows), NULL, true,
+                            groups};
+    mlb_groups_clear(&found);
+    return status;
+}

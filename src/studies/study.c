@@ -1,0 +1,42 @@
+#include "studies/study.h"
+
+const mlb_parameter mlb_study_options[] = {
+    {.name = "model",
+     .type = MLB_PARAMETER_TEXT,
+     .repeats = true,
+     .placeholder = "SPEC",
+     .help = "run only this classifier; arguments that it gives replace the study's"},
+    {0},
+};
+
+static const char *const cut_names[] = {"mean", "median", NULL};
+
+const mlb_parameter mlb_resampling_study_options[] = {
+    {.name = "label-counts",
+     .type = MLB_PARAMETER_TEXT,
+     .fallback = "5,10,20",
+     .placeholder = "Q,Q,...",
+     .help = "resampling: the numbers of labels to simulate"},
+    {.name = "densities",
+     .type = MLB_PARAMETER_TEXT,
+     .fallback = "0,0.1,0.2,0.3,0.4,0.5",
+     .placeholder = "XI,XI,...",
+     .help = "resampling: the densities to simulate"},
+    {.name = "repeats",
+     .type = MLB_PARAMETER_INTEGER,
+     .fallback = "10",
+     .minimum = 1,
+     .maximum = 100000,
+     .placeholder = "N",
+     .help = "resampling: data sets per cell"},
+    MLB_SWITCH_PARAMETER(
+        "leak-free", "false",
+        "resampling: calibrate on grouped folds, and add tuned thresholds as a rival"),
+    {.name = "cut",
+     .type = MLB_PARAMETER_CHOICE,
+     .fallback = "mean",
+     .choices = cut_names,
+     .placeholder = "mean|median",
+     .help = "resampling: the IR above which a label is a minority label"},
+    {0},
+};

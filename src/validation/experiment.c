@@ -1,0 +1,266 @@
+#include "validation/experiment.h"
+
+#include <stdio.h>
+
+#include "core/memory.h"
+#include "core/number.h"
+#include "core/parallel.h"
+#include "data/align_columns.h"
+#include "spec/options.h"
+
+enum { MOST_FOLDS = 1000000 };
+
+const mlb_parameter mlb_fold_options[] = {
+    {.name = "cv",
+     .type = MLB_PARAMETER_TEXT,
+     .fallback = "2x5",
+     .placeholder = "RxF",
+     .help = "cross-validate: R repeats of F folds, or just F"},
+    {0},
+};
+
+mlb_status mlb_experiment_read_folds(mlb_experiment *self, mlb_context *context,
+                                     const mlb_arguments *settings)
+{
+    const char *text = mlb_arguments_get(settings, "cv")->text;
+    char copy[48];
+    bool whole = snprintf(copy, sizeof copy, "%s", text) < (int)sizeof copy;
+    char *times = strpbrk(copy, "xX");
+    if (times)
+        *times = '\0';
+    int64_t repeats = 1, folds = 0;
+    if (!whole || (times && !mlb_parse_integer(copy, &repeats)) ||
+        !mlb_parse_integer(times ? times + 1 : copy, &folds) || repeats < 1 || folds < 2 ||
+        repeats > MOST_FOLDS / folds)
+        return MLB_FAIL(
+            context, MLB_ERROR_USAGE,
+            "--cv cannot be '%.40s'; give repeats x folds, such as 2x5, with at least 2 "
+            "folds and at most %d in all",
+            text, MOST_FOLDS);
+    self->repeats = (int32_t)repeats;
+    self->plan.parts = (int32_t)folds;
+    return MLB_OK;
+}
+
+mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
+                                    const mlb_arguments *settings)
+{
+    self->plan = mlb_split_plan_from(settings);
+    self->absent = mlb_absent_score_option(settings);
+    self->stream = mlb_options_stream(settings);
+    return mlb_experiment_read_folds(self, context, settings);
+}
+
+/* Streams know nothing of the pipelines, so one never changes another's result. */
+static mlb_status make_split(mlb_context *context, void *shared, int64_t repeat)
+{
+    const mlb_experiment *self = shared;
+    return mlb_split_rows(context, self->data, self->plan, mlb_repeat_stream(self->stream, repeat),
+                          self->fold_of + repeat * self->data->labels.rows);
+}
+
+mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
+{
+    mlb_outcomes *outcomes = &self->outcomes;
+    self->labels = self->data ? self->data->labels.count : self->labels;
+    outcomes->stride = mlb_experiment_folds(self);
+    int64_t count = outcomes->stride * self->pipelines.count;
+    double each = sizeof(mlb_metrics) + sizeof(mlb_label_metrics) * (double)self->labels;
+    MLB_CHECK(mlb_check_budget(context, (double)count * each, "the table of results"));
+    MLB_CHECK(MLB_RESERVE(context, outcomes->metrics, self->metric_capacity, count));
+    MLB_CHECK(MLB_RESERVE(context, outcomes->records, self->record_capacity, count));
+    MLB_ZERO(outcomes->metrics + self->outcome_count, count - self->outcome_count);
+    MLB_ZERO(outcomes->records + self->outcome_count, count - self->outcome_count);
+    self->outcome_count = count;
+    if (!self->data || self->fold_of || self->plan.parts == 1)
+        return MLB_OK;
+    MLB_CHECK(
+        MLB_ALLOCATE(context, self->fold_of, (int64_t)self->repeats * self->data->labels.rows));
+    return mlb_parallel_for(context, NULL, self->repeats, make_split, self);
+}
+
+mlb_outcomes mlb_experiment_outcomes(const mlb_experiment *self, int32_t fold)
+{
+    return (mlb_outcomes){self->outcomes.metrics + fold, self->outcomes.records + fold,
+                          self->outcomes.stride};
+}
+
+/* For the pipelines that have not run. The caller frees the schedule's steps. */
+static mlb_status plan_the_rest(mlb_experiment *self, mlb_context *context, mlb_schedule *schedule)
+{
+    int32_t first = self->finished;
+    self->finished = self->pipelines.count;
+    MLB_CHECK(mlb_experiment_prepare(self, context));
+    return mlb_schedule_plan(schedule, context, self->pipelines.items, first, self->finished);
+}
+
+/* `trial` has its rows and stream too. */
+static mlb_status run_trial(const mlb_experiment *self, mlb_context *context, int32_t fold,
+                            mlb_trial trial)
+{
+    trial.groups = self->plan.groups;
+    trial.absent = self->absent;
+    trial.skip_ranking = self->skip_ranking;
+    return self->run_trial ? self->run_trial(self->user, context, fold, &trial)
+                           : mlb_trial_run(&trial, context);
+}
+
+static mlb_status select_fold(const mlb_experiment *self, mlb_context *context, int32_t fold,
+                              mlb_dataset **training, mlb_dataset **test)
+{
+    const mlb_dataset *data = self->data;
+    const int32_t *fold_of = self->fold_of + (int64_t)(fold / self->plan.parts) * data->labels.rows;
+    MLB_CHECK(mlb_check_budget(context, mlb_dataset_bytes(data), "a fold's copy of the data"));
+    MLB_CHECK(mlb_dataset_select(data, context, fold_of, fold % self->plan.parts, false, training));
+    return mlb_dataset_select(data, context, fold_of, fold % self->plan.parts, true, test);
+}
+
+mlb_status mlb_experiment_run_fold(const mlb_experiment *self, mlb_context *context, int32_t fold,
+                                   mlb_trial trial)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *training = NULL, *test = NULL;
+    MLB_TRY((self->data ? select_fold : self->draw)(self, context, fold, &training, &test));
+    trial.training = training;
+    trial.test = test;
+    trial.stream = mlb_stream_child(mlb_repeat_stream(self->stream, fold / self->plan.parts),
+                                    "fold", fold % self->plan.parts);
+    MLB_TRY(run_trial(self, context, fold, trial));
+cleanup:
+    mlb_dataset_free(training);
+    mlb_dataset_free(test);
+    return status;
+}
+
+typedef struct {
+    const mlb_experiment *experiment;
+    mlb_schedule schedule;
+    bool *postponed; /* per fold */
+    mlb_progress progress;
+} cross_validation;
+
+static mlb_status run_fold(mlb_context *context, cross_validation *self, int32_t fold)
+{
+    return mlb_experiment_run_fold(
+        self->experiment, context, fold,
+        (mlb_trial){.schedule = self->schedule,
+                    .progress = &self->progress,
+                    .outcomes = mlb_experiment_outcomes(self->experiment, fold)});
+}
+
+/* Folds that run at once share the memory budget. One that needs more than its share waits to run
+ * alone, so that the thread count never decides whether a run succeeds. */
+static mlb_status run_fold_or_postpone(mlb_context *context, void *shared, int64_t fold)
+{
+    cross_validation *self = shared;
+    mlb_status status = run_fold(context, self, (int32_t)fold);
+    self->postponed[fold] = status == MLB_ERROR_MEMORY && context->memory < context->root->memory;
+    return self->postponed[fold] ? MLB_OK : status;
+}
+
+mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *context)
+{
+    if (self->finished == self->pipelines.count)
+        return MLB_OK;
+    mlb_status status = MLB_OK;
+    cross_validation run = {.experiment = self};
+    int32_t folds = mlb_experiment_folds(self);
+    MLB_TRY(plan_the_rest(self, context, &run.schedule));
+    MLB_TRY(MLB_ALLOCATE(context, run.postponed, folds));
+    mlb_progress_begin(&run.progress, context, MLB_FOLDS_STAGE,
+                       (int64_t)folds * run.schedule.count);
+    MLB_TRY(mlb_parallel_for(context, NULL, folds, run_fold_or_postpone, &run));
+    for (int32_t fold = 0; fold < folds; fold++)
+        if (run.postponed[fold])
+            MLB_TRY(run_fold(context, &run, fold));
+cleanup:
+    mlb_progress_end(&run.progress);
+    free(run.postponed);
+    free(run.schedule.steps);
+    return status;
+}
+
+mlb_status mlb_experiment_test(mlb_experiment *self, mlb_context *context, const mlb_dataset *test)
+{
+    mlb_status status = MLB_OK;
+    mlb_schedule schedule = {0};
+    mlb_dataset *conformed = NULL;
+    self->repeats = self->plan.parts = 1;
+    MLB_TRY(plan_the_rest(self, context, &schedule));
+    status = mlb_dataset_conform(test, context, self->data->schema, true, &conformed);
+    if (status == MLB_ERROR_DATA)
+        mlb_prefix_error(context, "test set: ");
+    MLB_TRY(status);
+    MLB_TRY(run_trial(
+        self, context, 0,
+        (mlb_trial){schedule, self->data, conformed, self->stream, .outcomes = self->outcomes}));
+cleanup:
+    mlb_dataset_free(conformed);
+    free(schedule.steps);
+    return status;
+}
+
+mlb_fold_metrics mlb_experiment_metrics(const mlb_experiment *self, int32_t pipeline)
+{
+    return (mlb_fold_metrics){self->outcomes.metrics + pipeline * self->outcomes.stride,
+                              mlb_experiment_folds(self), self->repeats, self->labels};
+}
+
+bool mlb_experiment_completed(const mlb_experiment *self, int32_t pipeline)
+{
+    mlb_fold_metrics metrics = mlb_experiment_metrics(self, pipeline);
+    for (int32_t f = 0; f < metrics.count; f++)
+        if (!metrics.folds[f].per_label)
+            return false;
+    return true;
+}
+
+double mlb_experiment_mean(const mlb_experiment *self, int32_t pipeline, mlb_metric metric)
+{
+    return mlb_experiment_completed(self, pipeline)
+               ? mlb_fold_metrics_mean(mlb_experiment_metrics(self, pipeline), metric)
+               : NAN;
+}
+
+double mlb_experiment_loss(const mlb_experiment *self, int32_t pipeline, mlb_metric metric)
+{
+    double mean = mlb_experiment_mean(self, pipeline, metric);
+    return isnan(mean) ? INFINITY : mlb_metric_is_loss(metric) ? mean : -mean;
+}
+
+void mlb_experiment_report_plan(const mlb_experiment *self, const mlb_arguments *settings,
+                                mlb_report_builder *report)
+{
+    const char *split = mlb_split_names[self->plan.stratified];
+    mlb_report_text(report, "split", self->plan.parts > 1 ? split : "test");
+    mlb_report_integer(report, "repeats", self->repeats);
+    mlb_report_integer(report, "folds", self->plan.parts);
+    mlb_report_integer(report, "seed", mlb_arguments_get(settings, "seed")->integer);
+}
+
+void mlb_experiment_report_fold(const mlb_experiment *self, int32_t fold,
+                                mlb_report_builder *report)
+{
+    mlb_report_integer(report, "repeat", fold / self->plan.parts + 1);
+    mlb_report_integer(report, "fold", fold % self->plan.parts + 1);
+}
+
+void mlb_experiment_clear(mlb_experiment *self)
+{
+    for (int64_t i = 0; i < self->outcome_count; i++)
+        mlb_outcome_clear(self->outcomes, i);
+    free(self->outcomes.metrics);
+    free(self->outcomes.records);
+    free(self->fold_of);
+    mlb_specs_clear(&self->pipelines);
+}
+
+mlb_status mlb_report_spec(mlb_report_builder *report, const char *column, const mlb_spec *spec,
+                           bool with_defaults)
+{
+    mlb_string text = {0};
+    mlb_status status = mlb_spec_format(spec, report->context, with_defaults, &text);
+    mlb_report_text(report, column, text.bytes);
+    free(text.bytes);
+    return status;
+}
