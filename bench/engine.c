@@ -4,7 +4,7 @@
 #include "neighbors/neighbors.h"
 #include "simd/kernels.h"
 
-/* Everything that a fit does to get its lists: fit the space, survey, pack, search, re-rank.
+/* Everything that a fit does to get its lists: fit the scaler, survey, pack, search, re-rank.
  * Without queries it is a self-join. */
 MLB_API mlb_status bench_search(mlb_context *context, const mlb_dataset *data,
                                 const mlb_dataset *queries, int32_t k, bool scaled,
@@ -67,17 +67,17 @@ mlb_status bench_search(mlb_context *context, const mlb_dataset *data, const mlb
                         int32_t k, bool scaled, int32_t *indices)
 {
     mlb_status status = MLB_OK;
-    mlb_space space = {0};
+    mlb_scaler scaler = {0};
     mlb_neighbors lists = {0};
-    MLB_TRY(mlb_space_fit(&space, context, &data->features, data->schema,
-                          scaled ? MLB_SCALE_RANGE : MLB_SCALE_NONE));
-    mlb_search search = {&space, &data->features, queries ? &queries->features : NULL, k,
+    MLB_TRY(mlb_scaler_fit(&scaler, context, &data->features, data->schema,
+                           scaled ? MLB_SCALE_RANGE : MLB_SCALE_NONE));
+    mlb_search search = {&scaler, &data->features, queries ? &queries->features : NULL, k,
                          MLB_PATH_AUTO};
     MLB_TRY(mlb_neighbors_search(context, search, &lists));
     MLB_COPY(indices, lists.indices, (int64_t)lists.rows * k);
 cleanup:
     mlb_neighbors_clear(&lists);
-    mlb_space_clear(&space);
+    mlb_scaler_clear(&scaler);
     return status;
 }
 

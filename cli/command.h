@@ -22,8 +22,8 @@ typedef struct flag {
     const char *placeholder; /* NULL if it takes no value */
     const char *help;
     bool required;
-    const char *fallback; /* for help; may be NULL or empty */
-    const char *group;    /* of library options; NULL for the command's own */
+    const char *default_value; /* for help; may be NULL or empty */
+    const char *group;         /* of library options; NULL for the command's own */
 } flag;
 
 typedef struct given_flag {

@@ -83,7 +83,7 @@ static mlb_status collect_flags(invocation *call)
                 (flag){.name = text_at(options, row, "name"),
                        .placeholder = is_switch ? NULL : text_at(options, row, "placeholder"),
                        .help = text_at(options, row, "help"),
-                       .fallback = is_switch ? NULL : text_at(options, row, "default"),
+                       .default_value = is_switch ? NULL : text_at(options, row, "default"),
                        .group = text_at(options, row, "group")};
     }
     append_flags(call->flags, count, common_flags);
@@ -203,8 +203,8 @@ void print_command_help(const invocation *call)
         snprintf(left, sizeof left, "%s--%s %s", strcmp(entry->name, "output") == 0 ? "-o, " : "",
                  entry->name, entry->placeholder ? entry->placeholder : "");
         printf("  %-30s %s", left, entry->help);
-        if (entry->fallback && *entry->fallback)
-            printf(" (default: %s)", entry->fallback);
+        if (entry->default_value && *entry->default_value)
+            printf(" (default: %s)", entry->default_value);
         putchar('\n');
     }
 }

@@ -24,9 +24,9 @@ static void print_algorithm(const mlb_report *catalog)
     printf("%s (%s): %s\n%s\n", text_at(algorithm, 0, "name"), text_at(algorithm, 0, "kind"),
            text_at(algorithm, 0, "summary"), text_at(algorithm, 0, "citation"));
     for (int64_t row = 0; row < mlb_table_rows(parameters); row++) {
-        const char *fallback = text_at(parameters, row, "default");
+        const char *default_value = text_at(parameters, row, "default");
         printf("\n  %s%s%s\n      %s\n      allowed: %s\n", text_at(parameters, row, "name"),
-               *fallback ? "=" : "", fallback, text_at(parameters, row, "help"),
+               *default_value ? "=" : "", default_value, text_at(parameters, row, "help"),
                text_at(parameters, row, "allowed"));
     }
 }

@@ -11,7 +11,7 @@
 #define PLOT_FORMAT_FLAG \
     { \
         .name = "plot-format", .placeholder = "svg|pdf|png", \
-        .help = "of the plot files; several may be joined by commas", .fallback = "svg" \
+        .help = "of the plot files; several may be joined by commas", .default_value = "svg" \
     }
 #define PAGE_FLAGS \
     {.name = "report", .placeholder = "FILE.html", .help = "also write a page with plots"}, \

@@ -28,7 +28,7 @@ static void report_parameter(mlb_report_builder *report, const char *owner_colum
     mlb_report_begin_row(report);
     mlb_report_text(report, owner_column, owner);
     mlb_report_text(report, "name", parameter->name);
-    mlb_report_text(report, "default", parameter->fallback);
+    mlb_report_text(report, "default", parameter->default_value);
     mlb_report_text(report, "allowed", mlb_parameter_allowed(parameter).text);
     mlb_report_text(report, "placeholder", parameter->placeholder);
     mlb_report_text(report, "help", parameter->help);

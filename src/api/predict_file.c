@@ -13,7 +13,7 @@ enum { MOST_BATCH_ROWS = 4096, FEWEST_BATCH_ROWS = 256, BATCH_CELLS = 1 << 21 };
 const mlb_parameter mlb_predict_options[] = {
     {.name = "scores",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "false",
+     .default_value = "false",
      .choices = mlb_truth_names,
      .help = "write scores in place of 0 and 1"},
     {0},

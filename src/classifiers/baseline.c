@@ -14,17 +14,17 @@ typedef struct {
 
 static mlb_status choose_commonest(baseline *self, mlb_context *context, const mlb_labels *labels)
 {
-    mlb_groups sets = {0};
+    mlb_ragged sets = {0};
     mlb_status status = mlb_labels_rows_by_labelset(labels, context, &sets);
     if (status == MLB_OK) {
         int32_t largest = 0;
         for (int32_t set = 1; set < sets.count; set++)
-            largest = mlb_group_size(&sets, set) > mlb_group_size(&sets, largest) ? set : largest;
-        mlb_labelset chosen = mlb_labels_row(labels, mlb_group_members(&sets, largest)[0]);
+            largest = mlb_ragged_size(&sets, set) > mlb_ragged_size(&sets, largest) ? set : largest;
+        mlb_labelset chosen = mlb_labels_row(labels, mlb_ragged_items(&sets, largest)[0]);
         for (int32_t i = 0; i < chosen.count; i++)
             self->on[chosen.items[i]] = true;
     }
-    mlb_groups_clear(&sets);
+    mlb_ragged_clear(&sets);
     return status;
 }
 
@@ -60,7 +60,7 @@ static mlb_status score(const void *state, mlb_context *context, const mlb_scori
     return mlb_check_cancelled(context);
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     baseline *self = state;
     if (archive->loading)
@@ -81,7 +81,7 @@ static void clear(void *state)
 static const mlb_parameter parameters[] = {
     {.name = "rule",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "commonest",
+     .default_value = "commonest",
      .choices = rule_names,
      .help = "answer with the commonest labelset, or with every label"},
     MLB_THRESHOLD_PARAMETER("own", mlb_rule_names_with_own),
@@ -98,6 +98,6 @@ const mlb_classifier mlb_baseline = {
     .state_size = sizeof(baseline),
     .fit = fit,
     .score = score,
-    .transfer = transfer,
+    .serialize = serialize,
     .clear = clear,
 };

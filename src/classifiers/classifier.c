@@ -12,8 +12,8 @@ int32_t mlb_top_label(const double *scores, int32_t labels)
     return top;
 }
 
-mlb_status mlb_self_join_transfer(mlb_neighbors *self, mlb_archive *archive, int32_t rows,
-                                  int32_t k)
+mlb_status mlb_self_join_serialize(mlb_neighbors *self, mlb_archive *archive, int32_t rows,
+                                   int32_t k)
 {
     if (archive->loading)
         *self = (mlb_neighbors){.rows = rows, .k = k};

@@ -10,10 +10,10 @@
 
 /* Scores for the original rows, each from models that saw neither the row nor anything made from
  * it. A classifier that gets them cheaply fills them; otherwise the pipeline uses inner folds. */
-typedef struct mlb_held_out {
+typedef struct mlb_oof_scores {
     double *scores; /* rows x labels; a row may be left NaN */
     bool filled;
-} mlb_held_out;
+} mlb_oof_scores;
 
 /* The inputs of a second layer, and the searches among them, for specs that differ only in that
  * layer's k. The first of them to need a matrix fills it. */
@@ -29,10 +29,10 @@ typedef struct mlb_training {
     mlb_second_layer *second_layer; /* may be NULL; else it outlives the state */
     /* If `data` was resampled: from what, and each row's parents there, its seed first. */
     const mlb_dataset *original;
-    const mlb_groups *parents;
+    const mlb_ragged *parents;
     struct mlb_kept_kernel *kernel; /* may be NULL */
-    const char *groups;     /* NULL, or the carried column whose equal values no fold may part */
-    mlb_held_out *held_out; /* NULL unless wanted */
+    const char *groups; /* NULL, or the carried column whose equal values no fold may part */
+    mlb_oof_scores *oof_scores; /* NULL unless wanted */
 } mlb_training;
 
 typedef struct mlb_scoring {
@@ -58,7 +58,7 @@ typedef struct mlb_classifier {
                       const mlb_training *training);
     mlb_status (*score)(const void *state, mlb_context *context, const mlb_scoring *scoring);
     /* Saves the state, or loads it as fitting would. */
-    mlb_status (*transfer)(void *state, mlb_archive *archive, const mlb_stored *stored);
+    mlb_status (*serialize)(void *state, mlb_archive *archive, const mlb_stored *stored);
     void (*clear)(void *state);
     const char *second_layer_k; /* the parameter, if it has such a layer */
     bool lazy;                  /* it keeps its training rows, so it can take more */
@@ -79,8 +79,8 @@ extern const char *const mlb_rule_names[], *const mlb_rule_names_with_own[];
 
 #define MLB_THRESHOLD_PARAMETER(default_rule, names) \
     { \
-        .name = "threshold", .type = MLB_PARAMETER_REAL, .fallback = (default_rule), .maximum = 1, \
-        .choices = (names), \
+        .name = "threshold", .type = MLB_PARAMETER_REAL, .default_value = (default_rule), \
+        .maximum = 1, .choices = (names), \
         .help = "a label is on above this score; the rules choose it from the training rows" \
     }
 
@@ -89,17 +89,17 @@ static inline const mlb_dataset *mlb_training_original(const mlb_training *self)
     return self->original ? self->original : self->data;
 }
 
-/* Whether held-out scores are wanted, and lists of k that leave a row out would give them. */
+/* Whether out-of-fold scores are wanted, and lists of k that leave a row out would give them. */
 static inline bool mlb_training_leaves_one_out(const mlb_training *self, int32_t k)
 {
-    return self->held_out && !self->parents && k < self->data->labels.rows;
+    return self->oof_scores && !self->parents && k < self->data->labels.rows;
 }
 
 extern const mlb_classifier mlb_baseline;
 
 /* Saves or loads the indices of a self-join; loading leaves its distances NULL. */
-mlb_status mlb_self_join_transfer(mlb_neighbors *self, mlb_archive *archive, int32_t rows,
-                                  int32_t k);
+mlb_status mlb_self_join_serialize(mlb_neighbors *self, mlb_archive *archive, int32_t rows,
+                                   int32_t k);
 /* The first of the highest scores. */
 int32_t mlb_top_label(const double *scores, int32_t labels);
 

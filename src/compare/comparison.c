@@ -9,10 +9,11 @@
 #include "spec/options.h"
 
 /* Tuning can cost five more fits, which a large grid should not get unasked. */
-enum { MOST_ADDED_TWINS = 16 };
+enum { MOST_ADDED_CONTROLS = 16 };
 
 /* `*out` is NULL for a baseline, and for a classifier that refuses a tuned threshold. */
-static mlb_status make_twin(mlb_context *context, const mlb_spec *spec, bool tuned, mlb_spec **out)
+static mlb_status make_control(mlb_context *context, const mlb_spec *spec, bool tuned,
+                               mlb_spec **out)
 {
     mlb_spec *unresampled = NULL;
     *out = NULL;
@@ -27,33 +28,33 @@ static mlb_status make_twin(mlb_context *context, const mlb_spec *spec, bool tun
     return status == MLB_ERROR_USAGE ? MLB_OK : status;
 }
 
-static mlb_status add_missing_twins(mlb_specs *pipelines, mlb_context *context)
+static mlb_status add_missing_controls(mlb_specs *pipelines, mlb_context *context)
 {
     mlb_status status = MLB_OK;
     mlb_specs missing = {0};
-    for (int32_t i = 0; i < 2 * pipelines->count && missing.count <= MOST_ADDED_TWINS; i++) {
-        mlb_spec *twin = NULL;
+    for (int32_t i = 0; i < 2 * pipelines->count && missing.count <= MOST_ADDED_CONTROLS; i++) {
+        mlb_spec *control = NULL;
         if (mlb_spec_resampler(pipelines->items[i / 2]))
-            MLB_TRY(make_twin(context, pipelines->items[i / 2], i % 2, &twin));
-        if (twin && mlb_specs_find(pipelines, twin) < 0)
-            MLB_TRY(mlb_specs_add(&missing, context, twin));
+            MLB_TRY(make_control(context, pipelines->items[i / 2], i % 2, &control));
+        if (control && mlb_specs_find(pipelines, control) < 0)
+            MLB_TRY(mlb_specs_add(&missing, context, control));
         else
-            mlb_spec_free(twin);
+            mlb_spec_free(control);
     }
-    for (int32_t t = 0; missing.count <= MOST_ADDED_TWINS && t < missing.count; t++)
+    for (int32_t t = 0; missing.count <= MOST_ADDED_CONTROLS && t < missing.count; t++)
         MLB_TRY(mlb_specs_add_copy(pipelines, context, &mlb_algorithms, missing.items[t]));
 cleanup:
     mlb_specs_clear(&missing);
     return status;
 }
 
-static mlb_status find_twin(const mlb_specs *pipelines, mlb_context *context, int32_t pipeline,
-                            bool tuned, int32_t *out)
+static mlb_status find_control(const mlb_specs *pipelines, mlb_context *context, int32_t pipeline,
+                               bool tuned, int32_t *out)
 {
-    mlb_spec *twin = NULL;
-    MLB_CHECK(make_twin(context, pipelines->items[pipeline], tuned, &twin));
-    *out = twin ? mlb_specs_find(pipelines, twin) : -1;
-    mlb_spec_free(twin);
+    mlb_spec *control = NULL;
+    MLB_CHECK(make_control(context, pipelines->items[pipeline], tuned, &control));
+    *out = control ? mlb_specs_find(pipelines, control) : -1;
+    mlb_spec_free(control);
     return MLB_OK;
 }
 
@@ -66,12 +67,12 @@ static int plainness(const mlb_spec *spec)
 }
 
 /* Of a model's untuned thresholds, the default stands for it, or else 0.5, or else the first. */
-static void choose_plain_twins(mlb_twins *twins, const mlb_specs *pipelines)
+static void choose_plain_controls(mlb_controls *controls, const mlb_specs *pipelines)
 {
     for (int32_t p = 0; p < pipelines->count; p++) {
-        if (twins[p].unresampled != p || twins[p].tuned < 0 || twins[p].tuned == p)
+        if (controls[p].unresampled != p || controls[p].tuned < 0 || controls[p].tuned == p)
             continue;
-        int32_t *plain = &twins[twins[p].tuned].plain;
+        int32_t *plain = &controls[controls[p].tuned].plain;
         if (*plain < 0 || plainness(pipelines->items[p]) > plainness(pipelines->items[*plain]))
             *plain = p;
     }
@@ -80,7 +81,7 @@ static void choose_plain_twins(mlb_twins *twins, const mlb_specs *pipelines)
 static mlb_status add_references(mlb_comparison_state *self, mlb_context *context,
                                  mlb_specs *pipelines)
 {
-    pipelines->spare = MLB_BASELINE_COUNT + MOST_ADDED_TWINS;
+    pipelines->spare = MLB_BASELINE_COUNT + MOST_ADDED_CONTROLS;
     for (int32_t b = 0; b < MLB_BASELINE_COUNT; b++) {
         mlb_spec *spec = NULL;
         MLB_CHECK(
@@ -89,14 +90,14 @@ static mlb_status add_references(mlb_comparison_state *self, mlb_context *contex
         self->baselines[b] = place < 0 ? pipelines->count : place;
         MLB_CHECK(mlb_specs_add(pipelines, context, spec));
     }
-    MLB_CHECK(add_missing_twins(pipelines, context));
-    MLB_CHECK(MLB_ALLOCATE(context, self->twins, pipelines->count));
+    MLB_CHECK(add_missing_controls(pipelines, context));
+    MLB_CHECK(MLB_ALLOCATE(context, self->controls, pipelines->count));
     for (int32_t p = 0; p < pipelines->count; p++) {
-        MLB_CHECK(find_twin(pipelines, context, p, false, &self->twins[p].unresampled));
-        MLB_CHECK(find_twin(pipelines, context, p, true, &self->twins[p].tuned));
-        self->twins[p].plain = -1;
+        MLB_CHECK(find_control(pipelines, context, p, false, &self->controls[p].unresampled));
+        MLB_CHECK(find_control(pipelines, context, p, true, &self->controls[p].tuned));
+        self->controls[p].plain = -1;
     }
-    choose_plain_twins(self->twins, pipelines);
+    choose_plain_controls(self->controls, pipelines);
     return MLB_OK;
 }
 
@@ -129,7 +130,7 @@ static void choose_deferred(mlb_job *job, mlb_case *where)
             where->skipped[p++] = !mlb_greedy_wants(&self->greedy, c);
 }
 
-int32_t mlb_contest_best(const mlb_contest *self, mlb_metric metric)
+int32_t mlb_dataset_results_best(const mlb_dataset_results *self, mlb_metric metric)
 {
     int32_t best = -1;
     for (int32_t p = 0; p < self->state->ranked; p++)
@@ -140,17 +141,17 @@ int32_t mlb_contest_best(const mlb_contest *self, mlb_metric metric)
     return best;
 }
 
-mlb_contest mlb_contest_of(const mlb_job *job, int64_t dataset)
+mlb_dataset_results mlb_dataset_results_of(const mlb_job *job, int64_t dataset)
 {
     const mlb_case *where = &job->cases[dataset];
-    mlb_contest self = {job, job->state, where, &where->experiment,
-                        .metric = mlb_metric_option(&job->settings)};
-    self.winner = mlb_contest_best(&self, self.metric);
+    mlb_dataset_results self = {job, job->state, where, &where->experiment,
+                                .metric = mlb_metric_option(&job->settings)};
+    self.winner = mlb_dataset_results_best(&self, self.metric);
     return self;
 }
 
-mlb_status mlb_contest_begin_row(const mlb_contest *self, int32_t pipeline,
-                                 mlb_report_builder *report)
+mlb_status mlb_dataset_results_begin_row(const mlb_dataset_results *self, int32_t pipeline,
+                                         mlb_report_builder *report)
 {
     mlb_report_begin_row(report);
     mlb_report_text(report, "dataset", self->where->name);
@@ -172,7 +173,7 @@ static mlb_status report_comparison(const mlb_job *job, mlb_report_builder *repo
     const mlb_comparison_state *self = job->state;
     for (int64_t d = 0; d < job->case_count; d++)
         MLB_CHECK(mlb_case_require_any(&job->cases[d], report->context, self->ranked));
-    MLB_CHECK(mlb_report_standings(job, report));
+    MLB_CHECK(mlb_report_leaderboard(job, report));
     MLB_CHECK(mlb_report_effects(job, report));
     return mlb_report_verdicts(job, report);
 }
@@ -182,7 +183,7 @@ static void clear(void *state)
     mlb_comparison_state *self = state;
     mlb_specs_clear(&self->candidates);
     mlb_greedy_clear(&self->greedy);
-    free(self->twins);
+    free(self->controls);
 }
 
 const mlb_job_kind mlb_comparison = {

@@ -12,38 +12,38 @@
 extern const mlb_job_kind mlb_comparison;
 
 /* The same pipeline without its resampler, and that with threshold=f1; -1 if it is not run. */
-typedef struct mlb_twins {
+typedef struct mlb_controls {
     int32_t unresampled, tuned;
-    int32_t plain; /* of a tuned twin: the one untuned pipeline that it is set against */
-} mlb_twins;
+    int32_t plain; /* of a tuned control: the one untuned pipeline that it is set against */
+} mlb_controls;
 
 typedef struct mlb_comparison_state {
     mlb_specs candidates;
     mlb_greedy greedy;
     int32_t ranked;
     int32_t baselines[MLB_BASELINE_COUNT];
-    mlb_twins *twins; /* per pipeline */
+    mlb_controls *controls; /* per pipeline */
 } mlb_comparison_state;
 
 /* A comparison on one data set. */
-typedef struct mlb_contest {
+typedef struct mlb_dataset_results {
     const mlb_job *job;
     const mlb_comparison_state *state;
     const mlb_case *where;
     const mlb_experiment *experiment;
     mlb_metric metric;
     int32_t winner; /* the first of the best */
-} mlb_contest;
+} mlb_dataset_results;
 
-mlb_contest mlb_contest_of(const mlb_job *job, int64_t dataset);
+mlb_dataset_results mlb_dataset_results_of(const mlb_job *job, int64_t dataset);
 /* The ranked pipeline that does best by a metric; -1 if none ran on every fold. */
-int32_t mlb_contest_best(const mlb_contest *self, mlb_metric metric);
+int32_t mlb_dataset_results_best(const mlb_dataset_results *self, mlb_metric metric);
 /* Starts a row with "dataset" and, unless the pipeline is -1, "pipeline". */
-mlb_status mlb_contest_begin_row(const mlb_contest *self, int32_t pipeline,
-                                 mlb_report_builder *report);
+mlb_status mlb_dataset_results_begin_row(const mlb_dataset_results *self, int32_t pipeline,
+                                         mlb_report_builder *report);
 
 /* Adds "results", "summary", "baselines", "per_label", "curves" and the rank tests. */
-mlb_status mlb_report_standings(const mlb_job *job, mlb_report_builder *report);
+mlb_status mlb_report_leaderboard(const mlb_job *job, mlb_report_builder *report);
 /* Adds "winner" and "verdict". */
 mlb_status mlb_report_verdicts(const mlb_job *job, mlb_report_builder *report);
 
@@ -53,10 +53,10 @@ static inline bool mlb_spec_tunes_f1(const mlb_spec *spec)
 }
 
 /* A pipeline's model with neither resampling nor tuning; -1 if it is not run. */
-static inline int32_t mlb_plain_twin(const mlb_comparison_state *self, int32_t pipeline)
+static inline int32_t mlb_plain_control(const mlb_comparison_state *self, int32_t pipeline)
 {
-    mlb_twins twins = self->twins[pipeline];
-    return twins.tuned < 0 ? twins.unresampled : self->twins[twins.tuned].plain;
+    mlb_controls controls = self->controls[pipeline];
+    return controls.tuned < 0 ? controls.unresampled : self->controls[controls.tuned].plain;
 }
 
 static inline bool mlb_spec_is_baseline(const mlb_spec *spec)

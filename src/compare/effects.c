@@ -5,41 +5,43 @@
 
 /* The pair that one pipeline stands for; false if it does not show the change. Tuning alone is seen
  * from the plain side. */
-static bool find_pair(const mlb_contest *self, mlb_change change, int32_t pipeline, int32_t *after,
-                      int32_t *before)
+static bool find_pair(const mlb_dataset_results *self, mlb_change change, int32_t pipeline,
+                      int32_t *after, int32_t *before)
 {
     const mlb_spec *spec = self->job->pipelines.items[pipeline];
-    mlb_twins twins = self->state->twins[pipeline];
+    mlb_controls controls = self->state->controls[pipeline];
     if (!mlb_spec_equal(mlb_spec_resampler(spec), change.resampler) ||
         mlb_spec_tunes_f1(spec) != (change.resampler && change.tuned))
         return false;
-    if (!mlb_spec_tunes_f1(spec) && twins.unresampled != mlb_plain_twin(self->state, pipeline))
+    if (!mlb_spec_tunes_f1(spec) &&
+        controls.unresampled != mlb_plain_control(self->state, pipeline))
         return false;
-    *after = change.resampler ? pipeline : twins.tuned;
-    *before = change.against_tuned ? twins.tuned : twins.unresampled;
+    *after = change.resampler ? pipeline : controls.tuned;
+    *before = change.against_tuned ? controls.tuned : controls.unresampled;
     return *after >= 0 && *before >= 0 && mlb_case_has(self->where, *after) &&
            mlb_case_has(self->where, *before);
 }
 
-mlb_status mlb_effect_of(const mlb_contest *contest, mlb_context *context, mlb_change change,
-                         mlb_metric metric, mlb_effect *out)
+mlb_status mlb_effect_of(const mlb_dataset_results *dataset_results, mlb_context *context,
+                         mlb_change change, mlb_metric metric, mlb_effect *out)
 {
-    int32_t folds = mlb_experiment_folds(contest->experiment), after = 0, before = 0;
+    int32_t folds = mlb_experiment_folds(dataset_results->experiment), after = 0, before = 0;
     double *differences = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, differences, folds));
     out->models = 0;
-    for (int32_t p = 0; p < contest->job->pipelines.count; p++) {
-        if (!find_pair(contest, change, p, &after, &before))
+    for (int32_t p = 0; p < dataset_results->job->pipelines.count; p++) {
+        if (!find_pair(dataset_results, change, p, &after, &before))
             continue;
-        const mlb_metrics *a = mlb_experiment_metrics(contest->experiment, after).folds,
-                          *b = mlb_experiment_metrics(contest->experiment, before).folds;
+        const mlb_metrics *a = mlb_experiment_metrics(dataset_results->experiment, after).folds,
+                          *b = mlb_experiment_metrics(dataset_results->experiment, before).folds;
         for (int32_t f = 0; f < folds; f++)
             differences[f] += a[f].values[metric] - b[f].values[metric];
         out->models++;
     }
     for (int32_t f = 0; f < folds; f++)
         differences[f] = out->models ? differences[f] / out->models : NAN;
-    out->difference = mlb_corrected_interval(differences, mlb_contest_shape(contest));
+    out->difference =
+        mlb_corrected_interval(differences, mlb_dataset_results_shape(dataset_results));
     free(differences);
     return MLB_OK;
 }
@@ -58,7 +60,7 @@ const mlb_spec *mlb_next_resampler(const mlb_job *job, int32_t *pipeline)
     return NULL;
 }
 
-static mlb_status report_change(const mlb_contest *self, mlb_change change,
+static mlb_status report_change(const mlb_dataset_results *self, mlb_change change,
                                 mlb_report_builder *report)
 {
     for (mlb_metric metric = 0; metric < MLB_METRIC_COUNT; metric++) {
@@ -66,7 +68,7 @@ static mlb_status report_change(const mlb_contest *self, mlb_change change,
         MLB_CHECK(mlb_effect_of(self, report->context, change, metric, &effect));
         if (effect.models == 0)
             break;
-        MLB_CHECK(mlb_contest_begin_row(self, -1, report));
+        MLB_CHECK(mlb_dataset_results_begin_row(self, -1, report));
         MLB_CHECK(mlb_report_spec(report, "resampler", change.resampler, false));
         mlb_report_text(report, "thresholds", change.tuned ? "tuned" : "plain");
         mlb_report_text(report, "against", change.against_tuned ? "tuned" : "plain");
@@ -84,13 +86,15 @@ mlb_status mlb_report_effects(const mlb_job *job, mlb_report_builder *report)
 {
     mlb_report_begin_table(report, "effects");
     for (int64_t d = 0; d < job->case_count; d++) {
-        mlb_contest contest = mlb_contest_of(job, d);
+        mlb_dataset_results dataset_results = mlb_dataset_results_of(job, d);
         const mlb_spec *resampler = NULL;
-        MLB_CHECK(report_change(&contest, (mlb_change){NULL, true, false}, report));
+        MLB_CHECK(report_change(&dataset_results, (mlb_change){NULL, true, false}, report));
         for (int32_t p = 0; (resampler = mlb_next_resampler(job, &p));) {
-            MLB_CHECK(report_change(&contest, (mlb_change){resampler, false, false}, report));
-            MLB_CHECK(report_change(&contest, (mlb_change){resampler, false, true}, report));
-            MLB_CHECK(report_change(&contest, (mlb_change){resampler, true, true}, report));
+            MLB_CHECK(
+                report_change(&dataset_results, (mlb_change){resampler, false, false}, report));
+            MLB_CHECK(
+                report_change(&dataset_results, (mlb_change){resampler, false, true}, report));
+            MLB_CHECK(report_change(&dataset_results, (mlb_change){resampler, true, true}, report));
         }
     }
     return MLB_OK;

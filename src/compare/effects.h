@@ -17,15 +17,15 @@ typedef struct mlb_effect {
     mlb_interval difference;
 } mlb_effect;
 
-mlb_status mlb_effect_of(const mlb_contest *contest, mlb_context *context, mlb_change change,
-                         mlb_metric metric, mlb_effect *out);
+mlb_status mlb_effect_of(const mlb_dataset_results *dataset_results, mlb_context *context,
+                         mlb_change change, mlb_metric metric, mlb_effect *out);
 /* The resampler of the next pipeline from `*pipeline` on that has a new one; NULL after the last.
  */
 const mlb_spec *mlb_next_resampler(const mlb_job *job, int32_t *pipeline);
 /* Adds the table "effects". */
 mlb_status mlb_report_effects(const mlb_job *job, mlb_report_builder *report);
 
-static inline mlb_fold_shape mlb_contest_shape(const mlb_contest *self)
+static inline mlb_fold_shape mlb_dataset_results_shape(const mlb_dataset_results *self)
 {
     return (mlb_fold_shape){self->experiment->repeats, self->experiment->plan.parts};
 }

@@ -4,13 +4,13 @@
 #include "pipeline/registry.h"
 #include "stats/rank.h"
 
-static mlb_status report_folds(const mlb_contest *self, mlb_report_builder *report)
+static mlb_status report_folds(const mlb_dataset_results *self, mlb_report_builder *report)
 {
     for (int32_t p = 0; p < self->state->ranked; p++) {
         mlb_fold_metrics all = mlb_experiment_metrics(self->experiment, p);
         for (int32_t f = 0, count = mlb_case_has(self->where, p) ? all.count : 0; f < count; f++) {
             mlb_fold_metrics one = {all.folds + f, 1, 1, all.labels};
-            MLB_CHECK(mlb_contest_begin_row(self, p, report));
+            MLB_CHECK(mlb_dataset_results_begin_row(self, p, report));
             mlb_experiment_report_fold(self->experiment, f, report);
             mlb_report_metric_means(report, one);
             mlb_report_integer(report, "absent_labels", mlb_fold_metrics_absent_labels(one));
@@ -19,7 +19,7 @@ static mlb_status report_folds(const mlb_contest *self, mlb_report_builder *repo
     return MLB_OK;
 }
 
-static mlb_status report_means(const mlb_contest *self, int32_t pipeline,
+static mlb_status report_means(const mlb_dataset_results *self, int32_t pipeline,
                                mlb_report_builder *report)
 {
     mlb_fold_metrics metrics = mlb_experiment_metrics(self->experiment, pipeline);
@@ -34,7 +34,7 @@ typedef struct {
     int32_t pipeline;
 } standing;
 
-static int compare_standings(const void *a, const void *b)
+static int compare_leaderboard(const void *a, const void *b)
 {
     const standing *x = a, *y = b;
     return x->loss != y->loss ? (x->loss > y->loss) - (x->loss < y->loss)
@@ -42,43 +42,43 @@ static int compare_standings(const void *a, const void *b)
 }
 
 /* Best first. Equal pipelines share a rank, and one without a value comes last. */
-static mlb_status report_ranking(const mlb_contest *self, mlb_report_builder *report)
+static mlb_status report_ranking(const mlb_dataset_results *self, mlb_report_builder *report)
 {
     int32_t count = 0;
     mlb_status status = MLB_OK;
-    standing *standings = NULL;
-    MLB_TRY(MLB_ALLOCATE(report->context, standings, self->state->ranked));
+    standing *leaderboard = NULL;
+    MLB_TRY(MLB_ALLOCATE(report->context, leaderboard, self->state->ranked));
     for (int32_t p = 0; p < self->state->ranked; p++)
         if (mlb_case_has(self->where, p))
-            standings[count++] =
+            leaderboard[count++] =
                 (standing){mlb_experiment_loss(self->experiment, p, self->metric), p};
-    qsort(standings, (size_t)count, sizeof *standings, compare_standings);
+    qsort(leaderboard, (size_t)count, sizeof *leaderboard, compare_leaderboard);
     for (int32_t place = 0, rank = 1; place < count; place++) {
-        if (place > 0 && standings[place].loss != standings[place - 1].loss)
+        if (place > 0 && leaderboard[place].loss != leaderboard[place - 1].loss)
             rank = place + 1;
-        MLB_TRY(mlb_contest_begin_row(self, standings[place].pipeline, report));
+        MLB_TRY(mlb_dataset_results_begin_row(self, leaderboard[place].pipeline, report));
         mlb_report_integer(report, "rank", rank);
-        MLB_TRY(report_means(self, standings[place].pipeline, report));
+        MLB_TRY(report_means(self, leaderboard[place].pipeline, report));
     }
 cleanup:
-    free(standings);
+    free(leaderboard);
     return status;
 }
 
-static mlb_status report_baselines(const mlb_contest *self, mlb_report_builder *report)
+static mlb_status report_baselines(const mlb_dataset_results *self, mlb_report_builder *report)
 {
     for (int32_t p = 0; p < self->job->pipelines.count; p++) {
         bool wanted =
             p >= self->state->ranked || mlb_spec_is_baseline(self->job->pipelines.items[p]);
         if (wanted && mlb_case_has(self->where, p)) {
-            MLB_CHECK(mlb_contest_begin_row(self, p, report));
+            MLB_CHECK(mlb_dataset_results_begin_row(self, p, report));
             MLB_CHECK(report_means(self, p, report));
         }
     }
     return MLB_OK;
 }
 
-static double label_f1(const mlb_contest *self, int32_t pipeline, int32_t label)
+static double label_f1(const mlb_dataset_results *self, int32_t pipeline, int32_t label)
 {
     return pipeline < 0 || !mlb_case_has(self->where, pipeline)
                ? NAN
@@ -86,11 +86,11 @@ static double label_f1(const mlb_contest *self, int32_t pipeline, int32_t label)
                                              label, MLB_F1);
 }
 
-static mlb_status report_labels(const mlb_contest *self, mlb_report_builder *report)
+static mlb_status report_labels(const mlb_dataset_results *self, mlb_report_builder *report)
 {
-    int32_t plain = mlb_plain_twin(self->state, self->winner);
+    int32_t plain = mlb_plain_control(self->state, self->winner);
     for (int32_t l = 0; l < self->experiment->labels; l++) {
-        MLB_CHECK(mlb_contest_begin_row(self, -1, report));
+        MLB_CHECK(mlb_dataset_results_begin_row(self, -1, report));
         mlb_report_label_means(report, mlb_experiment_metrics(self->experiment, self->winner), l,
                                mlb_dataset_label_name(self->experiment->data, l));
         mlb_report_real(report, "plain_f1", label_f1(self, plain, l));
@@ -99,7 +99,7 @@ static mlb_status report_labels(const mlb_contest *self, mlb_report_builder *rep
 }
 
 /* A row for each pipeline that was given its number of neighbours. */
-static mlb_status report_curves(const mlb_contest *self, mlb_report_builder *report)
+static mlb_status report_curves(const mlb_dataset_results *self, mlb_report_builder *report)
 {
     for (int32_t p = 0; p < self->state->ranked; p++) {
         const mlb_spec *spec = self->job->pipelines.items[p];
@@ -107,7 +107,7 @@ static mlb_status report_curves(const mlb_contest *self, mlb_report_builder *rep
         mlb_spec *family = NULL;
         if (!k || !mlb_arguments_get(&spec->arguments, k)->given || !mlb_case_has(self->where, p))
             continue;
-        MLB_CHECK(mlb_contest_begin_row(self, -1, report));
+        MLB_CHECK(mlb_dataset_results_begin_row(self, -1, report));
         MLB_CHECK(mlb_spec_with(spec, report->context, &mlb_algorithms, k, NULL, &family));
         mlb_status status = mlb_report_spec(report, "family", family, false);
         mlb_spec_free(family);
@@ -166,11 +166,11 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_report_standings(const mlb_job *job, mlb_report_builder *report)
+mlb_status mlb_report_leaderboard(const mlb_job *job, mlb_report_builder *report)
 {
     static const struct {
         const char *name;
-        mlb_status (*fill)(const mlb_contest *self, mlb_report_builder *report);
+        mlb_status (*fill)(const mlb_dataset_results *self, mlb_report_builder *report);
     } tables[] = {{"results", report_folds},
                   {"summary", report_ranking},
                   {"baselines", report_baselines},
@@ -179,8 +179,8 @@ mlb_status mlb_report_standings(const mlb_job *job, mlb_report_builder *report)
     for (int32_t t = 0; t < MLB_COUNT(tables); t++) {
         mlb_report_begin_table(report, tables[t].name);
         for (int64_t d = 0; d < job->case_count; d++) {
-            mlb_contest contest = mlb_contest_of(job, d);
-            MLB_CHECK(tables[t].fill(&contest, report));
+            mlb_dataset_results dataset_results = mlb_dataset_results_of(job, d);
+            MLB_CHECK(tables[t].fill(&dataset_results, report));
         }
     }
     return job->case_count > 1 ? report_ranks(job, report) : MLB_OK;

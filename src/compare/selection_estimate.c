@@ -5,7 +5,7 @@
 
 typedef enum { RANKED, RESAMPLED, UNRESAMPLED } field;
 
-static bool is_in(const mlb_contest *self, field wanted, int32_t pipeline)
+static bool is_in(const mlb_dataset_results *self, field wanted, int32_t pipeline)
 {
     const mlb_spec *spec = self->job->pipelines.items[pipeline];
     if (!mlb_case_has(self->where, pipeline))
@@ -17,8 +17,8 @@ static bool is_in(const mlb_contest *self, field wanted, int32_t pipeline)
 }
 
 /* Fills a score per fold; NaN if the field is empty. */
-static mlb_status scores_of_picks(const mlb_contest *self, mlb_context *context, field wanted,
-                                  int32_t *count, double *out)
+static mlb_status scores_of_picks(const mlb_dataset_results *self, mlb_context *context,
+                                  field wanted, int32_t *count, double *out)
 {
     int64_t folds = mlb_experiment_folds(self->experiment);
     double sign = mlb_metric_is_loss(self->metric) ? 1 : -1, *losses = NULL;
@@ -32,16 +32,16 @@ static mlb_status scores_of_picks(const mlb_contest *self, mlb_context *context,
                 sign * mlb_experiment_metrics(self->experiment, p).folds[f].values[self->metric];
         ++*count;
     }
-    mlb_status status = mlb_losses_of_picks(context, losses, *count, mlb_contest_shape(self),
-                                            self->experiment->stream, out);
+    mlb_status status = mlb_losses_of_picks(
+        context, losses, *count, mlb_dataset_results_shape(self), self->experiment->stream, out);
     for (int64_t f = 0; f < folds; f++)
         out[f] = *count ? sign * out[f] : NAN;
     free(losses);
     return status;
 }
 
-static void set_against_baselines(const mlb_contest *self, const double *picked, double *scratch,
-                                  mlb_findings *out)
+static void set_against_baselines(const mlb_dataset_results *self, const double *picked,
+                                  double *scratch, mlb_selection_estimate *out)
 {
     double least_loss = INFINITY;
     out->beats_baselines = true;
@@ -53,7 +53,7 @@ static void set_against_baselines(const mlb_contest *self, const double *picked,
         mlb_fold_metrics metrics = mlb_experiment_metrics(self->experiment, baseline);
         for (int32_t f = 0; f < metrics.count; f++)
             scratch[f] = picked[f] - metrics.folds[f].values[self->metric];
-        mlb_interval lead = mlb_corrected_interval(scratch, mlb_contest_shape(self));
+        mlb_interval lead = mlb_corrected_interval(scratch, mlb_dataset_results_shape(self));
         out->beats_baselines &= mlb_clear_sign(lead, self->metric) > 0;
         if (loss < least_loss) {
             least_loss = loss;
@@ -65,7 +65,7 @@ static void set_against_baselines(const mlb_contest *self, const double *picked,
 }
 
 /* The first on a tie; -1 if none has a score. */
-static int32_t best_in(const mlb_contest *self, field wanted)
+static int32_t best_in(const mlb_dataset_results *self, field wanted)
 {
     int32_t best = -1;
     double least_loss = INFINITY;
@@ -79,47 +79,49 @@ static int32_t best_in(const mlb_contest *self, field wanted)
     return best;
 }
 
-/* A twin that a greedy search passed over has lost to one of its kind. */
-static bool had_its_chance(const mlb_contest *self, int32_t twin)
+/* A control that a greedy search passed over has lost to one of its kind. */
+static bool had_its_chance(const mlb_dataset_results *self, int32_t control)
 {
-    return twin >= 0 && (self->where->skipped[twin] || mlb_case_has(self->where, twin));
+    return control >= 0 && (self->where->skipped[control] || mlb_case_has(self->where, control));
 }
 
-/* Without the best resampled pipeline's own twins, a better model would pass for a better
+/* Without the best resampled pipeline's own controls, a better model would pass for a better
  * resampler. */
-static mlb_status judge_resampling(const mlb_contest *self, mlb_context *context, double *with,
-                                   double *without, mlb_findings *out)
+static mlb_status judge_resampling(const mlb_dataset_results *self, mlb_context *context,
+                                   double *with, double *without, mlb_selection_estimate *out)
 {
     int32_t best = best_in(self, RESAMPLED), count = 0;
-    mlb_twins twins = best < 0 ? (mlb_twins){-1, -1, -1} : self->state->twins[best];
+    mlb_controls controls = best < 0 ? (mlb_controls){-1, -1, -1} : self->state->controls[best];
     out->best_unresampled = best_in(self, UNRESAMPLED);
-    out->tuned = had_its_chance(self, twins.tuned);
-    if (!out->tuned && !had_its_chance(self, twins.unresampled))
+    out->tuned = had_its_chance(self, controls.tuned);
+    if (!out->tuned && !had_its_chance(self, controls.unresampled))
         return MLB_OK;
     MLB_CHECK(scores_of_picks(self, context, RESAMPLED, &count, with));
     MLB_CHECK(scores_of_picks(self, context, UNRESAMPLED, &count, without));
     for (int32_t f = 0; f < mlb_experiment_folds(self->experiment); f++)
         with[f] -= without[f];
-    out->by_resampling = mlb_corrected_interval(with, mlb_contest_shape(self));
+    out->by_resampling = mlb_corrected_interval(with, mlb_dataset_results_shape(self));
     return MLB_OK;
 }
 
-mlb_status mlb_findings_of(const mlb_contest *contest, mlb_context *context, mlb_findings *out)
+mlb_status mlb_estimate_selection(const mlb_dataset_results *dataset_results, mlb_context *context,
+                                  mlb_selection_estimate *out)
 {
-    int32_t folds = mlb_experiment_folds(contest->experiment);
+    int32_t folds = mlb_experiment_folds(dataset_results->experiment);
     mlb_status status = MLB_OK;
     double *picked = NULL;
     const mlb_interval undefined = {NAN, NAN, NAN, NAN};
-    *out = (mlb_findings){.baseline = -1, .over_baseline = undefined, .by_resampling = undefined};
+    *out = (mlb_selection_estimate){
+        .baseline = -1, .over_baseline = undefined, .by_resampling = undefined};
     MLB_TRY(MLB_ALLOCATE(context, picked, 2 * (int64_t)folds));
     double *rivals = picked + folds;
-    MLB_TRY(scores_of_picks(contest, context, RANKED, &out->candidates, picked));
-    out->estimate = mlb_corrected_interval(picked, mlb_contest_shape(contest));
+    MLB_TRY(scores_of_picks(dataset_results, context, RANKED, &out->candidates, picked));
+    out->estimate = mlb_corrected_interval(picked, mlb_dataset_results_shape(dataset_results));
     out->estimate.low = out->estimate.low < 0 ? 0 : out->estimate.low;
-    if (contest->metric != MLB_COVERAGE && out->estimate.high > 1)
+    if (dataset_results->metric != MLB_COVERAGE && out->estimate.high > 1)
         out->estimate.high = 1;
-    set_against_baselines(contest, picked, rivals, out);
-    MLB_TRY(judge_resampling(contest, context, picked, rivals, out));
+    set_against_baselines(dataset_results, picked, rivals, out);
+    MLB_TRY(judge_resampling(dataset_results, context, picked, rivals, out));
 cleanup:
     free(picked);
     return status;

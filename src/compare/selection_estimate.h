@@ -6,7 +6,7 @@
 #include "compare/effects.h"
 
 /* Differences are in the metric's own direction. */
-typedef struct mlb_findings {
+typedef struct mlb_selection_estimate {
     int32_t candidates;
     mlb_interval estimate;
     int32_t baseline; /* the one that is harder to beat; -1 if neither has a score */
@@ -15,9 +15,10 @@ typedef struct mlb_findings {
     bool tuned; /* the best resampled pipeline's model also ran with tuned thresholds alone */
     int32_t best_unresampled;   /* -1 if there is none */
     mlb_interval by_resampling; /* the best resampled pipeline less the best other one */
-} mlb_findings;
+} mlb_selection_estimate;
 
-mlb_status mlb_findings_of(const mlb_contest *contest, mlb_context *context, mlb_findings *out);
+mlb_status mlb_estimate_selection(const mlb_dataset_results *dataset_results, mlb_context *context,
+                                  mlb_selection_estimate *out);
 
 /* 1 if the whole interval is on the better side of 0, -1 if on the worse, and else 0. */
 static inline int mlb_clear_sign(mlb_interval difference, mlb_metric metric)

@@ -12,8 +12,8 @@
 enum { MOST_RESAMPLERS_TOLD = 12 };
 
 typedef struct {
-    mlb_contest contest;
-    const mlb_findings *found;
+    mlb_dataset_results dataset_results;
+    const mlb_selection_estimate *found;
     mlb_report_builder *report;
     const char *metric;
     mlb_string sentence;
@@ -46,33 +46,33 @@ static void say_number(speaker *self, double value, mlb_metric metric, bool with
 
 static void say_interval(speaker *self, mlb_interval interval, bool with_sign)
 {
-    say_number(self, interval.mean, self->contest.metric, with_sign);
+    say_number(self, interval.mean, self->dataset_results.metric, with_sign);
     if (isnan(interval.low))
         return;
     say(self, " (");
-    say_number(self, interval.low, self->contest.metric, with_sign);
+    say_number(self, interval.low, self->dataset_results.metric, with_sign);
     say(self, " to ");
-    say_number(self, interval.high, self->contest.metric, with_sign);
+    say_number(self, interval.high, self->dataset_results.metric, with_sign);
     say(self, ")");
 }
 
 static void say_mean(speaker *self, int32_t pipeline, mlb_metric metric)
 {
-    say_number(self, mlb_experiment_mean(self->contest.experiment, pipeline, metric), metric,
-               false);
+    say_number(self, mlb_experiment_mean(self->dataset_results.experiment, pipeline, metric),
+               metric, false);
 }
 
 static void end_topic(speaker *self, const char *topic)
 {
     if (self->status != MLB_OK || self->sentence.length == 0)
         return;
-    self->status = mlb_contest_begin_row(&self->contest, -1, self->report);
+    self->status = mlb_dataset_results_begin_row(&self->dataset_results, -1, self->report);
     mlb_report_text(self->report, "topic", topic);
     mlb_report_text(self->report, "text", self->sentence.bytes);
     self->sentence.length = 0;
 }
 
-static bool misses_a_fold(const mlb_contest *self, int32_t label)
+static bool misses_a_fold(const mlb_dataset_results *self, int32_t label)
 {
     mlb_fold_metrics metrics = mlb_experiment_metrics(self->experiment, self->winner);
     for (int32_t f = 0; f < metrics.count; f++)
@@ -83,13 +83,13 @@ static bool misses_a_fold(const mlb_contest *self, int32_t label)
 
 static void tell_imbalance(speaker *self)
 {
-    const mlb_labels *labels = &self->contest.experiment->data->labels;
+    const mlb_labels *labels = &self->dataset_results.experiment->data->labels;
     mlb_imbalance imbalance = {0};
-    int32_t fewest = labels->rows, scarce = 0, folds = self->contest.experiment->plan.parts;
+    int32_t fewest = labels->rows, scarce = 0, folds = self->dataset_results.experiment->plan.parts;
     self->status = mlb_imbalance_measure(&imbalance, self->report->context, labels);
     for (int32_t l = 0; self->status == MLB_OK && l < labels->count; l++) {
         fewest = MLB_MIN(fewest, imbalance.positives[l]);
-        scarce += misses_a_fold(&self->contest, l);
+        scarce += misses_a_fold(&self->dataset_results, l);
     }
     say(self, "Of %d rows, the commonest of the %d labels has %d and the rarest %d", labels->rows,
         labels->count, imbalance.most_positives, fewest);
@@ -100,40 +100,41 @@ static void tell_imbalance(speaker *self)
         say(self,
             " Labels that do not reach all %d folds, for lack of rows%s: %d. They can make means "
             "over labels differ from those on a larger test set.",
-            folds, self->contest.experiment->plan.groups ? " or groups" : "", scarce);
+            folds, self->dataset_results.experiment->plan.groups ? " or groups" : "", scarce);
     mlb_imbalance_clear(&imbalance);
     end_topic(self, "data");
 }
 
-/* Whether a twin that was only added for comparison scores better than the winner. */
-static bool twin_wins(const speaker *self)
+/* Whether a control that was only added for comparison scores better than the winner. */
+static bool control_wins(const speaker *self)
 {
-    const mlb_contest *contest = &self->contest;
-    int32_t twin = self->found->best_unresampled;
-    return twin >= contest->state->ranked &&
-           mlb_experiment_loss(contest->experiment, twin, contest->metric) <
-               mlb_experiment_loss(contest->experiment, contest->winner, contest->metric);
+    const mlb_dataset_results *dataset_results = &self->dataset_results;
+    int32_t control = self->found->best_unresampled;
+    return control >= dataset_results->state->ranked &&
+           mlb_experiment_loss(dataset_results->experiment, control, dataset_results->metric) <
+               mlb_experiment_loss(dataset_results->experiment, dataset_results->winner,
+                                   dataset_results->metric);
 }
 
 static void tell_winner(speaker *self)
 {
-    const mlb_contest *contest = &self->contest;
+    const mlb_dataset_results *dataset_results = &self->dataset_results;
     bool picked = self->found->candidates > 1;
     if (picked)
         say(self, "The best of %d pipelines is ", self->found->candidates);
     else
         say(self, "The only pipeline is ");
-    say_spec(self, contest->job->pipelines.items[contest->winner]);
+    say_spec(self, dataset_results->job->pipelines.items[dataset_results->winner]);
     say(self, ", with a mean %s of ", self->metric);
-    say_mean(self, contest->winner, contest->metric);
+    say_mean(self, dataset_results->winner, dataset_results->metric);
     say(self, picked ? ". Allowing for its having been picked, expect " : ". Expect ");
     say_interval(self, self->found->estimate, false);
     say(self, " on new rows. Ranges are 95%% intervals.");
-    if (twin_wins(self)) {
+    if (control_wins(self)) {
         say(self, " But ");
-        say_spec(self, contest->job->pipelines.items[self->found->best_unresampled]);
+        say_spec(self, dataset_results->job->pipelines.items[self->found->best_unresampled]);
         say(self, ", which ran only for comparison, scores ");
-        say_mean(self, self->found->best_unresampled, contest->metric);
+        say_mean(self, self->found->best_unresampled, dataset_results->metric);
         say(self, "; add it to the models to let it win.");
     }
     end_topic(self, "winner");
@@ -141,17 +142,17 @@ static void tell_winner(speaker *self)
 
 static void tell_baselines(speaker *self)
 {
-    const mlb_findings *found = self->found;
+    const mlb_selection_estimate *found = self->found;
     if (found->baseline < 0)
         return;
     say(self, found->beats_baselines ? "The winner beats the trivial baselines. "
-              : twin_wins(self)
+              : control_wins(self)
                   ? "Nothing beats the trivial baselines among the pipelines that were asked for. "
                   : "Nothing beats the trivial baselines. ");
-    say(self, found->baseline == self->contest.state->baselines[0]
+    say(self, found->baseline == self->dataset_results.state->baselines[0]
                   ? "Always giving the commonest labelset scores "
                   : "Turning every label on scores ");
-    say_mean(self, found->baseline, self->contest.metric);
+    say_mean(self, found->baseline, self->dataset_results.metric);
     say(self, ", and the estimate differs from that by ");
     say_interval(self, found->over_baseline, true);
     say(self, ".");
@@ -161,26 +162,27 @@ static void tell_baselines(speaker *self)
 static void tell_resampling(speaker *self)
 {
     static const char *const outcomes[] = {"did worse than", "did not clearly beat", "beat"};
-    const mlb_findings *found = self->found;
-    mlb_spec *const *pipelines = self->contest.job->pipelines.items;
+    const mlb_selection_estimate *found = self->found;
+    mlb_spec *const *pipelines = self->dataset_results.job->pipelines.items;
     if (isnan(found->by_resampling.mean)) {
         say(self, "Resampling was not compared with its absence here.");
     } else {
         say(self,
             "Resampling %s %s: picking the best pipeline with it, and not the best without, "
             "changes %s by ",
-            outcomes[1 + mlb_clear_sign(found->by_resampling, self->contest.metric)],
+            outcomes[1 + mlb_clear_sign(found->by_resampling, self->dataset_results.metric)],
             found->tuned ? "tuned thresholds alone" : "no resampling", self->metric);
         say_interval(self, found->by_resampling, true);
         say(self, found->tuned ? "."
                                : ". Tuned thresholds were not tried on the best resampled model; "
                                  "add threshold=[0.5,f1] to the models.");
     }
-    if (found->best_unresampled >= 0 && mlb_spec_resampler(pipelines[self->contest.winner])) {
+    if (found->best_unresampled >= 0 &&
+        mlb_spec_resampler(pipelines[self->dataset_results.winner])) {
         say(self, " The best without is ");
         say_spec(self, pipelines[found->best_unresampled]);
         say(self, ", with ");
-        say_mean(self, found->best_unresampled, self->contest.metric);
+        say_mean(self, found->best_unresampled, self->dataset_results.metric);
         say(self, ".");
     }
     end_topic(self, "resampling");
@@ -193,7 +195,7 @@ static mlb_effect effect_of(speaker *self, mlb_change change, mlb_metric metric)
     mlb_effect effect = {0};
     if (self->status == MLB_OK)
         self->status =
-            mlb_effect_of(&self->contest, self->report->context, change, metric, &effect);
+            mlb_effect_of(&self->dataset_results, self->report->context, change, metric, &effect);
     return effect;
 }
 
@@ -214,7 +216,7 @@ static void say_costs(speaker *self, mlb_change change, int32_t count)
 static void tell_tuning(speaker *self)
 {
     mlb_change change = {NULL, true, false};
-    mlb_effect effect = effect_of(self, change, self->contest.metric);
+    mlb_effect effect = effect_of(self, change, self->dataset_results.metric);
     if (effect.models == 0)
         return;
     say(self, "Averaged over the models, tuning thresholds alone changes %s by ", self->metric);
@@ -232,7 +234,7 @@ static void tell_resampler(speaker *self, const mlb_spec *resampler)
                                   "on top of tuned thresholds"};
     int32_t first = -1;
     for (int32_t c = 0; c < MLB_COUNT(changes); c++) {
-        mlb_effect effect = effect_of(self, changes[c], self->contest.metric);
+        mlb_effect effect = effect_of(self, changes[c], self->dataset_results.metric);
         if (effect.models == 0)
             continue;
         if (first < 0) {
@@ -259,19 +261,21 @@ static void tell_cost(speaker *self)
             : c + 1 < MLB_COUNT(cost_metrics) ? ", "
                                               : " and ",
             mlb_metric_names[cost_metrics[c]]);
-        say_mean(self, self->contest.winner, cost_metrics[c]);
+        say_mean(self, self->dataset_results.winner, cost_metrics[c]);
         say(self, c == 0 ? " (the best in the ranking is " : " (best ");
-        say_mean(self, mlb_contest_best(&self->contest, cost_metrics[c]), cost_metrics[c]);
+        say_mean(self, mlb_dataset_results_best(&self->dataset_results, cost_metrics[c]),
+                 cost_metrics[c]);
         say(self, ")");
     }
     say(self, ".");
     end_topic(self, "cost");
 }
 
-static mlb_status report_sentences(mlb_contest contest, const mlb_findings *found,
-                                   mlb_report_builder *report)
+static mlb_status report_sentences(mlb_dataset_results dataset_results,
+                                   const mlb_selection_estimate *found, mlb_report_builder *report)
 {
-    speaker self = {contest, found, report, .metric = mlb_metric_names[contest.metric]};
+    speaker self = {dataset_results, found, report,
+                    .metric = mlb_metric_names[dataset_results.metric]};
     const mlb_spec *resampler = NULL;
     tell_imbalance(&self);
     tell_winner(&self);
@@ -279,8 +283,8 @@ static mlb_status report_sentences(mlb_contest contest, const mlb_findings *foun
     tell_cost(&self);
     tell_resampling(&self);
     tell_tuning(&self);
-    for (int32_t p = 0, told = 0;
-         told++ < MOST_RESAMPLERS_TOLD && (resampler = mlb_next_resampler(contest.job, &p));)
+    for (int32_t p = 0, told = 0; told++ < MOST_RESAMPLERS_TOLD &&
+                                  (resampler = mlb_next_resampler(dataset_results.job, &p));)
         tell_resampler(&self, resampler);
     free(self.sentence.bytes);
     return self.status;
@@ -294,10 +298,10 @@ static void report_interval(mlb_report_builder *report, const char *mean, const 
     mlb_report_real(report, high, interval.high);
 }
 
-static mlb_status report_winner(const mlb_contest *self, const mlb_findings *found,
-                                mlb_report_builder *report)
+static mlb_status report_winner(const mlb_dataset_results *self,
+                                const mlb_selection_estimate *found, mlb_report_builder *report)
 {
-    MLB_CHECK(mlb_contest_begin_row(self, self->winner, report));
+    MLB_CHECK(mlb_dataset_results_begin_row(self, self->winner, report));
     mlb_report_real(report, "score",
                     mlb_experiment_mean(self->experiment, self->winner, self->metric));
     report_interval(report, "estimate", "estimate_low", "estimate_high", found->estimate);
@@ -316,17 +320,17 @@ static mlb_status report_winner(const mlb_contest *self, const mlb_findings *fou
 mlb_status mlb_report_verdicts(const mlb_job *job, mlb_report_builder *report)
 {
     mlb_status status = MLB_OK;
-    mlb_findings *found = NULL;
+    mlb_selection_estimate *found = NULL;
     MLB_TRY(MLB_ALLOCATE(report->context, found, job->case_count));
     mlb_report_begin_table(report, "winner");
     for (int64_t d = 0; d < job->case_count; d++) {
-        mlb_contest contest = mlb_contest_of(job, d);
-        MLB_TRY(mlb_findings_of(&contest, report->context, &found[d]));
-        MLB_TRY(report_winner(&contest, &found[d], report));
+        mlb_dataset_results dataset_results = mlb_dataset_results_of(job, d);
+        MLB_TRY(mlb_estimate_selection(&dataset_results, report->context, &found[d]));
+        MLB_TRY(report_winner(&dataset_results, &found[d], report));
     }
     mlb_report_begin_table(report, "verdict");
     for (int64_t d = 0; d < job->case_count; d++)
-        MLB_TRY(report_sentences(mlb_contest_of(job, d), &found[d], report));
+        MLB_TRY(report_sentences(mlb_dataset_results_of(job, d), &found[d], report));
 cleanup:
     free(found);
     return status;

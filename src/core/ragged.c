@@ -52,11 +52,11 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_groups_invert(mlb_context *context, int32_t items, const int64_t *starts,
-                             const int32_t *keys, int32_t key_count, mlb_groups *out)
+mlb_status mlb_ragged_invert(mlb_context *context, int32_t items, const int64_t *starts,
+                             const int32_t *keys, int32_t key_count, mlb_ragged *out)
 {
     int64_t total = starts ? starts[items] : items;
-    *out = (mlb_groups){.count = key_count};
+    *out = (mlb_ragged){.count = key_count};
     MLB_CHECK(MLB_ALLOCATE(context, out->starts, (int64_t)key_count + 2));
     MLB_CHECK(MLB_ALLOCATE(context, out->members, total));
     /* Counted two places on, so that filling leaves each start where it belongs. */
@@ -71,9 +71,9 @@ mlb_status mlb_groups_invert(mlb_context *context, int32_t items, const int64_t 
     return MLB_OK;
 }
 
-void mlb_groups_clear(mlb_groups *self)
+void mlb_ragged_clear(mlb_ragged *self)
 {
     free(self->starts);
     free(self->members);
-    *self = (mlb_groups){0};
+    *self = (mlb_ragged){0};
 }

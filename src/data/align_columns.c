@@ -115,8 +115,8 @@ static mlb_status append_mapped(mapping *self, mlb_context *context, int32_t row
     return MLB_OK;
 }
 
-mlb_status mlb_dataset_conform(const mlb_dataset *self, mlb_context *context, mlb_schema *training,
-                               bool with_labels, mlb_dataset **out)
+mlb_status mlb_dataset_align_columns(const mlb_dataset *self, mlb_context *context,
+                                     mlb_schema *training, bool with_labels, mlb_dataset **out)
 {
     if (self->schema == training) {
         *out = mlb_dataset_retain(self);

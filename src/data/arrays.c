@@ -129,7 +129,7 @@ bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features
     if (features)
         mlb_row_expand(mlb_matrix_row(&self->features, row), self->features.columns, features);
     if (labels)
-        mlb_labelset_expand(mlb_labels_row(&self->labels, row), self->labels.count, labels);
+        mlb_index_list_expand(mlb_labels_row(&self->labels, row), self->labels.count, labels);
     return true;
 }
 

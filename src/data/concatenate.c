@@ -69,7 +69,7 @@ mlb_status mlb_dataset_concatenate(const mlb_dataset *self, mlb_context *context
     MLB_TRY(mlb_check_budget(context, 2 * (mlb_dataset_bytes(self) + mlb_dataset_bytes(more)),
                              "joining the rows"));
     MLB_TRY(merge_schemas(self->schema, context, more->schema, &schema));
-    MLB_TRY(mlb_dataset_conform(more, context, schema, true, &matched));
+    MLB_TRY(mlb_dataset_align_columns(more, context, schema, true, &matched));
     int64_t rows = (int64_t)self->labels.rows + more->labels.rows;
     MLB_TRY(mlb_dataset_begin(context, schema,
                               mlb_dataset_is_sparse(self) || mlb_dataset_is_sparse(more),

@@ -49,9 +49,9 @@ void mlb_labels_count(const mlb_labels *self, int32_t *positives)
         positives[self->items[at]]++;
 }
 
-mlb_status mlb_labels_rows_by_label(const mlb_labels *self, mlb_context *context, mlb_groups *out)
+mlb_status mlb_labels_rows_by_label(const mlb_labels *self, mlb_context *context, mlb_ragged *out)
 {
-    return mlb_groups_invert(context, self->rows, self->starts, self->items, self->count, out);
+    return mlb_ragged_invert(context, self->rows, self->starts, self->items, self->count, out);
 }
 
 static uint64_t hash_labelset(const void *labels, int32_t row)
@@ -70,7 +70,7 @@ static bool equal_labelsets(const void *labels, int32_t a, int32_t b)
 }
 
 mlb_status mlb_labels_rows_by_labelset(const mlb_labels *self, mlb_context *context,
-                                       mlb_groups *out)
+                                       mlb_ragged *out)
 {
     mlb_status status = MLB_OK;
     int32_t *labelset_of = NULL;
@@ -78,23 +78,16 @@ mlb_status mlb_labels_rows_by_labelset(const mlb_labels *self, mlb_context *cont
     mlb_equality equality = {self, hash_labelset, equal_labelsets};
     MLB_TRY(MLB_ALLOCATE(context, labelset_of, self->rows));
     MLB_TRY(mlb_number_distinct(context, self->rows, equality, labelset_of, &distinct));
-    MLB_TRY(mlb_groups_invert(context, self->rows, NULL, labelset_of, distinct, out));
+    MLB_TRY(mlb_ragged_invert(context, self->rows, NULL, labelset_of, distinct, out));
 cleanup:
     free(labelset_of);
     return status;
 }
 
-void mlb_labelset_expand(mlb_labelset set, int32_t count, uint8_t *out)
-{
-    MLB_ZERO(out, count);
-    for (int32_t i = 0; i < set.count; i++)
-        out[set.items[i]] = 1;
-}
-
 double mlb_labelset_distance(mlb_labelset a, mlb_labelset b)
 {
     int32_t either = 0, one = 0;
-    for (mlb_labelset_pair label = {.a = a, .b = b}; mlb_labelset_pair_next(&label); either++)
+    for (mlb_index_pair label = {.a = a, .b = b}; mlb_index_pair_next(&label); either++)
         one += label.in_a != label.in_b;
     return either > 0 ? (double)one / either : 0;
 }

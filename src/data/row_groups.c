@@ -44,7 +44,7 @@ static mlb_status find_column(const mlb_schema *schema, mlb_context *context, co
 }
 
 mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
-                          mlb_groups *out)
+                          mlb_ragged *out)
 {
     int32_t rows = data->features.rows;
     mlb_status status = MLB_OK;
@@ -68,7 +68,7 @@ mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const c
             MLB_TRY(mlb_names_add(&values, context, text));
         }
     }
-    MLB_TRY(mlb_groups_invert(context, rows, NULL, group_of, values.count, out));
+    MLB_TRY(mlb_ragged_invert(context, rows, NULL, group_of, values.count, out));
 cleanup:
     mlb_names_clear(&values);
     free(group_of);

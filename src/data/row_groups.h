@@ -9,6 +9,6 @@ extern const mlb_parameter mlb_group_options[];
 
 /* One group per value of the named column. The caller clears `out`, after a failure too. */
 mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
-                          mlb_groups *out);
+                          mlb_ragged *out);
 
 #endif

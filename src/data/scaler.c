@@ -106,7 +106,7 @@ static double mode(const summary *self, int32_t column)
     return best;
 }
 
-static mlb_status fit_range(mlb_space *self, mlb_context *context, const summary *seen, int32_t c)
+static mlb_status fit_range(mlb_scaler *self, mlb_context *context, const summary *seen, int32_t c)
 {
     column_summary column = seen->columns[c];
     if (zero_count(seen, c) > 0 || column.nonzero == 0) {
@@ -130,13 +130,13 @@ static mlb_status fit_range(mlb_space *self, mlb_context *context, const summary
     return MLB_OK;
 }
 
-static bool is_scaled(const mlb_space *self, int32_t column)
+static bool is_scaled(const mlb_scaler *self, int32_t column)
 {
-    return !mlb_space_is_nominal(self, column) && !mlb_space_is_constant(self, column);
+    return !mlb_scaler_is_nominal(self, column) && !mlb_scaler_is_constant(self, column);
 }
 
 /* Deviations are taken in units of the range, so that their squares stay representable. */
-static void turn_ranges_into_deviations(mlb_space *self, const summary *seen)
+static void turn_ranges_into_deviations(mlb_scaler *self, const summary *seen)
 {
     for (int32_t r = 0; r < seen->data->rows; r++) {
         mlb_row row = mlb_matrix_row(seen->data, r);
@@ -157,16 +157,16 @@ static void turn_ranges_into_deviations(mlb_space *self, const summary *seen)
     }
 }
 
-static mlb_status allocate(mlb_space *self, mlb_context *context)
+static mlb_status allocate(mlb_scaler *self, mlb_context *context)
 {
     MLB_CHECK(MLB_ALLOCATE(context, self->divisor, self->columns));
     MLB_CHECK(MLB_ALLOCATE(context, self->ceiling, self->columns));
     return MLB_ALLOCATE(context, self->fill, self->columns);
 }
 
-mlb_status mlb_space_copy(const mlb_space *self, mlb_context *context, mlb_space *out)
+mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_scaler *out)
 {
-    *out = (mlb_space){.columns = self->columns};
+    *out = (mlb_scaler){.columns = self->columns};
     MLB_CHECK(allocate(out, context));
     MLB_COPY(out->divisor, self->divisor, self->columns);
     MLB_COPY(out->ceiling, self->ceiling, self->columns);
@@ -174,12 +174,12 @@ mlb_status mlb_space_copy(const mlb_space *self, mlb_context *context, mlb_space
     return MLB_OK;
 }
 
-mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix *training,
-                         const mlb_schema *schema, mlb_scale scale)
+mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matrix *training,
+                          const mlb_schema *schema, mlb_scale scale)
 {
     mlb_status status = MLB_OK;
     summary seen = {.data = training, .schema = schema};
-    *self = (mlb_space){.columns = training->columns};
+    *self = (mlb_scaler){.columns = training->columns};
     if (training->columns == 0)
         MLB_TRY(MLB_FAIL(context, MLB_ERROR_DATA,
                          "the data has no features; check which columns are labels or ignored"));
@@ -197,26 +197,26 @@ cleanup:
     free(seen.tallies);
     free(seen.first_tally);
     if (status != MLB_OK)
-        mlb_space_clear(self);
+        mlb_scaler_clear(self);
     return status;
 }
 
-void mlb_space_clear(mlb_space *self)
+void mlb_scaler_clear(mlb_scaler *self)
 {
     free(self->divisor);
     free(self->ceiling);
     free(self->fill);
-    *self = (mlb_space){0};
+    *self = (mlb_scaler){0};
 }
 
-static inline double term(const mlb_space *self, int32_t column, double a, double b)
+static inline double term(const mlb_scaler *self, int32_t column, double a, double b)
 {
     double difference = (a - b) / self->divisor[column];
     double square = difference * difference;
     return square > self->ceiling[column] ? self->ceiling[column] : square;
 }
 
-double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b)
+double mlb_scaler_distance(const mlb_scaler *self, mlb_row a, mlb_row b)
 {
     double sum = 0;
     if (a.count == self->columns && b.count == self->columns) {
@@ -227,16 +227,16 @@ double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b)
         sum = 0;
     }
     for (mlb_row_pair cell = {.a = a, .b = b}; mlb_row_pair_next(&cell);)
-        if (!mlb_space_is_constant(self, cell.column))
-            sum += term(self, cell.column, mlb_space_filled(self, cell.column, cell.in_a),
-                        mlb_space_filled(self, cell.column, cell.in_b));
+        if (!mlb_scaler_is_constant(self, cell.column))
+            sum += term(self, cell.column, mlb_scaler_filled(self, cell.column, cell.in_a),
+                        mlb_scaler_filled(self, cell.column, cell.in_b));
     return sum;
 }
 
-bool mlb_spaces_agree_on(const mlb_space *fitted, const mlb_space *other, const mlb_matrix *rows)
+bool mlb_scalers_agree_on(const mlb_scaler *fitted, const mlb_scaler *other, const mlb_matrix *rows)
 {
     for (int32_t c = 0; c < fitted->columns; c++)
-        if (!mlb_space_is_constant(fitted, c) && fitted->divisor[c] != other->divisor[c])
+        if (!mlb_scaler_is_constant(fitted, c) && fitted->divisor[c] != other->divisor[c])
             return false;
     for (int32_t r = 0; r < rows->rows; r++) {
         mlb_row row = mlb_matrix_row(rows, r);

@@ -1,4 +1,4 @@
-/* The space in which distances are measured, fitted on training rows.
+/* The scaler in which distances are measured, fitted on training rows.
  *
  * distance(a, b) is the sum, in column order and double precision, of one term per column:
  * ((a - b) / divisor)^2 if numeric, 0 or 1 if nominal, and 0 if constant in training. Subtracting
@@ -16,44 +16,45 @@ extern const char *const mlb_scale_names[];
 
 #define MLB_SCALE_PARAMETER_FROM(default_scale) \
     { \
-        .name = "scale", .type = MLB_PARAMETER_CHOICE, .fallback = (default_scale), \
+        .name = "scale", .type = MLB_PARAMETER_CHOICE, .default_value = (default_scale), \
         .choices = mlb_scale_names, .help = "what numeric columns are divided by" \
     }
 #define MLB_SCALE_PARAMETER MLB_SCALE_PARAMETER_FROM("range")
 
-typedef struct mlb_space {
+typedef struct mlb_scaler {
     int32_t columns;
     double *divisor; /* infinite for a constant column */
     double *ceiling; /* on the term: 1 for a nominal column, whose codes differ by 1 or more */
     double *fill;    /* for a missing value: the mean or the mode */
-} mlb_space;
+} mlb_scaler;
 
 /* Without a schema every column is numeric. */
-mlb_status mlb_space_fit(mlb_space *self, mlb_context *context, const mlb_matrix *training,
-                         const mlb_schema *schema, mlb_scale scale);
+mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matrix *training,
+                          const mlb_schema *schema, mlb_scale scale);
 /* The caller clears `out`, after a failure too. */
-mlb_status mlb_space_copy(const mlb_space *self, mlb_context *context, mlb_space *out);
-void mlb_space_clear(mlb_space *self);
+mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_scaler *out);
+void mlb_scaler_clear(mlb_scaler *self);
 /* Whether both give the same distances among the rows that `fitted` was fitted on. */
-bool mlb_spaces_agree_on(const mlb_space *fitted, const mlb_space *other, const mlb_matrix *rows);
-double mlb_space_distance(const mlb_space *self, mlb_row a, mlb_row b);
+bool mlb_scalers_agree_on(const mlb_scaler *fitted, const mlb_scaler *other,
+                          const mlb_matrix *rows);
+double mlb_scaler_distance(const mlb_scaler *self, mlb_row a, mlb_row b);
 
 static inline mlb_scale mlb_scale_argument(const mlb_arguments *arguments)
 {
     return (mlb_scale)mlb_arguments_integer(arguments, "scale");
 }
 
-static inline bool mlb_space_is_nominal(const mlb_space *self, int32_t column)
+static inline bool mlb_scaler_is_nominal(const mlb_scaler *self, int32_t column)
 {
     return self->ceiling[column] == 1;
 }
 
-static inline bool mlb_space_is_constant(const mlb_space *self, int32_t column)
+static inline bool mlb_scaler_is_constant(const mlb_scaler *self, int32_t column)
 {
     return isinf(self->divisor[column]);
 }
 
-static inline double mlb_space_filled(const mlb_space *self, int32_t column, double value)
+static inline double mlb_scaler_filled(const mlb_scaler *self, int32_t column, double value)
 {
     return isnan(value) ? self->fill[column] : value;
 }

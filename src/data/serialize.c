@@ -166,24 +166,24 @@ mlb_status mlb_archive_dataset(mlb_archive *self, mlb_schema *schema, mlb_datase
     return MLB_OK;
 }
 
-mlb_status mlb_archive_space(mlb_archive *self, const mlb_schema *schema, int32_t columns,
-                             mlb_space *space)
+mlb_status mlb_archive_scaler(mlb_archive *self, const mlb_schema *schema, int32_t columns,
+                              mlb_scaler *scaler)
 {
-    MLB_CHECK(MLB_ARCHIVE_ROOM(self, space->divisor, columns));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(self, space->fill, columns));
-    MLB_CHECK(mlb_archive_reals(self, space->divisor, columns,
+    MLB_CHECK(MLB_ARCHIVE_ROOM(self, scaler->divisor, columns));
+    MLB_CHECK(MLB_ARCHIVE_ROOM(self, scaler->fill, columns));
+    MLB_CHECK(mlb_archive_reals(self, scaler->divisor, columns,
                                 (mlb_bounds){DBL_TRUE_MIN, INFINITY, false}));
-    MLB_CHECK(mlb_archive_reals(self, space->fill, columns, MLB_FINITE));
+    MLB_CHECK(mlb_archive_reals(self, scaler->fill, columns, MLB_FINITE));
     if (!self->loading)
         return MLB_OK;
-    space->columns = columns;
-    MLB_CHECK(MLB_ALLOCATE(self->context, space->ceiling, columns));
+    scaler->columns = columns;
+    MLB_CHECK(MLB_ALLOCATE(self->context, scaler->ceiling, columns));
     for (int32_t c = 0; c < columns; c++) {
         bool nominal = schema && mlb_schema_column(schema, MLB_FEATURE, c)->values.count > 0;
-        space->ceiling[c] = nominal ? 1 : INFINITY;
-        bool unscaled = space->divisor[c] == 1 || mlb_space_is_constant(space, c);
+        scaler->ceiling[c] = nominal ? 1 : INFINITY;
+        bool unscaled = scaler->divisor[c] == 1 || mlb_scaler_is_constant(scaler, c);
         MLB_CHECK(mlb_archive_require(
-            self, !nominal || (unscaled && fits_column(schema, c, space->fill[c])),
+            self, !nominal || (unscaled && fits_column(schema, c, scaler->fill[c])),
             "a nominal column's scaling"));
     }
     return MLB_OK;

@@ -11,7 +11,7 @@ mlb_status mlb_archive_labels(mlb_archive *self, mlb_labels *labels, int32_t row
 /* Features and labels. Carried cells are not kept, and load as missing. */
 mlb_status mlb_archive_dataset(mlb_archive *self, mlb_schema *schema, mlb_dataset **data);
 /* Without a schema every column is numeric. */
-mlb_status mlb_archive_space(mlb_archive *self, const mlb_schema *schema, int32_t columns,
-                             mlb_space *space);
+mlb_status mlb_archive_scaler(mlb_archive *self, const mlb_schema *schema, int32_t columns,
+                              mlb_scaler *scaler);
 
 #endif

@@ -26,7 +26,7 @@ const mlb_parameter mlb_write_options[] = {
          "mulan or meka for ARFF; keel, csv, tsv, libsvm or xmc (default: by the name's ending)"},
     {.name = "layout",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "same",
+     .default_value = "same",
      .choices = layout_names,
      .placeholder = "same|dense|sparse",
      .help = "how ARFF rows are written; same follows the input"},

@@ -42,7 +42,7 @@ static failures failures_of(const mlb_case *self, int32_t pipeline)
     return found;
 }
 
-mlb_status mlb_job_report_troubles(const mlb_job *self, mlb_report_builder *report)
+mlb_status mlb_job_report_failures(const mlb_job *self, mlb_report_builder *report)
 {
     MLB_CHECK(replay_warnings(self, report->context));
     mlb_report_begin_table(report, "failures");

@@ -5,7 +5,7 @@
 #include "jobs/job.h"
 
 /* Passes each warning on once, and adds the table "failures". */
-mlb_status mlb_job_report_troubles(const mlb_job *self, mlb_report_builder *report);
+mlb_status mlb_job_report_failures(const mlb_job *self, mlb_report_builder *report);
 /* Fails, with the first cause, unless one of the first `count` pipelines ran on every fold. */
 mlb_status mlb_case_require_any(const mlb_case *self, mlb_context *context, int32_t count);
 

@@ -230,7 +230,7 @@ mlb_status mlb_job_finish(mlb_job *self, mlb_context *context, mlb_report **out)
     mlb_report_begin_table(&report, "run");
     mlb_report_begin_row(&report);
     self->kind->report_run(self, &report);
-    MLB_TRY(mlb_job_report_troubles(self, &report));
+    MLB_TRY(mlb_job_report_failures(self, &report));
     MLB_TRY(self->kind->report(self, &report));
 cleanup:
     return mlb_report_finish(&report, status, out);

@@ -17,7 +17,7 @@ mlb_status mlb_task_result_init(mlb_task_result *self, mlb_context *context)
     return MLB_ALLOCATE(context, self->outcomes.metrics, self->pipelines);
 }
 
-static mlb_status transfer_count(mlb_archive *archive, int64_t *count)
+static mlb_status serialize_count(mlb_archive *archive, int64_t *count)
 {
     int32_t value = (int32_t)*count;
     MLB_CHECK(mlb_archive_integers(archive, &value, 1, INT32_MAX));
@@ -25,8 +25,8 @@ static mlb_status transfer_count(mlb_archive *archive, int64_t *count)
     return MLB_OK;
 }
 
-static mlb_status transfer_outcome(mlb_archive *archive, mlb_metrics *metrics, mlb_record *record,
-                                   int32_t labels)
+static mlb_status serialize_outcome(mlb_archive *archive, mlb_metrics *metrics, mlb_record *record,
+                                    int32_t labels)
 {
     int32_t status = (int32_t)record->status;
     MLB_CHECK(mlb_archive_integers(archive, &status, 1, MLB_CANCELLED));
@@ -37,24 +37,24 @@ static mlb_status transfer_outcome(mlb_archive *archive, mlb_metrics *metrics, m
     MLB_CHECK(mlb_archive_reals(archive, &record->predict_seconds, 1, ANY_REAL));
     MLB_CHECK(mlb_archive_reals(archive, &record->resample_seconds, 1, ANY_REAL));
     MLB_CHECK(mlb_archive_integers(archive, &record->rows_changed, 1, INT32_MAX));
-    MLB_CHECK(transfer_count(archive, &metrics->absent_rows));
+    MLB_CHECK(serialize_count(archive, &metrics->absent_rows));
     MLB_CHECK(mlb_archive_reals(archive, metrics->values, MLB_METRIC_COUNT, ANY_REAL));
     if (archive->loading)
         MLB_CHECK(MLB_ALLOCATE(archive->context, metrics->per_label, labels));
     for (mlb_label_metrics *label = metrics->per_label; label < metrics->per_label + labels;
          label++) {
-        MLB_CHECK(transfer_count(archive, &label->positives));
-        MLB_CHECK(transfer_count(archive, &label->predicted));
+        MLB_CHECK(serialize_count(archive, &label->positives));
+        MLB_CHECK(serialize_count(archive, &label->predicted));
         MLB_CHECK(mlb_archive_reals(archive, label->values, MLB_LABEL_METRIC_COUNT, ANY_REAL));
     }
     return MLB_OK;
 }
 
-static mlb_status transfer_body(mlb_task_result *self, mlb_archive *archive)
+static mlb_status serialize_body(mlb_task_result *self, mlb_archive *archive)
 {
     for (int32_t p = 0; p < self->pipelines; p++)
-        MLB_CHECK(transfer_outcome(archive, &self->outcomes.metrics[p], &self->outcomes.records[p],
-                                   self->labels));
+        MLB_CHECK(serialize_outcome(archive, &self->outcomes.metrics[p], &self->outcomes.records[p],
+                                    self->labels));
     return mlb_archive_text(archive, &self->warnings);
 }
 
@@ -62,7 +62,7 @@ typedef struct {
     uint64_t version, key, body_size;
 } header;
 
-static mlb_status transfer_header(header *self, mlb_archive *archive)
+static mlb_status serialize_header(header *self, mlb_archive *archive)
 {
     MLB_CHECK(mlb_archive_word(archive, &self->version));
     MLB_CHECK(mlb_archive_word(archive, &self->key));
@@ -76,9 +76,9 @@ mlb_status mlb_task_result_pack(const mlb_task_result *self, mlb_context *contex
     mlb_archive body = {.context = context}, whole = {.context = context};
     mlb_string *packed = &whole.saved;
     mlb_task_result copy = *self;
-    MLB_TRY(transfer_body(&copy, &body));
+    MLB_TRY(serialize_body(&copy, &body));
     uLong plain = (uLong)body.saved.length, room = compressBound(plain);
-    MLB_TRY(transfer_header(&(header){VERSION, self->key, plain}, &whole));
+    MLB_TRY(serialize_header(&(header){VERSION, self->key, plain}, &whole));
     MLB_TRY(MLB_RESERVE(context, packed->bytes, packed->capacity, HEADER_BYTES + (int64_t)room));
     if (compress2((Bytef *)packed->bytes + HEADER_BYTES, &room, (const Bytef *)body.saved.bytes,
                   plain, Z_BEST_SPEED) != Z_OK)
@@ -101,7 +101,7 @@ static mlb_status inflate_body(mlb_task_result *self, mlb_archive *packed, uLong
     if (uncompress(bytes, &found, packed->at, (uLong)(packed->end - packed->at)) == Z_OK &&
         found == plain) {
         mlb_archive body = {packed->context, .loading = true, .at = bytes, .end = bytes + plain};
-        status = transfer_body(self, &body);
+        status = serialize_body(self, &body);
         status = status == MLB_OK && body.at != body.end ? MLB_ERROR_DATA : status;
     }
     free(bytes);
@@ -114,7 +114,7 @@ mlb_status mlb_task_result_unpack(mlb_task_result *self, mlb_context *context, c
     mlb_archive packed = {context, .loading = true, .at = bytes,
                           .end = (const uint8_t *)bytes + MLB_MAX(size, 0)};
     header found = {0};
-    mlb_status status = transfer_header(&found, &packed);
+    mlb_status status = serialize_header(&found, &packed);
     if (status == MLB_OK && found.version > VERSION)
         return MLB_FAIL(context, MLB_ERROR_DATA,
                         "the result has format version %llu, which is newer than this manylabel "

@@ -3,8 +3,8 @@
 #include "core/memory.h"
 #include "core/sort.h"
 
-mlb_status mlb_chain_points(mlb_context *context, const mlb_view *view, const mlb_labels *labels,
-                            mlb_points *out)
+mlb_status mlb_chain_points(mlb_context *context, const mlb_member *member,
+                            const mlb_labels *labels, mlb_points *out)
 {
     mlb_status status = MLB_OK;
     int32_t *place_of = NULL, *places = NULL;
@@ -14,7 +14,7 @@ mlb_status mlb_chain_points(mlb_context *context, const mlb_view *view, const ml
     MLB_TRY(MLB_ALLOCATE(context, places, labels->count));
     MLB_TRY(MLB_ALLOCATE(context, ones, labels->count));
     for (int32_t place = 0; place < labels->count; place++) {
-        place_of[view->chain[place]] = place;
+        place_of[member->chain[place]] = place;
         ones[place] = 1;
     }
     for (int32_t row = 0; row < labels->rows; row++) {

@@ -4,7 +4,7 @@
 
 static mlb_status reserve_entries(mlb_points *self, mlb_context *context, int64_t count)
 {
-    MLB_CHECK(MLB_RESERVE(context, self->axes, self->axis_capacity, count));
+    MLB_CHECK(MLB_RESERVE(context, self->columns, self->column_capacity, count));
     return MLB_RESERVE(context, self->values, self->value_capacity, count);
 }
 
@@ -13,18 +13,18 @@ mlb_status mlb_points_append(mlb_points *self, mlb_context *context, mlb_vector 
     int64_t start = mlb_points_stored(self);
     MLB_CHECK(MLB_RESERVE(context, self->starts, self->start_capacity, (int64_t)self->count + 2));
     MLB_CHECK(reserve_entries(self, context, start + point.count));
-    MLB_COPY(self->axes + start, point.axes, point.count);
+    MLB_COPY(self->columns + start, point.columns, point.count);
     MLB_COPY(self->values + start, point.values, point.count);
     self->starts[self->count++] = start;
     self->starts[self->count] = start + point.count;
     return MLB_OK;
 }
 
-mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t axis, float value)
+mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t column, float value)
 {
     int64_t end = mlb_points_stored(self);
     MLB_CHECK(reserve_entries(self, context, end + 1));
-    self->axes[end] = axis;
+    self->columns[end] = column;
     self->values[end] = value;
     self->starts[self->count]++;
     return MLB_OK;
@@ -35,31 +35,31 @@ mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, do
     struct {
         double mean;
         int32_t stored;
-    } *axes = NULL;
+    } *columns = NULL;
     int64_t entries = mlb_points_stored(self);
-    MLB_CHECK(MLB_ALLOCATE(context, axes, self->width));
+    MLB_CHECK(MLB_ALLOCATE(context, columns, self->width));
     for (int64_t e = 0; e < entries; e++) {
-        axes[self->axes[e]].mean += self->values[e];
-        axes[self->axes[e]].stored++;
+        columns[self->columns[e]].mean += self->values[e];
+        columns[self->columns[e]].stored++;
     }
     for (int32_t a = 0; a < self->width; a++) {
-        axes[a].mean /= self->count;
-        out[a] = (self->count - axes[a].stored) * axes[a].mean * axes[a].mean;
+        columns[a].mean /= self->count;
+        out[a] = (self->count - columns[a].stored) * columns[a].mean * columns[a].mean;
     }
     for (int64_t e = 0; e < entries; e++) {
-        double deviation = self->values[e] - axes[self->axes[e]].mean;
-        out[self->axes[e]] += deviation * deviation;
+        double deviation = self->values[e] - columns[self->columns[e]].mean;
+        out[self->columns[e]] += deviation * deviation;
     }
     for (int32_t a = 0; a < self->width; a++)
         out[a] /= MLB_MAX(1, self->count - 1);
-    free(axes);
+    free(columns);
     return MLB_OK;
 }
 
 void mlb_points_clear(mlb_points *self)
 {
     free(self->starts);
-    free(self->axes);
+    free(self->columns);
     free(self->values);
     *self = (mlb_points){0};
 }
@@ -68,7 +68,7 @@ double mlb_vector_squared_length(mlb_vector self, const bool *keep)
 {
     double sum = 0;
     for (int32_t e = 0; e < self.count; e++)
-        if (!keep || keep[self.axes[e]])
+        if (!keep || keep[self.columns[e]])
             sum += (double)self.values[e] * self.values[e];
     return sum;
 }

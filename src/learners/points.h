@@ -6,7 +6,7 @@
 
 typedef struct mlb_vector {
     int32_t count;
-    const int32_t *axes; /* ascending */
+    const int32_t *columns; /* ascending */
     const float *values;
 } mlb_vector;
 
@@ -14,22 +14,22 @@ typedef struct mlb_vector {
 typedef struct mlb_points {
     int32_t count, width;
     int64_t *starts;
-    int32_t *axes;
+    int32_t *columns;
     float *values;
-    int64_t start_capacity, axis_capacity, value_capacity;
+    int64_t start_capacity, column_capacity, value_capacity;
 } mlb_points;
 
 mlb_status mlb_points_append(mlb_points *self, mlb_context *context, mlb_vector point);
-/* Lengthens the last point by an axis beyond those that it has. */
-mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t axis, float value);
-/* Fills each axis's sample variance. */
+/* Lengthens the last point by a column beyond those that it has. */
+mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t column, float value);
+/* Fills each column's sample variance. */
 mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, double *out);
 void mlb_points_clear(mlb_points *self);
 
 static inline mlb_vector mlb_points_get(const mlb_points *self, int32_t point)
 {
     int64_t start = self->starts[point];
-    return (mlb_vector){(int32_t)(self->starts[point + 1] - start), self->axes + start,
+    return (mlb_vector){(int32_t)(self->starts[point + 1] - start), self->columns + start,
                         self->values + start};
 }
 
@@ -43,7 +43,7 @@ static inline double mlb_points_bytes(const mlb_points *self)
     return 8 * ((double)mlb_points_stored(self) + self->count);
 }
 
-/* `keep` is a flag per axis, or NULL for all. */
+/* `keep` is a flag per column, or NULL for all. */
 double mlb_vector_squared_length(mlb_vector self, const bool *keep);
 
 #endif

@@ -104,7 +104,7 @@ mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int
     return keep_order && fitted.slope <= 0 ? flat : fitted;
 }
 
-mlb_status mlb_sigmoid_transfer(mlb_sigmoid *self, mlb_archive *archive, double *bias)
+mlb_status mlb_sigmoid_serialize(mlb_sigmoid *self, mlb_archive *archive, double *bias)
 {
     MLB_CHECK(mlb_archive_reals(archive, bias, 1, MLB_WITHIN(MLB_LARGEST_WEIGHT)));
     MLB_CHECK(mlb_archive_reals(archive, &self->slope, 1, MLB_WITHIN(MLB_LARGEST_WEIGHT)));

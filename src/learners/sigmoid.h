@@ -25,7 +25,7 @@ mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int
                             bool keep_order);
 
 /* With the bias of the decision values that it applies to. */
-mlb_status mlb_sigmoid_transfer(mlb_sigmoid *self, mlb_archive *archive, double *bias);
+mlb_status mlb_sigmoid_serialize(mlb_sigmoid *self, mlb_archive *archive, double *bias);
 
 static inline double mlb_sigmoid_apply(mlb_sigmoid self, double decision)
 {

@@ -21,12 +21,12 @@ static double scumble_variation(const mlb_imbalance *imbalance, const mlb_labels
 }
 
 static void add_measures(mlb_report_builder *report, const mlb_dataset *data,
-                         const mlb_imbalance *imbalance, const mlb_groups *labelsets)
+                         const mlb_imbalance *imbalance, const mlb_ragged *labelsets)
 {
     const mlb_labels *labels = &data->labels;
     int32_t singles = 0, empty_rows = 0;
     for (int32_t set = 0; set < labelsets->count; set++)
-        singles += mlb_group_size(labelsets, set) == 1;
+        singles += mlb_ragged_size(labelsets, set) == 1;
     for (int32_t row = 0; row < labels->rows; row++)
         empty_rows += mlb_labels_row(labels, row).count == 0;
     double cardinality = (double)labels->starts[labels->rows] / labels->rows;
@@ -49,11 +49,11 @@ static void add_measures(mlb_report_builder *report, const mlb_dataset *data,
 static mlb_status report_summary(mlb_report_builder *report, const mlb_dataset *data,
                                  const mlb_imbalance *imbalance)
 {
-    mlb_groups labelsets = {0};
+    mlb_ragged labelsets = {0};
     mlb_status status = mlb_labels_rows_by_labelset(&data->labels, report->context, &labelsets);
     if (status == MLB_OK)
         add_measures(report, data, imbalance, &labelsets);
-    mlb_groups_clear(&labelsets);
+    mlb_ragged_clear(&labelsets);
     return status;
 }
 

@@ -31,7 +31,7 @@ const char *const mlb_absent_score_names[] = {"0", "1", "skip", NULL};
 const mlb_parameter mlb_metric_options[] = {
     {.name = "absent-score",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "0",
+     .default_value = "0",
      .choices = mlb_absent_score_names,
      .placeholder = "0|1|skip",
      .help = "the score of a label or row with no true and no predicted positives"},
@@ -179,8 +179,8 @@ mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const ml
     MLB_TRY(MLB_ALLOCATE(context, state.by_label, state.labels));
     MLB_TRY(MLB_ALLOCATE(context, state.truth, state.rows * state.labels));
     for (int32_t row = 0; row < truth->rows; row++) {
-        mlb_labelset_expand(mlb_labels_row(truth, row), truth->count,
-                            state.truth + row * state.labels);
+        mlb_index_list_expand(mlb_labels_row(truth, row), truth->count,
+                              state.truth + row * state.labels);
         confusion counts = score_row_decisions(&state, row);
         self->absent_rows += counts.positives == 0 && counts.predicted == 0;
         total = (confusion){total.positives + counts.positives, total.predicted + counts.predicted,

@@ -30,7 +30,7 @@ static void offer_all(mlb_neighbors *self, const mlb_neighbors *found, int32_t f
 }
 
 mlb_status mlb_neighbors_extend(const mlb_neighbors *self, mlb_context *context,
-                                const mlb_space *space, const mlb_matrix *all, mlb_neighbors *out)
+                                const mlb_scaler *scaler, const mlb_matrix *all, mlb_neighbors *out)
 {
     mlb_status status = MLB_OK;
     mlb_neighbors found = {0};
@@ -43,17 +43,17 @@ mlb_status mlb_neighbors_extend(const mlb_neighbors *self, mlb_context *context,
              other < mlb_neighbors_of(self, row + 1); other++)
             mlb_neighbors_offer(
                 out, row, *other,
-                mlb_space_distance(space, mlb_matrix_row(all, row), mlb_matrix_row(all, *other)));
+                mlb_scaler_distance(scaler, mlb_matrix_row(all, row), mlb_matrix_row(all, *other)));
     }
     mlb_matrix old = rows_between(all, 0, self->rows, starts);
     mlb_matrix added = rows_between(all, self->rows, all->rows, starts + self->rows + 1);
     MLB_TRY(mlb_neighbors_search(
-        context, (mlb_search){space, &added, &old, MLB_MIN(self->k, added.rows), MLB_PATH_AUTO},
+        context, (mlb_search){scaler, &added, &old, MLB_MIN(self->k, added.rows), MLB_PATH_AUTO},
         &found));
     offer_all(out, &found, 0, old.rows);
     mlb_neighbors_clear(&found);
     MLB_TRY(mlb_neighbors_search(
-        context, (mlb_search){space, all, &added, self->k + 1, MLB_PATH_AUTO}, &found));
+        context, (mlb_search){scaler, all, &added, self->k + 1, MLB_PATH_AUTO}, &found));
     offer_all(out, &found, old.rows, 0);
 cleanup:
     mlb_neighbors_clear(&found);

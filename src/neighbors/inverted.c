@@ -1,4 +1,4 @@
-/* The sparse path: a query visits only the references that share a non-zero axis with it. */
+/* The sparse path: a query visits only the references that share a non-zero column with it. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "neighbors/paths.h"
@@ -13,14 +13,14 @@ typedef struct {
 typedef struct {
     const mlb_embedding *embedding;
     mlb_shortlists *lists;
-    int64_t *starts; /* per axis */
+    int64_t *starts; /* per column */
     posting *postings;
     float *half_norms;
 } inverted_index;
 
 static mlb_status build_index(inverted_index *self, mlb_context *context)
 {
-    const mlb_row_set *references = &self->lists->job->references;
+    const mlb_row_set *references = &self->lists->knn->references;
     int32_t width = self->embedding->width;
     mlb_status status = MLB_OK;
     mlb_point point = {0};
@@ -32,15 +32,16 @@ static mlb_status build_index(inverted_index *self, mlb_context *context)
         mlb_point_set(&point, self->embedding, mlb_row_set_row(references, r));
         self->half_norms[r] = point.half_norm;
         for (int32_t i = 0; i < point.count; i++)
-            self->starts[point.axes[i] + 2]++;
+            self->starts[point.columns[i] + 2]++;
     }
-    for (int32_t axis = 0; axis < width; axis++)
-        self->starts[axis + 2] += self->starts[axis + 1];
+    for (int32_t column = 0; column < width; column++)
+        self->starts[column + 2] += self->starts[column + 1];
     MLB_TRY(MLB_ALLOCATE(context, self->postings, self->starts[width + 1]));
     for (int32_t r = 0; r < references->count; r++) {
         mlb_point_set(&point, self->embedding, mlb_row_set_row(references, r));
         for (int32_t i = 0; i < point.count; i++)
-            self->postings[self->starts[point.axes[i] + 1]++] = (posting){r, point.coordinates[i]};
+            self->postings[self->starts[point.columns[i] + 1]++] =
+                (posting){r, point.coordinates[i]};
     }
 cleanup:
     mlb_point_clear(&point);
@@ -53,9 +54,9 @@ static void compute_keys(const inverted_index *self, const mlb_point *query, int
     for (int32_t r = 0; r < references; r++)
         keys[r] = query->half_norm + self->half_norms[r];
     for (int32_t i = 0; i < query->count; i++) {
-        const posting *end = self->postings + self->starts[query->axes[i] + 1];
+        const posting *end = self->postings + self->starts[query->columns[i] + 1];
         float coordinate = query->coordinates[i];
-        for (const posting *at = self->postings + self->starts[query->axes[i]]; at < end; at++)
+        for (const posting *at = self->postings + self->starts[query->columns[i]]; at < end; at++)
             keys[at->reference] -= coordinate * at->coordinate;
     }
 }
@@ -63,21 +64,21 @@ static void compute_keys(const inverted_index *self, const mlb_point *query, int
 static mlb_status search_range(mlb_context *context, void *shared, int32_t first, int32_t end)
 {
     const inverted_index *self = shared;
-    const mlb_job *job = self->lists->job;
-    const int32_t references = job->references.count;
+    const mlb_knn_search *knn = self->lists->knn;
+    const int32_t references = knn->references.count;
     mlb_status status = MLB_OK;
     mlb_point point = {0};
     float *keys = NULL;
     MLB_TRY(mlb_point_init(&point, context, self->embedding));
     MLB_TRY(MLB_ALLOCATE(context, keys, references));
     for (int32_t query = first; query < end; query++) {
-        mlb_point_set(&point, self->embedding, mlb_row_set_row(&job->queries, query));
+        mlb_point_set(&point, self->embedding, mlb_row_set_row(&knn->queries, query));
         compute_keys(self, &point, references, keys);
-        if (job->self_join)
+        if (knn->self_join)
             keys[query] = INFINITY;
         mlb_shortlists_open(self->lists, query, point.half_norm);
         for (int32_t r = 0;; r++) {
-            r = job->kernels.next_within(keys, r, references, self->lists->limits[query]);
+            r = knn->kernels.next_within(keys, r, references, self->lists->limits[query]);
             if (r == references)
                 break;
             mlb_hit hit = {query, r, keys[r] > 0 ? keys[r] : 0};
@@ -97,7 +98,7 @@ mlb_status mlb_search_inverted(mlb_context *context, const mlb_embedding *embedd
     mlb_status status = MLB_OK;
     inverted_index self = {.embedding = embedding, .lists = lists};
     MLB_TRY(build_index(&self, context));
-    MLB_TRY(mlb_parallel_ranges(context, MLB_SEARCH_STAGE, lists->job->queries.count, QUERY_GRAIN,
+    MLB_TRY(mlb_parallel_ranges(context, MLB_SEARCH_STAGE, lists->knn->queries.count, QUERY_GRAIN,
                                 search_range, &self));
 cleanup:
     free(self.starts);

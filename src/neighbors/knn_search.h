@@ -12,14 +12,14 @@ typedef struct mlb_row_set {
     const int32_t *rows; /* NULL for all of them */
 } mlb_row_set;
 
-typedef struct mlb_job {
-    const mlb_space *space;
+typedef struct mlb_knn_search {
+    const mlb_scaler *scaler;
     mlb_row_set references, queries;
     bool self_join;
     int32_t k;
     mlb_kernels kernels;
     mlb_neighbors *out;
-} mlb_job;
+} mlb_knn_search;
 
 #define MLB_SEARCH_STAGE "Finding neighbours"
 
@@ -33,18 +33,19 @@ static inline mlb_row mlb_row_set_row(const mlb_row_set *self, int32_t member)
     return mlb_matrix_row(self->matrix, mlb_row_set_index(self, member));
 }
 
-static inline void mlb_job_record(const mlb_job *self, int32_t query, int32_t reference,
-                                  double distance)
+static inline void mlb_knn_search_record(const mlb_knn_search *self, int32_t query,
+                                         int32_t reference, double distance)
 {
     mlb_neighbors_offer(self->out, mlb_row_set_index(&self->queries, query),
                         mlb_row_set_index(&self->references, reference), distance);
 }
 
-static inline void mlb_job_measure(const mlb_job *self, int32_t query, int32_t reference)
+static inline void mlb_knn_search_measure(const mlb_knn_search *self, int32_t query,
+                                          int32_t reference)
 {
-    mlb_job_record(self, query, reference,
-                   mlb_space_distance(self->space, mlb_row_set_row(&self->queries, query),
-                                      mlb_row_set_row(&self->references, reference)));
+    mlb_knn_search_record(self, query, reference,
+                          mlb_scaler_distance(self->scaler, mlb_row_set_row(&self->queries, query),
+                                              mlb_row_set_row(&self->references, reference)));
 }
 
 #endif

@@ -6,7 +6,7 @@
 
 #define MLB_NEIGHBORS_PARAMETER(key, default_k, meaning) \
     { \
-        .name = (key), .type = MLB_PARAMETER_INTEGER, .fallback = (default_k), .minimum = 1, \
+        .name = (key), .type = MLB_PARAMETER_INTEGER, .default_value = (default_k), .minimum = 1, \
         .maximum = 1000000, .help = (meaning) \
     }
 
@@ -20,7 +20,7 @@ typedef enum mlb_path {
 } mlb_path;
 
 typedef struct mlb_search {
-    const mlb_space *space;
+    const mlb_scaler *scaler;
     const mlb_matrix *references;
     const mlb_matrix *queries; /* NULL for a self-join, in which a row skips itself */
     int32_t k;

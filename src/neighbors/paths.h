@@ -10,8 +10,8 @@ mlb_status mlb_search_tiles(mlb_context *context, const mlb_embedding *embedding
 mlb_status mlb_search_inverted(mlb_context *context, const mlb_embedding *embedding,
                                mlb_shortlists *lists);
 /* For a binary embedding. */
-mlb_status mlb_search_bits(mlb_context *context, const mlb_job *job,
+mlb_status mlb_search_bits(mlb_context *context, const mlb_knn_search *knn,
                            const mlb_embedding *embedding);
-double mlb_search_bits_bytes(const mlb_job *job, const mlb_embedding *embedding);
+double mlb_search_bits_bytes(const mlb_knn_search *knn, const mlb_embedding *embedding);
 
 #endif

@@ -6,16 +6,17 @@
 
 enum { SCAN_GRAIN = 16 };
 
-static double working_bytes(const mlb_job *job, const mlb_embedding *embedding, mlb_path path)
+static double working_bytes(const mlb_knn_search *knn, const mlb_embedding *embedding,
+                            mlb_path path)
 {
-    double rows = job->references.count + (job->self_join ? 0.0 : job->queries.count);
+    double rows = knn->references.count + (knn->self_join ? 0.0 : knn->queries.count);
     if (path == MLB_PATH_SCAN)
         return 0;
     if (path == MLB_PATH_BITS)
-        return mlb_search_bits_bytes(job, embedding);
+        return mlb_search_bits_bytes(knn, embedding);
     if (path == MLB_PATH_INVERTED)
-        return mlb_shortlists_bytes(job) + 8 * (embedding->nonzero + embedding->width + rows);
-    return mlb_shortlists_bytes(job) + 4 * rows * (embedding->width + 1);
+        return mlb_shortlists_bytes(knn) + 8 * (embedding->nonzero + embedding->width + rows);
+    return mlb_shortlists_bytes(knn) + 4 * rows * (embedding->width + 1);
 }
 
 /* Whether a packed row is short, or at most twice the size of the row as it is stored. */
@@ -26,7 +27,8 @@ static bool packs_tightly(const mlb_matrix *references, int32_t depth)
     return depth <= 32 || 4.0 * depth <= 2 * row_bytes;
 }
 
-static mlb_path choose_path(const mlb_job *job, const mlb_embedding *embedding, mlb_path wish)
+static mlb_path choose_path(const mlb_knn_search *knn, const mlb_embedding *embedding,
+                            mlb_path wish)
 {
     if (!embedding->representable)
         return MLB_PATH_SCAN;
@@ -35,43 +37,43 @@ static mlb_path choose_path(const mlb_job *job, const mlb_embedding *embedding, 
     if (wish != MLB_PATH_AUTO && (wish != MLB_PATH_BITS || embedding->binary))
         return wish;
     if (embedding->binary)
-        return packs_tightly(job->references.matrix, mlb_divide_up(embedding->width, 32))
+        return packs_tightly(knn->references.matrix, mlb_divide_up(embedding->width, 32))
                    ? MLB_PATH_BITS
                    : MLB_PATH_INVERTED;
     const double cells_per_selection = 6, cost_per_scanned_key = 0.25;
-    double pairs = (double)job->references.count * job->queries.count;
-    double tile_cost = pairs / (job->self_join ? 2 : 1) * (embedding->width + cells_per_selection) *
-                       job->kernels.dot.cost;
+    double pairs = (double)knn->references.count * knn->queries.count;
+    double tile_cost = pairs / (knn->self_join ? 2 : 1) * (embedding->width + cells_per_selection) *
+                       knn->kernels.dot.cost;
     double index_cost = embedding->overlaps + pairs * cost_per_scanned_key;
-    return tile_cost <= index_cost && packs_tightly(job->references.matrix, embedding->width)
+    return tile_cost <= index_cost && packs_tightly(knn->references.matrix, embedding->width)
                ? MLB_PATH_DENSE
                : MLB_PATH_INVERTED;
 }
 
 static mlb_status scan_range(mlb_context *context, void *shared, int32_t first, int32_t end)
 {
-    const mlb_job *job = shared;
+    const mlb_knn_search *knn = shared;
     for (int32_t query = first; query < end; query++) {
         MLB_CHECK(mlb_check_cancelled(context));
-        for (int32_t reference = 0; reference < job->references.count; reference++)
-            if (!job->self_join || reference != query)
-                mlb_job_measure(job, query, reference);
+        for (int32_t reference = 0; reference < knn->references.count; reference++)
+            if (!knn->self_join || reference != query)
+                mlb_knn_search_measure(knn, query, reference);
     }
     return MLB_OK;
 }
 
-static mlb_status run_path(mlb_context *context, mlb_job *job, const mlb_embedding *embedding,
-                           mlb_path wish)
+static mlb_status run_path(mlb_context *context, mlb_knn_search *knn,
+                           const mlb_embedding *embedding, mlb_path wish)
 {
-    mlb_path path = job->out->path;
+    mlb_path path = knn->out->path;
     if (path == MLB_PATH_SCAN)
-        return mlb_parallel_ranges(context, MLB_SEARCH_STAGE, job->queries.count, SCAN_GRAIN,
-                                   scan_range, job);
+        return mlb_parallel_ranges(context, MLB_SEARCH_STAGE, knn->queries.count, SCAN_GRAIN,
+                                   scan_range, knn);
     if (path == MLB_PATH_BITS)
-        return mlb_search_bits(context, job, embedding);
+        return mlb_search_bits(context, knn, embedding);
     mlb_status status = MLB_OK;
     mlb_shortlists lists = {0};
-    MLB_TRY(mlb_shortlists_init(&lists, context, job, embedding));
+    MLB_TRY(mlb_shortlists_init(&lists, context, knn, embedding));
     if (path == MLB_PATH_INVERTED)
         MLB_TRY(mlb_search_inverted(context, embedding, &lists));
     else
@@ -96,24 +98,25 @@ mlb_status mlb_neighbors_search(mlb_context *context, mlb_search search, mlb_nei
     mlb_status status = MLB_OK;
     mlb_duplicates duplicates = {0};
     mlb_embedding embedding = {0};
-    mlb_job job = {.space = search.space, .self_join = !search.queries, .k = search.k, .out = out};
-    int32_t query_rows = job.self_join ? search.references->rows : search.queries->rows;
+    mlb_knn_search knn = {
+        .scaler = search.scaler, .self_join = !search.queries, .k = search.k, .out = out};
+    int32_t query_rows = knn.self_join ? search.references->rows : search.queries->rows;
     *out = (mlb_neighbors){0};
-    MLB_TRY(mlb_neighbors_check_rows(context, search.k, search.references->rows, job.self_join));
-    MLB_TRY(mlb_kernels_choose(context, &job.kernels));
+    MLB_TRY(mlb_neighbors_check_rows(context, search.k, search.references->rows, knn.self_join));
+    MLB_TRY(mlb_kernels_choose(context, &knn.kernels));
     MLB_TRY(mlb_duplicates_find(&duplicates, context, search.references, search.k + 1));
-    job.references = (mlb_row_set){search.references, duplicates.kept_count, duplicates.kept};
-    job.queries = job.self_join ? job.references : (mlb_row_set){search.queries, query_rows, NULL};
-    MLB_TRY(mlb_embedding_fit(&embedding, context, &job));
+    knn.references = (mlb_row_set){search.references, duplicates.kept_count, duplicates.kept};
+    knn.queries = knn.self_join ? knn.references : (mlb_row_set){search.queries, query_rows, NULL};
+    MLB_TRY(mlb_embedding_fit(&embedding, context, &knn));
 
-    mlb_path path = choose_path(&job, &embedding, search.path);
+    mlb_path path = choose_path(&knn, &embedding, search.path);
     double list_bytes = 12.0 * query_rows * search.k;
-    MLB_TRY(mlb_check_budget(context, list_bytes + working_bytes(&job, &embedding, path),
+    MLB_TRY(mlb_check_budget(context, list_bytes + working_bytes(&knn, &embedding, path),
                              "the neighbour search"));
     MLB_TRY(mlb_neighbors_allocate(context, query_rows, search.k, out));
     out->path = path;
-    MLB_TRY(run_path(context, &job, &embedding, search.path));
-    if (job.self_join)
+    MLB_TRY(run_path(context, &knn, &embedding, search.path));
+    if (knn.self_join)
         mlb_duplicates_fill_in(&duplicates, out);
 cleanup:
     mlb_duplicates_clear(&duplicates);

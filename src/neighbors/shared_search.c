@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-mlb_status mlb_shared_search_space(mlb_shared_search *self, mlb_context *context,
-                                   const mlb_matrix *references, const mlb_schema *schema,
-                                   mlb_scale scale, mlb_space *out)
+mlb_status mlb_shared_search_scaler(mlb_shared_search *self, mlb_context *context,
+                                    const mlb_matrix *references, const mlb_schema *schema,
+                                    mlb_scale scale, mlb_scaler *out)
 {
     if (!self || references != self->references)
-        return mlb_space_fit(out, context, references, schema, scale);
-    if (!self->spaces[scale].columns)
-        MLB_CHECK(mlb_space_fit(&self->spaces[scale], context, references, schema, scale));
-    return mlb_space_copy(&self->spaces[scale], context, out);
+        return mlb_scaler_fit(out, context, references, schema, scale);
+    if (!self->scalers[scale].columns)
+        MLB_CHECK(mlb_scaler_fit(&self->scalers[scale], context, references, schema, scale));
+    return mlb_scaler_copy(&self->scalers[scale], context, out);
 }
 
 mlb_status mlb_shared_search_lend(mlb_shared_search *self, mlb_context *context, mlb_search search,
@@ -64,7 +64,7 @@ void mlb_shared_search_clear(mlb_shared_search *self)
     for (int scale = 0; scale < MLB_SCALE_COUNT; scale++) {
         mlb_neighbors_clear(&self->self_joins[scale]);
         mlb_neighbors_clear(&self->query_lists[scale]);
-        mlb_space_clear(&self->spaces[scale]);
+        mlb_scaler_clear(&self->scalers[scale]);
         free(self->notes[scale]);
         self->notes[scale] = NULL;
     }

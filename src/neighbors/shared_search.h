@@ -9,7 +9,7 @@ typedef struct mlb_shared_search {
     const mlb_matrix *references, *queries; /* must outlive this; `queries` may be NULL */
     int32_t largest_k;                      /* that anyone will ask for, or 0 if unknown */
     mlb_neighbors self_joins[MLB_SCALE_COUNT], query_lists[MLB_SCALE_COUNT];
-    mlb_space spaces[MLB_SCALE_COUNT];
+    mlb_scaler scalers[MLB_SCALE_COUNT];
     void *notes[MLB_SCALE_COUNT]; /* see mlb_lent_lists */
 } mlb_shared_search;
 
@@ -21,11 +21,11 @@ typedef struct mlb_lent_lists {
     void **note;
 } mlb_lent_lists;
 
-/* Gives what mlb_space_fit() would. */
-mlb_status mlb_shared_search_space(mlb_shared_search *self, mlb_context *context,
-                                   const mlb_matrix *references, const mlb_schema *schema,
-                                   mlb_scale scale, mlb_space *out);
-/* Gives what mlb_neighbors_search() would; the search's space was fitted on its references with
+/* Gives what mlb_scaler_fit() would. */
+mlb_status mlb_shared_search_scaler(mlb_shared_search *self, mlb_context *context,
+                                    const mlb_matrix *references, const mlb_schema *schema,
+                                    mlb_scale scale, mlb_scaler *out);
+/* Gives what mlb_neighbors_search() would; the search's scaler was fitted on its references with
  * `scale`. A search on other matrices, or with a NULL `self`, is simply run. */
 mlb_status mlb_shared_search_run(mlb_shared_search *self, mlb_context *context, mlb_search search,
                                  mlb_scale scale, mlb_neighbors *out);

@@ -53,16 +53,16 @@ static inline int64_t *list_of(const mlb_shortlists *self, int32_t query)
     return self->entries + (int64_t)query * self->length;
 }
 
-double mlb_shortlists_bytes(const mlb_job *job)
+double mlb_shortlists_bytes(const mlb_knn_search *knn)
 {
-    return 8.0 * job->queries.count * (list_length(job->k) + MORE_IF_ROUNDED + 1);
+    return 8.0 * knn->queries.count * (list_length(knn->k) + MORE_IF_ROUNDED + 1);
 }
 
-mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context, const mlb_job *job,
-                               const mlb_embedding *embedding)
+mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context,
+                               const mlb_knn_search *knn, const mlb_embedding *embedding)
 {
     *self = (mlb_shortlists){
-        .job = job, .length = list_length(job->k), .growth = 1, .highest_limit = FLT_MAX};
+        .knn = knn, .length = list_length(knn->k), .growth = 1, .highest_limit = FLT_MAX};
     self->exact = embedding->binary;
     if (!self->exact) {
         double c = 1.1 * (2.0 * embedding->most_nonzero + 16) * 0x1p-24;
@@ -71,7 +71,7 @@ mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context, const
         /* The last factor covers rounding the limit itself. */
         self->growth = (float)((1 + 2 * c) / (1 - 2 * c) * (1 + 0x1p-21));
     }
-    int64_t queries = job->queries.count;
+    int64_t queries = knn->queries.count;
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->entries, queries * self->length));
     MLB_CHECK(MLB_ALLOCATE(context, self->limits, queries + MLB_WIDEST_PANEL));
     return MLB_ALLOCATE(context, self->slack, queries);
@@ -89,7 +89,7 @@ void mlb_shortlists_open(mlb_shortlists *self, int32_t query, float half_norm)
 mlb_status mlb_shortlists_reopen(mlb_shortlists *self, mlb_context *context, double moved,
                                  float largest_key)
 {
-    int32_t queries = self->job->queries.count;
+    int32_t queries = self->knn->queries.count;
     self->length += MORE_IF_ROUNDED;
     self->relative_error = 0;
     self->absolute_error = 1;
@@ -106,7 +106,7 @@ mlb_status mlb_shortlists_reopen(mlb_shortlists *self, mlb_context *context, dou
 static inline float tighten_limit(const mlb_shortlists *self, int32_t query)
 {
     float limit =
-        entry_key(list_of(self, query)[self->job->k - 1]) * self->growth + self->slack[query];
+        entry_key(list_of(self, query)[self->knn->k - 1]) * self->growth + self->slack[query];
     if (self->margin > 0)
         limit += self->margin * (2 * sqrtf(limit) + self->margin);
     return self->limits[query] = MLB_MIN(limit, self->highest_limit);
@@ -123,10 +123,10 @@ void mlb_shortlists_accept(void *shortlists, const mlb_hit *hits, int32_t count)
         int32_t query = hits[h].row;
         int64_t *list = list_of(&self, query), entry = pack_entry(hits[h].key, hits[h].other);
         int64_t dropped = MLB_MAX(list[self.length - 1], entry);
-        self.job->kernels.insert(list, self.length, entry);
+        self.knn->kernels.insert(list, self.length, entry);
         float limit = tighten_limit(&self, query);
         if (!self.exact && entry_key(dropped) <= limit)
-            mlb_job_measure(self.job, query, entry_reference(dropped));
+            mlb_knn_search_measure(self.knn, query, entry_reference(dropped));
     }
 }
 
@@ -139,7 +139,7 @@ static int32_t count_candidates(const mlb_shortlists *self, int32_t query)
     for (; count < self->length && entry_key(list[count]) <= self->limits[query]; count++) {
         if (self->exact)
             continue;
-        mlb_row row = mlb_row_set_row(&self->job->references, entry_reference(list[count]));
+        mlb_row row = mlb_row_set_row(&self->knn->references, entry_reference(list[count]));
         for (int32_t at = 0; at < MLB_MIN(row.count, START); at += LINE)
             __builtin_prefetch(row.values + at);
     }
@@ -153,10 +153,10 @@ mlb_status mlb_shortlists_settle(mlb_context *context, void *shortlists, int32_t
         const int64_t *list = list_of(self, query);
         for (int32_t i = 0, count = count_candidates(self, query); i < count; i++) {
             if (!self->exact)
-                mlb_job_measure(self->job, query, entry_reference(list[i]));
+                mlb_knn_search_measure(self->knn, query, entry_reference(list[i]));
             else
-                mlb_job_record(self->job, query, entry_reference(list[i]),
-                               2.0 * entry_key(list[i]));
+                mlb_knn_search_record(self->knn, query, entry_reference(list[i]),
+                                      2.0 * entry_key(list[i]));
         }
     }
     return mlb_check_cancelled(context);

@@ -6,7 +6,7 @@
 #include "neighbors/embedding.h"
 
 typedef struct mlb_shortlists {
-    const mlb_job *job;
+    const mlb_knn_search *knn;
     int32_t length;
     int64_t *entries; /* per query, ascending: the key's bits, then the reference */
     float *limits;    /* per query, padded to whole panels */
@@ -19,9 +19,9 @@ typedef struct mlb_shortlists {
 } mlb_shortlists;
 
 /* Keys are half the embedded distance. */
-mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context, const mlb_job *job,
-                               const mlb_embedding *embedding);
-double mlb_shortlists_bytes(const mlb_job *job);
+mlb_status mlb_shortlists_init(mlb_shortlists *self, mlb_context *context,
+                               const mlb_knn_search *knn, const mlb_embedding *embedding);
+double mlb_shortlists_bytes(const mlb_knn_search *knn);
 /* Call once for each query, before its first hit. */
 void mlb_shortlists_open(mlb_shortlists *self, int32_t query, float half_norm);
 /* Opens all lists anew, for the exact keys of points that rounding has moved by at most so much. */

@@ -21,7 +21,7 @@ double mlb_shorts_scale(const mlb_packed *const sets[2], int32_t depth, bool for
     for (int set = 0; set < 2; set++)
         for (int32_t row = 0; row < sets[set]->count; row++, count++)
             blurred += sets[set]->offsets[row].real < least;
-    /* Rounding may lengthen a point by half a unit on each axis. */
+    /* Rounding may lengthen a point by half a unit on each column. */
     double room = LONGEST_POINT - sqrt(depth);
     bool worthwhile = forced || blurred * ONE_BLURRED_IN <= count;
     return worthwhile && largest >= 1 ? room / sqrt(2 * largest) : 0;
@@ -33,9 +33,9 @@ typedef struct {
     uint32_t pairs[MLB_WIDEST_PANEL];
 } panel_sums;
 
-/* Shifts one axis of a panel's rows into their pairs. */
-static void round_axis(panel_sums *restrict sums, const mlb_cell *restrict cells, int32_t panel,
-                       float scale)
+/* Shifts one column of a panel's rows into their pairs. */
+static void round_column(panel_sums *restrict sums, const mlb_cell *restrict cells, int32_t panel,
+                         float scale)
 {
     const float rounder = 0x1.8p23F; /* adding it leaves no fraction */
     for (int32_t r = 0; r < panel; r++) {
@@ -54,9 +54,9 @@ double mlb_shorts_round(mlb_packed *self, int32_t depth, int32_t panel, double s
     float farthest = 0;
     for (int32_t first = 0; first < self->padded; first += panel) {
         panel_sums sums = {0};
-        for (int32_t axis = 0; axis < depth; axis++, from += panel) {
-            round_axis(&sums, from, panel, (float)scale);
-            if (axis % 2 == 0 && axis + 1 < depth)
+        for (int32_t column = 0; column < depth; column++, from += panel) {
+            round_column(&sums, from, panel, (float)scale);
+            if (column % 2 == 0 && column + 1 < depth)
                 continue;
             for (int32_t r = 0; r < panel; r++) {
                 (to++)->bits = sums.pairs[r];

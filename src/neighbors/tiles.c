@@ -48,7 +48,7 @@ static mlb_status pack_range(mlb_context *context, void *shared, int32_t first, 
         mlb_point_set(&point, tiles->embedding, mlb_row_set_row(self->rows, row));
         mlb_cell *cells = self->packed.cells + row / panel * tiles->depth * panel + row % panel;
         for (int32_t i = 0; i < point.count; i++)
-            cells[point.axes[i] * panel].real = point.coordinates[i];
+            cells[point.columns[i] * panel].real = point.coordinates[i];
         self->packed.offsets[row].real = point.half_norm;
         if (self == &tiles->queries)
             mlb_shortlists_open(tiles->lists, row, point.half_norm);
@@ -82,7 +82,7 @@ static mlb_tile_side side(const tiling *self, const packed_rows *rows, int32_t b
 
 static void run_tile(const tiling *self, int32_t query_block, int32_t other_block)
 {
-    bool self_join = self->lists->job->self_join;
+    bool self_join = self->lists->knn->self_join;
     mlb_tile tile = {
         .rows = side(self, &self->queries, query_block),
         .others = side(self, self_join ? &self->queries : &self->references, other_block),
@@ -161,11 +161,11 @@ static int32_t choose_block_rows(int32_t depth, int32_t queries, int32_t threads
 
 static mlb_status consider_shorts(tiling *self, mlb_context *context, mlb_path wish)
 {
-    const mlb_job *job = self->lists->job;
+    const mlb_knn_search *knn = self->lists->knn;
     bool forced = wish == MLB_PATH_SHORTS;
-    bool large = MLB_MIN(job->queries.count, job->references.count) >= FEWEST_FOR_SHORTS &&
+    bool large = MLB_MIN(knn->queries.count, knn->references.count) >= FEWEST_FOR_SHORTS &&
                  self->depth >= NARROWEST_FOR_SHORTS;
-    if (!job->kernels.short_dot || self->embedding->binary ||
+    if (!knn->kernels.short_dot || self->embedding->binary ||
         !(forced || (wish == MLB_PATH_AUTO && large)))
         return MLB_OK;
     mlb_packed *queries = &self->queries.packed, *references = &self->references.packed;
@@ -175,30 +175,30 @@ static mlb_status consider_shorts(tiling *self, mlb_context *context, mlb_path w
         return MLB_OK;
     double moved = fmax(mlb_shorts_round(queries, self->depth, self->kernel.panel, scale),
                         mlb_shorts_round(references, self->depth, self->kernel.panel, scale));
-    self->kernel.run = job->kernels.short_dot;
+    self->kernel.run = knn->kernels.short_dot;
     self->depth = mlb_divide_up(self->depth, 2);
-    job->out->path = MLB_PATH_SHORTS;
+    knn->out->path = MLB_PATH_SHORTS;
     return mlb_shortlists_reopen(self->lists, context, moved, MLB_LARGEST_SHORT_KEY);
 }
 
 mlb_status mlb_search_tiles(mlb_context *context, const mlb_embedding *embedding, mlb_path wish,
                             mlb_shortlists *lists)
 {
-    const mlb_job *job = lists->job;
+    const mlb_knn_search *knn = lists->knn;
     mlb_status status = MLB_OK;
     tiling self = {.embedding = embedding,
                    .lists = lists,
-                   .kernel = job->kernels.dot,
+                   .kernel = knn->kernels.dot,
                    .depth = embedding->width};
-    MLB_TRY(pack(&self, context, &job->queries, &self.queries));
-    MLB_TRY(job->self_join ? MLB_OK : pack(&self, context, &job->references, &self.references));
+    MLB_TRY(pack(&self, context, &knn->queries, &self.queries));
+    MLB_TRY(knn->self_join ? MLB_OK : pack(&self, context, &knn->references, &self.references));
     MLB_TRY(consider_shorts(&self, context, wish));
-    self.block_rows = choose_block_rows(self.depth, job->queries.count, context->threads);
-    int32_t blocks = mlb_divide_up(job->queries.count, self.block_rows);
-    MLB_TRY(job->self_join
+    self.block_rows = choose_block_rows(self.depth, knn->queries.count, context->threads);
+    int32_t blocks = mlb_divide_up(knn->queries.count, self.block_rows);
+    MLB_TRY(knn->self_join
                 ? join_blocks(&self, context, blocks)
                 : mlb_parallel_for(context, MLB_SEARCH_STAGE, blocks, search_query_block, &self));
-    MLB_TRY(mlb_parallel_ranges(context, NULL, job->queries.count, SETTLE_GRAIN,
+    MLB_TRY(mlb_parallel_ranges(context, NULL, knn->queries.count, SETTLE_GRAIN,
                                 mlb_shortlists_settle, lists));
 cleanup:
     free(self.queries.packed.cells);

@@ -30,7 +30,7 @@ mlb_status mlb_fitted_begin(mlb_fitted *self, mlb_context *context, const mlb_sp
 /* Resamples and fits afresh on the other folds. */
 static mlb_status score_inner_fold(mlb_context *context, const mlb_spec *spec,
                                    const mlb_training *outer, const int32_t *fold_of, int32_t fold,
-                                   double *held_out)
+                                   double *oof_scores)
 {
     const mlb_dataset *all = mlb_training_original(outer);
     int64_t labels = all->labels.count;
@@ -51,7 +51,7 @@ static mlb_status score_inner_fold(mlb_context *context, const mlb_spec *spec,
     MLB_TRY(fitted.classifier->score(fitted.state, context, &scoring));
     for (int64_t row = 0, taken = 0; row < all->labels.rows; row++)
         if (fold_of[row] == fold)
-            MLB_COPY(held_out + row * labels, scoring.scores + taken++ * labels, labels);
+            MLB_COPY(oof_scores + row * labels, scoring.scores + taken++ * labels, labels);
 cleanup:
     free(scoring.scores);
     mlb_fitted_clear(&fitted);
@@ -63,7 +63,7 @@ cleanup:
 
 /* Warnings are about the model that is kept, so these fits give none. */
 static mlb_status score_inner_folds(mlb_context *context, const mlb_spec *spec,
-                                    const mlb_training *outer, double *held_out)
+                                    const mlb_training *outer, double *oof_scores)
 {
     const mlb_dataset *all = mlb_training_original(outer);
     mlb_split_plan plan;
@@ -80,7 +80,7 @@ static mlb_status score_inner_folds(mlb_context *context, const mlb_spec *spec,
     MLB_TRY(mlb_split_rows(context, all, plan, mlb_stream_child(outer->stream, "inner split", 0),
                            fold_of));
     for (int32_t fold = 0; fold < plan.parts; fold++)
-        MLB_TRY(score_inner_fold(context, spec, outer, fold_of, fold, held_out));
+        MLB_TRY(score_inner_fold(context, spec, outer, fold_of, fold, oof_scores));
 cleanup:
     if (status == MLB_ERROR_DATA)
         mlb_prefix_error(context, "tuning the threshold on %d inner folds: ", plan.parts);
@@ -91,19 +91,19 @@ cleanup:
 
 /* To a learner's folds, the rows of a group are all made from its first. */
 static mlb_status trace_to_groups(mlb_context *context, const mlb_training *training,
-                                  mlb_groups *out)
+                                  mlb_ragged *out)
 {
     const mlb_dataset *original = mlb_training_original(training);
-    const mlb_groups *parents = training->parents;
+    const mlb_ragged *parents = training->parents;
     int32_t rows = training->data->labels.rows;
     mlb_status status = MLB_OK;
-    mlb_groups groups = {0};
+    mlb_ragged groups = {0};
     int32_t *first_of = NULL;
     MLB_TRY(mlb_group_rows(original, context, training->groups, &groups));
     MLB_TRY(MLB_ALLOCATE(context, first_of, original->labels.rows));
     for (int32_t g = 0; g < groups.count; g++)
-        for (int32_t m = 0; m < mlb_group_size(&groups, g); m++)
-            first_of[mlb_group_members(&groups, g)[m]] = mlb_group_members(&groups, g)[0];
+        for (int32_t m = 0; m < mlb_ragged_size(&groups, g); m++)
+            first_of[mlb_ragged_items(&groups, g)[m]] = mlb_ragged_items(&groups, g)[0];
     out->count = rows;
     MLB_TRY(MLB_ALLOCATE(context, out->starts, (int64_t)rows + 1));
     MLB_TRY(MLB_ALLOCATE(context, out->members, parents ? parents->starts[rows] : rows));
@@ -112,35 +112,35 @@ static mlb_status trace_to_groups(mlb_context *context, const mlb_training *trai
     for (int64_t at = 0; at < out->starts[rows]; at++)
         out->members[at] = first_of[parents ? parents->members[at] : at];
 cleanup:
-    mlb_groups_clear(&groups);
+    mlb_ragged_clear(&groups);
     free(first_of);
     return status;
 }
 
 mlb_status mlb_fitted_fit(mlb_fitted *self, mlb_context *context, const mlb_spec *spec,
-                          const mlb_training *training, double **held_out)
+                          const mlb_training *training, double **oof_scores)
 {
     const mlb_labels *truth = &mlb_training_original(training)->labels;
-    mlb_held_out cheap = {0};
+    mlb_oof_scores cheap = {0};
     mlb_training own = *training;
     own.stream = mlb_stream_child(training->stream, "fit", 0);
-    if (held_out) {
+    if (oof_scores) {
         int64_t cells = (int64_t)truth->rows * truth->count;
         MLB_CHECK(mlb_check_budget(context, 16 * (double)cells, "tuning the threshold"));
-        MLB_CHECK(MLB_ALLOCATE(context, *held_out, cells));
-        cheap.scores = *held_out;
-        own.held_out = training->groups ? NULL : &cheap; /* no shortcut knows of groups */
+        MLB_CHECK(MLB_ALLOCATE(context, *oof_scores, cells));
+        cheap.scores = *oof_scores;
+        own.oof_scores = training->groups ? NULL : &cheap; /* no shortcut knows of groups */
     }
     MLB_CHECK(mlb_fitted_begin(self, context, spec));
-    mlb_groups relatives = {0};
+    mlb_ragged relatives = {0};
     own.parents = training->groups ? &relatives : own.parents;
     mlb_status status = training->groups ? trace_to_groups(context, training, &relatives) : MLB_OK;
     if (status == MLB_OK)
         status = self->classifier->fit(self->state, context, &spec->arguments, &own);
-    mlb_groups_clear(&relatives);
+    mlb_ragged_clear(&relatives);
     MLB_CHECK(status);
-    return held_out && !cheap.filled ? score_inner_folds(context, spec, training, *held_out)
-                                     : MLB_OK;
+    return oof_scores && !cheap.filled ? score_inner_folds(context, spec, training, *oof_scores)
+                                       : MLB_OK;
 }
 
 void mlb_fitted_clear(mlb_fitted *self)

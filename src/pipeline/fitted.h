@@ -17,10 +17,10 @@ int32_t mlb_spec_neighbors(const mlb_spec *spec);
 
 /* Makes the spec's state, zeroed. */
 mlb_status mlb_fitted_begin(mlb_fitted *self, mlb_context *context, const mlb_spec *spec);
-/* Unless `held_out` is NULL it receives a new table of held-out scores. The caller frees that and
- * clears `self`, after a failure too. */
+/* Unless `oof_scores` is NULL it receives a new table of out-of-fold scores. The caller frees that
+ * and clears `self`, after a failure too. */
 mlb_status mlb_fitted_fit(mlb_fitted *self, mlb_context *context, const mlb_spec *spec,
-                          const mlb_training *training, double **held_out);
+                          const mlb_training *training, double **oof_scores);
 void mlb_fitted_clear(mlb_fitted *self);
 
 #endif

@@ -35,18 +35,18 @@ mlb_status mlb_model_learn(mlb_model *self, mlb_context *context, const mlb_trai
     const mlb_spec *resampler = mlb_spec_resampler(self->spec);
     mlb_status status = MLB_OK;
     mlb_prepared prepared = {0};
-    double *held_out = NULL;
+    double *oof_scores = NULL;
     self->schema = mlb_schema_retain(original->data->schema);
     original->searches->largest_k = resampler ? 0 : mlb_spec_neighbors(self->spec);
     MLB_TRY(mlb_prepare(context, resampler, original, &prepared));
     MLB_TRY(mlb_fitted_fit(&self->fitted, context, self->spec, &prepared.training,
-                           mlb_spec_is_tuned(self->spec) ? &held_out : NULL));
+                           mlb_spec_is_tuned(self->spec) ? &oof_scores : NULL));
     MLB_TRY(
-        mlb_thresholds_fit(&self->thresholds, context, self->spec, &prepared.training, held_out));
+        mlb_thresholds_fit(&self->thresholds, context, self->spec, &prepared.training, oof_scores));
     if (self->fitted.classifier->lazy)
         keep_for_updates(self, &prepared.training, original->searches);
 cleanup:
-    free(held_out);
+    free(oof_scores);
     mlb_prepared_clear(&prepared);
     return status;
 }
@@ -68,7 +68,7 @@ mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context, const 
     mlb_status status = MLB_OK;
     mlb_dataset *queries = NULL;
     double *own_scores = NULL;
-    MLB_TRY(mlb_dataset_conform(data, context, self->schema, false, &queries));
+    MLB_TRY(mlb_dataset_align_columns(data, context, self->schema, false, &queries));
     if (!scores)
         MLB_TRY(MLB_ALLOCATE(context, own_scores,
                              (int64_t)queries->features.rows * queries->labels.count));

@@ -13,7 +13,7 @@ enum { VERSION = 1, WORD_BYTES = 8, HEADER_BYTES = 3 * WORD_BYTES, CHUNK_BYTES =
 /* As in PNG, these bytes show a transfer that changed line ends or dropped the eighth bit. */
 static const char magic[WORD_BYTES] = {'\x89', 'M', 'L', 'B', '\r', '\n', '\x1a', '\n'};
 
-static mlb_status transfer_rows(mlb_model *self, mlb_archive *archive)
+static mlb_status serialize_rows(mlb_model *self, mlb_archive *archive)
 {
     int32_t scale = (int32_t)self->join_scale, k = self->self_join.k;
     MLB_CHECK(mlb_archive_word(archive, &self->stream.key));
@@ -21,7 +21,7 @@ static mlb_status transfer_rows(mlb_model *self, mlb_archive *archive)
     MLB_CHECK(mlb_archive_dataset(archive, self->schema, &self->original));
     MLB_CHECK(mlb_archive_integers(archive, &scale, 1, MLB_SCALE_COUNT));
     MLB_CHECK(mlb_archive_integers(archive, &k, 1, self->original->labels.rows));
-    MLB_CHECK(mlb_self_join_transfer(&self->self_join, archive, self->original->labels.rows, k));
+    MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, self->original->labels.rows, k));
     if (archive->loading) {
         self->join_scale = (mlb_scale)scale;
         self->rows = mlb_spec_resampler(self->spec) ? NULL : mlb_dataset_retain(self->original);
@@ -30,17 +30,17 @@ static mlb_status transfer_rows(mlb_model *self, mlb_archive *archive)
                                           : MLB_OK;
 }
 
-static mlb_status transfer_after_spec(mlb_model *self, mlb_archive *archive)
+static mlb_status serialize_after_spec(mlb_model *self, mlb_archive *archive)
 {
     MLB_CHECK(mlb_archive_schema(archive, &self->schema));
-    MLB_CHECK(mlb_thresholds_transfer(&self->thresholds, archive, self->spec,
-                                      self->schema->counts[MLB_LABEL]));
+    MLB_CHECK(mlb_thresholds_serialize(&self->thresholds, archive, self->spec,
+                                       self->schema->counts[MLB_LABEL]));
     if (archive->loading)
         MLB_CHECK(mlb_fitted_begin(&self->fitted, archive->context, self->spec));
     if (self->fitted.classifier->lazy)
-        MLB_CHECK(transfer_rows(self, archive));
+        MLB_CHECK(serialize_rows(self, archive));
     mlb_stored stored = {&self->spec->arguments, self->schema, self->rows};
-    return self->fitted.classifier->transfer(self->fitted.state, archive, &stored);
+    return self->fitted.classifier->serialize(self->fitted.state, archive, &stored);
 }
 
 static uint64_t read_word(const uint8_t *bytes)
@@ -65,7 +65,7 @@ static mlb_status save(const mlb_model *self, mlb_archive *archive)
     MLB_CHECK(mlb_archive_word(archive, &word));
     MLB_CHECK(mlb_archive_word(archive, &word)); /* holds the size's place */
     MLB_CHECK(mlb_archive_text(archive, &unchanged->spec_text.bytes));
-    MLB_CHECK(transfer_after_spec(unchanged, archive));
+    MLB_CHECK(serialize_after_spec(unchanged, archive));
     int64_t body_end = archive->saved.length;
     word = (uint64_t)body_end + WORD_BYTES;
     archive->saved.length = HEADER_BYTES - WORD_BYTES;
@@ -165,7 +165,7 @@ mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64
         status = MLB_ERROR_DATA;
     }
     MLB_TRY(status);
-    MLB_TRY(transfer_after_spec(self, &archive));
+    MLB_TRY(serialize_after_spec(self, &archive));
     MLB_TRY(mlb_archive_require(&archive, archive.at == archive.end, "bytes are left over"));
 cleanup:
     free(spec);

@@ -45,7 +45,7 @@ static const mlb_descriptor *const descriptors[] = {ALGORITHMS(DESCRIPTOR) NULL}
 static const mlb_parameter classifier_options[] = {
     {.name = "resample",
      .type = MLB_PARAMETER_RESAMPLER,
-     .fallback = "none",
+     .default_value = "none",
      .help = "resamples the training rows, and only those"},
     MLB_THRESHOLD_PARAMETER("0.5", mlb_rule_names),
     MLB_SWITCH_PARAMETER("at_least_one", "false", "turn on the top label of a row that has none"),

@@ -41,7 +41,7 @@ mlb_status mlb_prepare(mlb_context *context, const mlb_spec *spec, const mlb_tra
 void mlb_prepared_clear(mlb_prepared *self)
 {
     mlb_resampling_clear(&self->resampling);
-    mlb_groups_clear(&self->parents);
+    mlb_ragged_clear(&self->parents);
 }
 
 static mlb_status report_provenance(mlb_resampling *run, mlb_report **out)

@@ -9,7 +9,7 @@
 typedef struct mlb_prepared {
     mlb_training training;
     mlb_resampling resampling;
-    mlb_groups parents;
+    mlb_ragged parents;
 } mlb_prepared;
 
 /* A NULL spec leaves `original` as it is. The caller clears `out`, after a failure too. */

@@ -60,12 +60,12 @@ static double cut_for_count(double *scores, int64_t count, double wanted)
 
 /* Labels that at_least_one forces on count towards the cardinality, whatever the cut. */
 static mlb_status cut_for_cardinality(mlb_thresholds *self, mlb_context *context,
-                                      const mlb_labels *truth, const double *held_out)
+                                      const mlb_labels *truth, const double *oof_scores)
 {
     int64_t labels = self->labels, count = 0, rows = 0;
     double *scores = NULL;
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, scores, truth->rows * labels));
-    for (const double *row = held_out; row < held_out + truth->rows * labels; row += labels) {
+    for (const double *row = oof_scores; row < oof_scores + truth->rows * labels; row += labels) {
         if (isnan(row[0]))
             continue;
         MLB_COPY(scores + count, row, labels);
@@ -84,11 +84,11 @@ static mlb_status cut_for_cardinality(mlb_thresholds *self, mlb_context *context
 }
 
 static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const mlb_labels *truth,
-                             const double *held_out)
+                             const double *oof_scores)
 {
     mlb_status status = MLB_OK;
     mlb_ranker ranker = {0};
-    mlb_groups rows_of = {0};
+    mlb_ragged rows_of = {0};
     double *scores = NULL;
     uint8_t *on = NULL;
     MLB_TRY(mlb_labels_rows_by_label(truth, context, &rows_of));
@@ -96,11 +96,9 @@ static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const m
     MLB_TRY(MLB_ALLOCATE(context, on, truth->rows));
     for (int32_t l = 0; l < self->labels; l++) {
         int64_t count = 0;
-        mlb_labelset_expand(
-            (mlb_labelset){mlb_group_size(&rows_of, l), mlb_group_members(&rows_of, l)},
-            truth->rows, on);
+        mlb_index_list_expand(mlb_ragged_list(&rows_of, l), truth->rows, on);
         for (int64_t row = 0; row < truth->rows; row++) {
-            scores[count] = held_out[row * self->labels + l];
+            scores[count] = oof_scores[row * self->labels + l];
             on[count] = on[row];
             count += !isnan(scores[count]);
         }
@@ -111,7 +109,7 @@ static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const m
     }
 cleanup:
     mlb_ranker_clear(&ranker);
-    mlb_groups_clear(&rows_of);
+    mlb_ragged_clear(&rows_of);
     free(scores);
     free(on);
     return status;
@@ -123,8 +121,8 @@ static mlb_thresholds without_cuts(const mlb_spec *classifier, int32_t labels)
                             mlb_arguments_integer(&classifier->arguments, "at_least_one")};
 }
 
-mlb_status mlb_thresholds_transfer(mlb_thresholds *self, mlb_archive *archive,
-                                   const mlb_spec *classifier, int32_t labels)
+mlb_status mlb_thresholds_serialize(mlb_thresholds *self, mlb_archive *archive,
+                                    const mlb_spec *classifier, int32_t labels)
 {
     if (archive->loading)
         *self = without_cuts(classifier, labels);
@@ -136,7 +134,7 @@ mlb_status mlb_thresholds_transfer(mlb_thresholds *self, mlb_archive *archive,
 
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
-                              const double *held_out)
+                              const double *oof_scores)
 {
     const mlb_labels *truth = &mlb_training_original(training)->labels;
     mlb_rule rule = rule_of(classifier);
@@ -157,9 +155,9 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                      classifier->descriptor->name);
         return cut_at_priors(self, context, &training->data->labels);
     case MLB_RULE_CARDINALITY:
-        return cut_for_cardinality(self, context, truth, held_out);
+        return cut_for_cardinality(self, context, truth, oof_scores);
     case MLB_RULE_F1:
-        return cut_for_f1(self, context, truth, held_out);
+        return cut_for_f1(self, context, truth, oof_scores);
     default:
         return MLB_OK;
     }

@@ -10,14 +10,14 @@ typedef struct mlb_thresholds {
     bool at_least_one;
 } mlb_thresholds;
 
-/* Whether the spec's rule needs held-out scores. */
+/* Whether the spec's rule needs out-of-fold scores. */
 bool mlb_spec_is_tuned(const mlb_spec *classifier);
-/* `held_out` is for the original rows. The caller frees `cuts`, after a failure too. */
+/* `oof_scores` is for the original rows. The caller frees `cuts`, after a failure too. */
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
-                              const double *held_out);
-mlb_status mlb_thresholds_transfer(mlb_thresholds *self, mlb_archive *archive,
-                                   const mlb_spec *classifier, int32_t labels);
+                              const double *oof_scores);
+mlb_status mlb_thresholds_serialize(mlb_thresholds *self, mlb_archive *archive,
+                                    const mlb_spec *classifier, int32_t labels);
 void mlb_thresholds_apply(const mlb_thresholds *self, const mlb_scoring *scored,
                           uint8_t *predicted);
 

@@ -12,16 +12,16 @@ static mlb_status extend_self_join(const mlb_model *self, mlb_context *context,
 {
     const mlb_dataset *old = self->original;
     mlb_status status = MLB_OK;
-    mlb_space before = {0}, after = {0};
-    MLB_TRY(mlb_space_fit(&before, context, &old->features, old->schema, self->join_scale));
-    MLB_TRY(mlb_shared_search_space(searches, context, &all->features, all->schema,
-                                    self->join_scale, &after));
-    if (mlb_spaces_agree_on(&before, &after, &old->features))
+    mlb_scaler before = {0}, after = {0};
+    MLB_TRY(mlb_scaler_fit(&before, context, &old->features, old->schema, self->join_scale));
+    MLB_TRY(mlb_shared_search_scaler(searches, context, &all->features, all->schema,
+                                     self->join_scale, &after));
+    if (mlb_scalers_agree_on(&before, &after, &old->features))
         MLB_TRY(mlb_neighbors_extend(&self->self_join, context, &after, &all->features,
                                      &searches->self_joins[self->join_scale]));
 cleanup:
-    mlb_space_clear(&before);
-    mlb_space_clear(&after);
+    mlb_scaler_clear(&before);
+    mlb_scaler_clear(&after);
     return status;
 }
 

@@ -7,11 +7,11 @@ mlb_status mlb_edit_rows(mlb_resampling *run, int32_t k,
 {
     mlb_status status = MLB_OK;
     mlb_editing self = {.arguments = run->arguments, .labels = &run->input->labels};
-    mlb_space space = {0};
+    mlb_scaler scaler = {0};
     bool *deleted = NULL;
     run->why_unchanged = "no row that may be deleted differs enough from its neighbours";
     MLB_TRY(mlb_minority_find(&self.minority, run));
-    MLB_TRY(mlb_resampling_neighbors(run, k, &space, &self.neighbors));
+    MLB_TRY(mlb_resampling_neighbors(run, k, &scaler, &self.neighbors));
     MLB_TRY(MLB_ALLOCATE(run->context, deleted, self.labels->rows));
     for (int32_t row = 0; self.neighbors.k > 0 && row < self.labels->rows; row++)
         deleted[row] = should_go(&self, row);
@@ -19,7 +19,7 @@ mlb_status mlb_edit_rows(mlb_resampling *run, int32_t k,
 cleanup:
     mlb_minority_clear(&self.minority);
     mlb_neighbors_clear(&self.neighbors);
-    mlb_space_clear(&space);
+    mlb_scaler_clear(&scaler);
     free(deleted);
     return status;
 }

@@ -2,10 +2,11 @@
 
 #include "core/memory.h"
 
-mlb_status mlb_blender_init(mlb_blender *self, mlb_context *context, const mlb_dataset *data)
+mlb_status mlb_interpolator_init(mlb_interpolator *self, mlb_context *context,
+                                 const mlb_dataset *data)
 {
     int32_t columns = data->features.columns, most_values = 0;
-    *self = (mlb_blender){.rows = &data->features};
+    *self = (mlb_interpolator){.rows = &data->features};
     MLB_CHECK(mlb_row_buffer_init(&self->row, context, columns));
     MLB_CHECK(MLB_ALLOCATE(context, self->nominal, columns));
     MLB_CHECK(MLB_ALLOCATE(context, self->voted, columns));
@@ -19,7 +20,7 @@ mlb_status mlb_blender_init(mlb_blender *self, mlb_context *context, const mlb_d
     return MLB_ALLOCATE(context, self->tallies, most_values);
 }
 
-static inline double blend(double seed, double other, bool nominal, mlb_random *random)
+static inline double interpolate(double seed, double other, bool nominal, mlb_random *random)
 {
     if (seed == other)
         return seed;
@@ -32,24 +33,26 @@ static inline double blend(double seed, double other, bool nominal, mlb_random *
     return MLB_MIN(value, high);
 }
 
-void mlb_blender_blend(mlb_blender *self, int32_t seed, int32_t other, mlb_random *random)
+void mlb_interpolate(mlb_interpolator *self, int32_t seed, int32_t other, mlb_random *random)
 {
     mlb_row_pair cell = {.a = mlb_matrix_row(self->rows, seed),
                          .b = mlb_matrix_row(self->rows, other)};
     mlb_row_buffer row = {0, self->row.columns, self->row.values};
     if (self->rows->starts) {
         while (mlb_row_pair_next(&cell))
-            mlb_row_buffer_push(&row, cell.column,
-                                blend(cell.in_a, cell.in_b, self->nominal[cell.column], random));
+            mlb_row_buffer_push(
+                &row, cell.column,
+                interpolate(cell.in_a, cell.in_b, self->nominal[cell.column], random));
     } else {
         for (int32_t c = 0; c < self->rows->columns; c++)
             mlb_row_buffer_push(
-                &row, c, blend(cell.a.values[c], cell.b.values[c], self->nominal[c], random));
+                &row, c, interpolate(cell.a.values[c], cell.b.values[c], self->nominal[c], random));
     }
     self->row.count = row.count;
 }
 
-static double mode(const mlb_blender *self, const int32_t *voters, int32_t count, int32_t column)
+static double mode(const mlb_interpolator *self, const int32_t *voters, int32_t count,
+                   int32_t column)
 {
     double best = NAN;
     for (int32_t v = 0; v < count; v++) {
@@ -70,14 +73,14 @@ static double mode(const mlb_blender *self, const int32_t *voters, int32_t count
     return best;
 }
 
-void mlb_blender_vote(mlb_blender *self, const int32_t *voters, int32_t count)
+void mlb_interpolator_vote(mlb_interpolator *self, const int32_t *voters, int32_t count)
 {
     if (!self->any_nominal)
         return;
     mlb_row_buffer *row = &self->row;
-    int32_t blended = row->count;
+    int32_t interpolated = row->count;
     row->count = 0;
-    for (int32_t e = 0; e < blended; e++)
+    for (int32_t e = 0; e < interpolated; e++)
         if (!self->nominal[row->columns[e]])
             mlb_row_buffer_push(row, row->columns[e], row->values[e]);
     /* A column in which every voter has 0 stays omitted. */
@@ -96,7 +99,7 @@ void mlb_blender_vote(mlb_blender *self, const int32_t *voters, int32_t count)
     mlb_row_buffer_sort(row, self->scratch);
 }
 
-void mlb_blender_clear(mlb_blender *self)
+void mlb_interpolator_clear(mlb_interpolator *self)
 {
     mlb_row_buffer_clear(&self->row);
     free(self->nominal);

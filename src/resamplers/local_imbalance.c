@@ -21,11 +21,11 @@ static mlb_status find_minority_cells(mlb_local_imbalance *self, mlb_context *co
             flipped[flipped_count++] = l;
     }
     for (int32_t row = 0; row < labels->rows; row++) {
-        mlb_labelset_pair label = {.a = mlb_labels_row(labels, row), .b = {flipped_count, flipped}};
+        mlb_index_pair label = {.a = mlb_labels_row(labels, row), .b = {flipped_count, flipped}};
         int32_t count = 0;
-        while (mlb_labelset_pair_next(&label))
+        while (mlb_index_pair_next(&label))
             if (label.in_a != label.in_b)
-                items[count++] = label.label;
+                items[count++] = label.index;
         MLB_TRY(mlb_labels_append(&self->cells, context, (mlb_labelset){count, items}));
     }
 cleanup:
@@ -58,7 +58,7 @@ mlb_status mlb_local_imbalance_measure(mlb_local_imbalance *self, mlb_resampling
     int32_t *allies = NULL;
     double *label_total = NULL;
     *self = (mlb_local_imbalance){0};
-    MLB_TRY(mlb_resampling_neighbors(run, mlb_arguments_integer(run->arguments, "k"), &self->space,
+    MLB_TRY(mlb_resampling_neighbors(run, mlb_arguments_integer(run->arguments, "k"), &self->scaler,
                                      &self->neighbors));
     MLB_TRY(find_minority_cells(self, context, &run->input->labels));
     int64_t cell_count = cells->starts[cells->rows];
@@ -94,7 +94,7 @@ int64_t mlb_local_imbalance_cell(const mlb_local_imbalance *self, int32_t row, i
 
 void mlb_local_imbalance_clear(mlb_local_imbalance *self)
 {
-    mlb_space_clear(&self->space);
+    mlb_scaler_clear(&self->scaler);
     mlb_neighbors_clear(&self->neighbors);
     mlb_labels_clear(&self->cells);
     free(self->flipped);

@@ -9,7 +9,7 @@
 #include "resamplers/resampler.h"
 
 typedef struct mlb_local_imbalance {
-    mlb_space space;
+    mlb_scaler scaler;
     mlb_neighbors neighbors;
     bool *flipped; /* per label: its minority class is 0 */
     mlb_labels

@@ -10,10 +10,10 @@ static void share_as_the_thesis(mlb_powerset *sets, mlb_resampling *run)
 {
     int32_t mean_size = run->input->labels.rows / sets->groups.count, small = 0;
     for (int32_t g = 0; g < sets->groups.count; g++)
-        small += mlb_group_size(&sets->groups, g) <= mean_size;
+        small += mlb_ragged_size(&sets->groups, g) <= mean_size;
     double each = fmax(1, nearbyint((double)mlb_resampling_budget(run) / small)); /* half to even */
     for (int32_t g = 0; g < sets->groups.count; g++)
-        if (mlb_group_size(&sets->groups, g) <= mean_size)
+        if (mlb_ragged_size(&sets->groups, g) <= mean_size)
             sets->changes[g] = (int32_t)fmin(each, INT32_MAX);
 }
 
@@ -35,8 +35,8 @@ static mlb_status run_lp_ros(mlb_resampling *run)
     MLB_TRY(mlb_resampling_keep(run, NULL));
     for (int32_t g = 0; g < sets.groups.count; g++) {
         for (int32_t clone = 0; clone < sets.changes[g]; clone++) {
-            int32_t pick = mlb_random_below(&random, mlb_group_size(&sets.groups, g));
-            MLB_TRY(mlb_resampling_copy(run, MLB_CLONED, mlb_group_members(&sets.groups, g)[pick]));
+            int32_t pick = mlb_random_below(&random, mlb_ragged_size(&sets.groups, g));
+            MLB_TRY(mlb_resampling_copy(run, MLB_CLONED, mlb_ragged_items(&sets.groups, g)[pick]));
         }
     }
 cleanup:
@@ -48,7 +48,7 @@ static const mlb_parameter parameters[] = {
     MLB_GROWTH_PARAMETER("0.1"),
     {.name = "rule",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "budget",
+     .default_value = "budget",
      .choices = rule_names,
      .help = "thesis gives every small labelset at least one clone, even past the budget"},
     {0},

@@ -13,9 +13,9 @@ static mlb_status run_lp_rus(mlb_resampling *run)
     MLB_TRY(mlb_powerset_group(&sets, run));
     MLB_TRY(mlb_powerset_share_budget(&sets, run, false));
     for (int32_t g = 0; g < sets.groups.count; g++) {
-        int32_t left = mlb_group_size(&sets.groups, g);
+        int32_t left = mlb_ragged_size(&sets.groups, g);
         for (int32_t deletion = 0; deletion < sets.changes[g]; deletion++)
-            deleted[mlb_random_take(&random, mlb_group_members(&sets.groups, g), &left)] = true;
+            deleted[mlb_random_take(&random, mlb_ragged_items(&sets.groups, g), &left)] = true;
     }
     MLB_TRY(mlb_resampling_keep(run, deleted));
 cleanup:

@@ -9,7 +9,8 @@ extern const char *const mlb_cut_names[];
 
 #define MLB_CUT_PARAMETER \
     { \
-        .name = "cut", .type = MLB_PARAMETER_CHOICE, .fallback = "mean", .choices = mlb_cut_names, \
+        .name = "cut", .type = MLB_PARAMETER_CHOICE, .default_value = "mean", \
+        .choices = mlb_cut_names, \
         .help = "a label is a minority label if its IR is above this average of all IRs" \
     }
 

@@ -23,7 +23,7 @@ static mlb_status run_ml_ros(mlb_resampling *run)
 {
     mlb_status status = MLB_OK;
     mlb_minority minority = {0};
-    mlb_groups positives = {0};
+    mlb_ragged positives = {0};
     int32_t *active = NULL;
     int32_t active_count = 0;
     int64_t budget = mlb_resampling_budget(run);
@@ -44,9 +44,8 @@ static mlb_status run_ml_ros(mlb_resampling *run)
             int32_t label = active[i];
             if (!still_rare(&minority, label)) /* other labels' clones may have carried it */
                 continue;
-            int32_t pick = mlb_random_below(&random, mlb_group_size(&positives, label));
-            MLB_TRY(
-                clone_row(run, &minority.imbalance, mlb_group_members(&positives, label)[pick]));
+            int32_t pick = mlb_random_below(&random, mlb_ragged_size(&positives, label));
+            MLB_TRY(clone_row(run, &minority.imbalance, mlb_ragged_items(&positives, label)[pick]));
             budget--;
             if (still_rare(&minority, label))
                 active[staying++] = label;
@@ -55,7 +54,7 @@ static mlb_status run_ml_ros(mlb_resampling *run)
     }
 cleanup:
     free(active);
-    mlb_groups_clear(&positives);
+    mlb_ragged_clear(&positives);
     mlb_minority_clear(&minority);
     return status;
 }

@@ -7,7 +7,7 @@
 typedef struct {
     const mlb_labels *labels;
     mlb_minority minority;
-    mlb_groups positives;
+    mlb_ragged positives;
     int32_t *undrawn;     /* per label: its positives that have not been looked at */
     int32_t *labels_with; /* per count of positives: keeps the largest count current */
     bool *deleted;
@@ -27,7 +27,7 @@ static bool delete_one(ml_rus *self, int32_t label)
 {
     mlb_imbalance *now = &self->minority.imbalance;
     while (self->undrawn[label] > 0) {
-        int32_t row = mlb_random_take(&self->random, mlb_group_members(&self->positives, label),
+        int32_t row = mlb_random_take(&self->random, mlb_ragged_items(&self->positives, label),
                                       &self->undrawn[label]);
         mlb_labelset set = mlb_labels_row(self->labels, row);
         if (self->deleted[row] || mlb_minority_among(&self->minority, set) > 0)
@@ -77,7 +77,7 @@ static mlb_status run_ml_rus(mlb_resampling *run)
     MLB_TRY(mlb_resampling_keep(run, self.deleted));
 cleanup:
     mlb_minority_clear(&self.minority);
-    mlb_groups_clear(&self.positives);
+    mlb_ragged_clear(&self.positives);
     free(self.undrawn);
     free(self.labels_with);
     free(self.deleted);

@@ -22,7 +22,7 @@ static const mlb_parameter parameters[] = {
     MLB_NEIGHBORS_PARAMETER("k", "3", "neighbours"),
     {.name = "threshold",
      .type = MLB_PARAMETER_REAL,
-     .fallback = "0.5",
+     .default_value = "0.5",
      .maximum = 1,
      .help = "a neighbour differs if its labelset distance is above this; higher deletes fewer"},
     MLB_CUT_PARAMETER,

@@ -20,11 +20,11 @@ typedef struct {
 
 typedef struct {
     mlb_resampling *run;
-    mlb_space space;
-    mlb_groups positives;
+    mlb_scaler scaler;
+    mlb_ragged positives;
     bag *bags;
     int32_t bag_count;
-    mlb_blender blender;
+    mlb_interpolator interpolator;
     int32_t *votes, *labels;
 } mlsmote;
 
@@ -43,7 +43,7 @@ static mlb_status search_bag(mlb_context *context, void *shared, int64_t index)
         own->unseeded[i] = i;
         MLB_TRY(mlb_matrix_append(&rows, context, mlb_matrix_row(features, own->rows[i])));
     }
-    mlb_search search = {&self->space, &rows, NULL, MLB_MIN(k, own->size - 1), MLB_PATH_AUTO};
+    mlb_search search = {&self->scaler, &rows, NULL, MLB_MIN(k, own->size - 1), MLB_PATH_AUTO};
     MLB_TRY(mlb_neighbors_search(context, search, &own->neighbors));
     for (int64_t at = 0; at < (int64_t)own->size * search.k; at++)
         own->neighbors.indices[at] = own->rows[own->neighbors.indices[at]];
@@ -62,12 +62,12 @@ static mlb_status fill_bags(mlsmote *self)
     MLB_TRY(mlb_labels_rows_by_label(&input->labels, run->context, &self->positives));
     MLB_TRY(MLB_ALLOCATE(run->context, self->bags, minority.count));
     for (int32_t l = 0; l < input->labels.count; l++)
-        if (minority.is_minority[l] && mlb_group_size(&self->positives, l) > 1)
-            self->bags[self->bag_count++] = (bag){.size = mlb_group_size(&self->positives, l),
-                                                  .rows = mlb_group_members(&self->positives, l)};
+        if (minority.is_minority[l] && mlb_ragged_size(&self->positives, l) > 1)
+            self->bags[self->bag_count++] = (bag){.size = mlb_ragged_size(&self->positives, l),
+                                                  .rows = mlb_ragged_items(&self->positives, l)};
     run->why_unchanged = minority.count ? "no minority label has two rows" : MLB_NO_MINORITY;
-    MLB_TRY(mlb_space_fit(&self->space, run->context, &input->features, input->schema,
-                          mlb_scale_argument(run->arguments)));
+    MLB_TRY(mlb_scaler_fit(&self->scaler, run->context, &input->features, input->schema,
+                           mlb_scale_argument(run->arguments)));
     MLB_TRY(mlb_parallel_for(run->context, "Searching bags", self->bag_count, search_bag, self));
 cleanup:
     mlb_minority_clear(&minority);
@@ -103,11 +103,11 @@ static mlb_status add_synthetic_row(mlsmote *self, const bag *own, int32_t posit
     const int32_t *neighbors = mlb_neighbors_of(&own->neighbors, position);
     int32_t k = own->neighbors.k, seed = own->rows[position];
     int32_t other = neighbors[mlb_random_below(&random, k)];
-    mlb_blender_blend(&self->blender, seed, other, &random);
-    mlb_blender_vote(&self->blender, neighbors, k);
+    mlb_interpolate(&self->interpolator, seed, other, &random);
+    mlb_interpolator_vote(&self->interpolator, neighbors, k);
     return mlb_resampling_add(
         run, (mlb_origin){.kind = MLB_SYNTHETIC, .parent = seed, .other = other},
-        mlb_row_buffer_view(&self->blender.row), vote_on_labels(self, seed, neighbors, k));
+        mlb_row_buffer_view(&self->interpolator.row), vote_on_labels(self, seed, neighbors, k));
 }
 
 static mlb_status seed_every_row(mlsmote *self)
@@ -143,7 +143,7 @@ static mlb_status run_mlsmote(mlb_resampling *run)
     mlb_status status = MLB_OK;
     mlsmote self = {.run = run};
     MLB_TRY(fill_bags(&self));
-    MLB_TRY(mlb_blender_init(&self.blender, run->context, run->input));
+    MLB_TRY(mlb_interpolator_init(&self.interpolator, run->context, run->input));
     MLB_TRY(MLB_ALLOCATE(run->context, self.votes, run->input->labels.count));
     MLB_TRY(MLB_ALLOCATE(run->context, self.labels, run->input->labels.count));
     MLB_TRY(mlb_resampling_keep(run, NULL));
@@ -154,9 +154,9 @@ cleanup:
         mlb_neighbors_clear(&self.bags[b].neighbors);
         free(self.bags[b].unseeded);
     }
-    mlb_space_clear(&self.space);
-    mlb_groups_clear(&self.positives);
-    mlb_blender_clear(&self.blender);
+    mlb_scaler_clear(&self.scaler);
+    mlb_ragged_clear(&self.positives);
+    mlb_interpolator_clear(&self.interpolator);
     free(self.bags);
     free(self.votes);
     free(self.labels);

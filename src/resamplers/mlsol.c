@@ -17,7 +17,7 @@ typedef struct {
     mlb_local_imbalance local;
     cell_type *types;   /* per minority cell */
     double *cumulative; /* of the rows' weights */
-    mlb_blender blender;
+    mlb_interpolator interpolator;
     int32_t *labels;
 } mlsol;
 
@@ -67,9 +67,9 @@ static mlb_status assign_types(mlsol *self)
 /* d(new, seed) / (d(new, seed) + d(new, other)), and 0.5 where that is undefined. */
 static double share_of_the_way(const mlsol *self, mlb_row seed, mlb_row other)
 {
-    mlb_row blended = mlb_row_buffer_view(&self->blender.row);
-    double to_seed = sqrt(mlb_space_distance(&self->local.space, blended, seed));
-    double to_other = sqrt(mlb_space_distance(&self->local.space, blended, other));
+    mlb_row interpolated = mlb_row_buffer_view(&self->interpolator.row);
+    double to_seed = sqrt(mlb_scaler_distance(&self->local.scaler, interpolated, seed));
+    double to_other = sqrt(mlb_scaler_distance(&self->local.scaler, interpolated, other));
     double share = to_seed / (to_seed + to_other);
     return isnan(share) ? 0.5 : share;
 }
@@ -77,21 +77,20 @@ static double share_of_the_way(const mlsol *self, mlb_row seed, mlb_row other)
 static mlb_labelset decide_labels(const mlsol *self, int32_t seed, int32_t other, double share)
 {
     const mlb_labels *labels = &self->run->input->labels;
-    mlb_labelset_pair label = {.a = mlb_labels_row(labels, seed),
-                               .b = mlb_labels_row(labels, other)};
+    mlb_index_pair label = {.a = mlb_labels_row(labels, seed), .b = mlb_labels_row(labels, other)};
     int32_t count = 0;
-    while (mlb_labelset_pair_next(&label)) {
+    while (mlb_index_pair_next(&label)) {
         bool on = true;
         if (label.in_a != label.in_b) {
-            bool minority_value = !self->local.flipped[label.label];
+            bool minority_value = !self->local.flipped[label.index];
             bool from_seed = label.in_a == minority_value;
             int64_t cell =
-                mlb_local_imbalance_cell(&self->local, from_seed ? seed : other, label.label);
+                mlb_local_imbalance_cell(&self->local, from_seed ? seed : other, label.index);
             bool within_reach = (from_seed ? share : 1 - share) <= reach[self->types[cell]];
             on = within_reach == minority_value;
         }
         if (on)
-            self->labels[count++] = label.label;
+            self->labels[count++] = label.index;
     }
     return (mlb_labelset){count, self->labels};
 }
@@ -104,12 +103,12 @@ static mlb_status add_synthetic_row(mlsol *self, int32_t number)
     double point = mlb_random_uniform(&random) * self->cumulative[features->rows - 1];
     int32_t seed = (int32_t)mlb_count_at_most(self->cumulative, features->rows - 1, point);
     int32_t other = mlb_neighbors_of(neighbors, seed)[mlb_random_below(&random, neighbors->k)];
-    mlb_blender_blend(&self->blender, seed, other, &random);
+    mlb_interpolate(&self->interpolator, seed, other, &random);
     double share =
         share_of_the_way(self, mlb_matrix_row(features, seed), mlb_matrix_row(features, other));
     return mlb_resampling_add(
         self->run, (mlb_origin){.kind = MLB_SYNTHETIC, .parent = seed, .other = other},
-        mlb_row_buffer_view(&self->blender.row), decide_labels(self, seed, other, share));
+        mlb_row_buffer_view(&self->interpolator.row), decide_labels(self, seed, other, share));
 }
 
 static mlb_status run_mlsol(mlb_resampling *run)
@@ -125,7 +124,7 @@ static mlb_status run_mlsol(mlb_resampling *run)
     MLB_TRY(assign_types(&self));
     MLB_TRY(MLB_ALLOCATE(run->context, self.cumulative, input->features.rows));
     MLB_TRY(MLB_ALLOCATE(run->context, self.labels, input->labels.count));
-    MLB_TRY(mlb_blender_init(&self.blender, run->context, input));
+    MLB_TRY(mlb_interpolator_init(&self.interpolator, run->context, input));
     for (int32_t row = 0; row < input->features.rows; row++)
         self.cumulative[row] = total += self.local.weight[row];
     MLB_TRY(mlb_resampling_keep(run, NULL));
@@ -133,7 +132,7 @@ static mlb_status run_mlsol(mlb_resampling *run)
         MLB_TRY(add_synthetic_row(&self, number));
 cleanup:
     mlb_local_imbalance_clear(&self.local);
-    mlb_blender_clear(&self.blender);
+    mlb_interpolator_clear(&self.interpolator);
     free(self.types);
     free(self.cumulative);
     free(self.labels);

@@ -34,7 +34,7 @@ static mlb_status run_mltl(mlb_resampling *run)
 static const mlb_parameter parameters[] = {
     {.name = "mode",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "undersample",
+     .default_value = "undersample",
      .choices = mode_names,
      .help = "test the rows that have a majority label, or every row"},
     {.name = "threshold",

@@ -12,11 +12,11 @@ typedef struct {
 
 static double influence(const mlb_local_imbalance *local, int32_t neighbor, int32_t user)
 {
-    mlb_labelset_pair cell = {.a = mlb_labels_row(&local->cells, user),
-                              .b = mlb_labels_row(&local->cells, neighbor)};
+    mlb_index_pair cell = {.a = mlb_labels_row(&local->cells, user),
+                           .b = mlb_labels_row(&local->cells, neighbor)};
     const double *term = local->term + local->cells.starts[user];
     double sum = 0;
-    while (mlb_labelset_pair_next(&cell))
+    while (mlb_index_pair_next(&cell))
         if (cell.in_a)
             sum += cell.in_b ? term[cell.next_a - 1] : -term[cell.next_a - 1];
     return sum;

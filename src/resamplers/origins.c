@@ -57,7 +57,7 @@ mlb_status mlb_origins_compose(const mlb_origins *step, mlb_context *context,
     return MLB_OK;
 }
 
-mlb_status mlb_origins_parents(const mlb_origins *self, mlb_context *context, mlb_groups *out)
+mlb_status mlb_origins_parents(const mlb_origins *self, mlb_context *context, mlb_ragged *out)
 {
     out->count = self->count;
     MLB_CHECK(MLB_ALLOCATE(context, out->starts, (int64_t)self->count + 1));

@@ -31,7 +31,7 @@ mlb_status mlb_origins_append(mlb_origins *self, mlb_context *context, mlb_origi
 mlb_status mlb_origins_compose(const mlb_origins *step, mlb_context *context,
                                const mlb_origins *earlier, mlb_origins *out);
 /* A list of parents per row, its seed first. The caller clears `out`, after a failure too. */
-mlb_status mlb_origins_parents(const mlb_origins *self, mlb_context *context, mlb_groups *out);
+mlb_status mlb_origins_parents(const mlb_origins *self, mlb_context *context, mlb_ragged *out);
 /* Adds the table "provenance". */
 mlb_status mlb_origins_report(const mlb_origins *self, mlb_report_builder *report);
 void mlb_origins_clear(mlb_origins *self);

@@ -14,7 +14,7 @@ mlb_status mlb_powerset_share_budget(mlb_powerset *self, mlb_resampling *run, bo
     int32_t rows = run->input->labels.rows, count = self->groups.count, waiting = 0, most_room = 0;
     int32_t limit = (int32_t)(((int64_t)rows + (grow ? 0 : count - 1)) / count); /* M, rounded */
     mlb_status status = MLB_OK;
-    mlb_groups by_room = {0};
+    mlb_ragged by_room = {0};
     int32_t *order = NULL, *room = NULL;
     MLB_TRY(MLB_ALLOCATE(run->context, order, count));
     MLB_TRY(MLB_ALLOCATE(run->context, room, count));
@@ -22,19 +22,19 @@ mlb_status mlb_powerset_share_budget(mlb_powerset *self, mlb_resampling *run, bo
     mlb_random random = mlb_stream_open(run->stream, "order", 0);
     mlb_random_permutation(&random, order, count);
     for (int32_t i = 0; i < count; i++) {
-        int32_t below = limit - mlb_group_size(&self->groups, order[i]);
+        int32_t below = limit - mlb_ragged_size(&self->groups, order[i]);
         room[i] = MLB_MAX(0, grow ? below : -below);
         waiting += room[i] > 0;
         most_room = MLB_MAX(most_room, room[i]);
     }
-    MLB_TRY(mlb_groups_invert(run->context, count, NULL, room, most_room + 1, &by_room));
+    MLB_TRY(mlb_ragged_invert(run->context, count, NULL, room, most_room + 1, &by_room));
     for (int64_t left = mlb_resampling_budget(run); waiting > 0; waiting--) {
         int32_t i = by_room.members[count - waiting];
         self->changes[order[i]] = (int32_t)MLB_MIN(left / waiting, room[i]);
         left -= self->changes[order[i]];
     }
 cleanup:
-    mlb_groups_clear(&by_room);
+    mlb_ragged_clear(&by_room);
     free(order);
     free(room);
     return status;
@@ -42,6 +42,6 @@ cleanup:
 
 void mlb_powerset_clear(mlb_powerset *self)
 {
-    mlb_groups_clear(&self->groups);
+    mlb_ragged_clear(&self->groups);
     free(self->changes);
 }

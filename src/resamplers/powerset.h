@@ -5,7 +5,7 @@
 #include "resamplers/resampler.h"
 
 typedef struct mlb_powerset {
-    mlb_groups groups;
+    mlb_ragged groups;
     int32_t *changes; /* per group: how many rows to clone or delete */
 } mlb_powerset;
 

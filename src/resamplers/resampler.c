@@ -101,13 +101,13 @@ mlb_status mlb_resampling_keep(mlb_resampling *self, const bool *deleted)
     return MLB_OK;
 }
 
-mlb_status mlb_resampling_neighbors(mlb_resampling *self, int32_t k, mlb_space *space,
+mlb_status mlb_resampling_neighbors(mlb_resampling *self, int32_t k, mlb_scaler *scaler,
                                     mlb_neighbors *out)
 {
     const mlb_matrix *features = &self->input->features;
     mlb_scale scale = mlb_scale_argument(self->arguments);
-    MLB_CHECK(mlb_space_fit(space, self->context, features, self->input->schema, scale));
-    mlb_search search = {space, features, NULL, MLB_MIN(k, features->rows - 1), MLB_PATH_AUTO};
+    MLB_CHECK(mlb_scaler_fit(scaler, self->context, features, self->input->schema, scale));
+    mlb_search search = {scaler, features, NULL, MLB_MIN(k, features->rows - 1), MLB_PATH_AUTO};
     if (search.k > 0)
         return mlb_shared_search_run(self->searches, self->context, search, scale, out);
     self->why_unchanged = "a single row has no neighbours";

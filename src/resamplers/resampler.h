@@ -10,8 +10,8 @@
 
 #define MLB_SHARE_PARAMETER(default_p, largest, meaning) \
     { \
-        .name = "p", .type = MLB_PARAMETER_REAL, .fallback = (default_p), .maximum = (largest), \
-        .help = (meaning) \
+        .name = "p", .type = MLB_PARAMETER_REAL, .default_value = (default_p), \
+        .maximum = (largest), .help = (meaning) \
     }
 #define MLB_GROWTH_PARAMETER(default_p) \
     MLB_SHARE_PARAMETER(default_p, 1000, "the budget of new rows, as a share of the input's")
@@ -60,9 +60,9 @@ mlb_status mlb_resampling_copy(mlb_resampling *self, mlb_row_kind kind, int32_t 
 /* Keeps every row that is not marked; `deleted` may be NULL. */
 mlb_status mlb_resampling_keep(mlb_resampling *self, const bool *deleted);
 
-/* Fits `space` with the scale argument and finds each input row's k neighbours, or as many as
+/* Fits `scaler` with the scale argument and finds each input row's k neighbours, or as many as
  * there are: lists of length 0 for a single row. The caller clears both, after a failure too. */
-mlb_status mlb_resampling_neighbors(mlb_resampling *self, int32_t k, mlb_space *space,
+mlb_status mlb_resampling_neighbors(mlb_resampling *self, int32_t k, mlb_scaler *scaler,
                                     mlb_neighbors *out);
 
 #endif

@@ -9,7 +9,7 @@ extern const char *const mlb_mlsmote_label_rules[];
 
 #define MLB_KEEP_EMPTY_PARAMETER \
     { \
-        .name = "keep_empty", .type = MLB_PARAMETER_CHOICE, .fallback = "true", \
+        .name = "keep_empty", .type = MLB_PARAMETER_CHOICE, .default_value = "true", \
         .choices = mlb_truth_names, .help = "split a row even if one half gets no labels" \
     }
 
@@ -17,7 +17,7 @@ extern const char *const mlb_mlsmote_label_rules[];
     MLB_NEIGHBORS_PARAMETER("k", "5", "neighbours within the bag"), \
         {.name = "labels", \
          .type = MLB_PARAMETER_CHOICE, \
-         .fallback = "majority", \
+         .default_value = "majority", \
          .choices = mlb_mlsmote_label_rules, \
          .help = "how many of the seed and its neighbours must have a label"}, \
         MLB_SHARE_PARAMETER( \

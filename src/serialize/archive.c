@@ -28,7 +28,7 @@ static void copy_ordered(void *to, const void *from, int64_t count, size_t size)
 #endif
 }
 
-static mlb_status transfer(mlb_archive *self, void *values, int64_t count, size_t size)
+static mlb_status serialize(mlb_archive *self, void *values, int64_t count, size_t size)
 {
     int64_t bytes = count * (int64_t)size;
     if (self->loading) {
@@ -46,14 +46,14 @@ static mlb_status transfer(mlb_archive *self, void *values, int64_t count, size_
 
 mlb_status mlb_archive_word(mlb_archive *self, uint64_t *value)
 {
-    return transfer(self, value, 1, sizeof *value);
+    return serialize(self, value, 1, sizeof *value);
 }
 
 mlb_status mlb_archive_flags(mlb_archive *self, bool *values, int64_t count)
 {
     for (int64_t i = 0; i < count; i++) {
         uint8_t byte = !self->loading && values[i];
-        MLB_CHECK(transfer(self, &byte, 1, 1));
+        MLB_CHECK(serialize(self, &byte, 1, 1));
         MLB_CHECK(mlb_archive_require(self, byte <= 1, "a flag is neither 0 nor 1"));
         if (self->loading)
             values[i] = byte;
@@ -63,7 +63,7 @@ mlb_status mlb_archive_flags(mlb_archive *self, bool *values, int64_t count)
 
 mlb_status mlb_archive_integers(mlb_archive *self, int32_t *values, int64_t count, int64_t end)
 {
-    MLB_CHECK(transfer(self, values, count, sizeof *values));
+    MLB_CHECK(serialize(self, values, count, sizeof *values));
     bool sound = true;
     for (int64_t i = 0; self->loading && i < count; i++)
         sound &= values[i] >= 0 && values[i] < end;
@@ -79,7 +79,7 @@ static bool is_within(double value, mlb_bounds bounds)
 
 mlb_status mlb_archive_reals(mlb_archive *self, double *values, int64_t count, mlb_bounds bounds)
 {
-    MLB_CHECK(transfer(self, values, count, sizeof *values));
+    MLB_CHECK(serialize(self, values, count, sizeof *values));
     bool sound = true;
     for (int64_t i = 0; self->loading && i < count; i++)
         sound &= is_within(values[i], bounds);
@@ -88,7 +88,7 @@ mlb_status mlb_archive_reals(mlb_archive *self, double *values, int64_t count, m
 
 mlb_status mlb_archive_floats(mlb_archive *self, float *values, int64_t count, mlb_bounds bounds)
 {
-    MLB_CHECK(transfer(self, values, count, sizeof *values));
+    MLB_CHECK(serialize(self, values, count, sizeof *values));
     bool sound = true;
     for (int64_t i = 0; self->loading && i < count; i++)
         sound &= is_within(values[i], bounds);
@@ -102,7 +102,7 @@ mlb_status mlb_archive_text(mlb_archive *self, char **text)
     MLB_CHECK(mlb_archive_expect(self, length, 1));
     if (self->loading)
         MLB_CHECK(MLB_ALLOCATE(self->context, *text, (int64_t)length + 1));
-    MLB_CHECK(transfer(self, *text, length, 1));
+    MLB_CHECK(serialize(self, *text, length, 1));
     return mlb_archive_require(self, strlen(*text) == (size_t)length, "a text holds a NUL");
 }
 

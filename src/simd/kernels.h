@@ -38,7 +38,7 @@ typedef struct mlb_tile_kernel {
     double cost; /* per pair and cell, in scattered scalar additions: for choosing a path */
 } mlb_tile_kernel;
 
-enum { MLB_LIST_STEP = 4, MLB_SET_STEP = 16, MLB_AXIS_STEP = 8, MLB_FEWEST_SLICES = 7 };
+enum { MLB_LIST_STEP = 4, MLB_SET_STEP = 16, MLB_COLUMN_STEP = 8, MLB_FEWEST_SLICES = 7 };
 
 /* One bit for each row of a stripe. Slices in a run spell a number per row, lowest bit first. */
 typedef struct mlb_slice {
@@ -62,10 +62,10 @@ typedef struct mlb_kernels {
     /* Counts those members instead, and then the ones among them that are marked. */
     void (*tally)(const uint32_t *set, const uint32_t *inside, const uint32_t *outside,
                   const uint32_t *marked, int64_t length, int32_t out[2]);
-    /* sums = starts + the columns that `axes` name. Their count is a positive multiple of
+    /* sums = starts + the columns that `columns` name. Their count is a positive multiple of
      * MLB_AXIS_STEP, and there are at least MLB_FEWEST_SLICES slices. */
-    void (*add_columns)(const mlb_slice *starts, int32_t slices, const mlb_slice *columns,
-                        const int32_t *axes, int32_t count, mlb_slice *sums);
+    void (*add_columns)(const mlb_slice *starts, int32_t slices, const mlb_slice *column_bits,
+                        const int32_t *columns, int32_t count, mlb_slice *sums);
     /* Marks the rows whose sum is at least `least`, which fits the slices. False if none is. */
     bool (*mark_reaching)(const mlb_slice *sums, int32_t slices, uint32_t least, mlb_slice *marks);
     mlb_learning_kernels learning;

@@ -59,7 +59,7 @@ typedef struct mlb_smo_choice {
 /* Some rows of a sparse matrix X. Beside it go tables with PROBLEM_LANES doubles to a line. */
 typedef struct mlb_lane_rows {
     const int64_t *starts;
-    const int32_t *axes;
+    const int32_t *columns;
     const float *values;
     const int32_t *rows;
     int32_t count;
@@ -81,11 +81,13 @@ typedef struct mlb_learning_kernels {
      * value is the largest gap between the riser's residual and that of any that may fall. */
     mlb_smo_choice (*partner)(const mlb_smo_arrays *arrays, int32_t riser, const float *row);
     /* by_row = X by_axis */
-    void (*multiply)(const mlb_lane_rows *x, const double *by_axis, double *by_row);
+    void (*multiply)(const mlb_lane_rows *x, const double *by_column, double *by_row);
     /* by_axis += X' by_row, with X's entries squared if asked */
-    void (*accumulate)(const mlb_lane_rows *x, const double *by_row, bool squared, double *by_axis);
+    void (*accumulate)(const mlb_lane_rows *x, const double *by_row, bool squared,
+                       double *by_column);
     /* out += X' diag(by_row) X by_axis */
-    void (*curve)(const mlb_lane_rows *x, const double *by_row, const double *by_axis, double *out);
+    void (*curve)(const mlb_lane_rows *x, const double *by_row, const double *by_column,
+                  double *out);
 } mlb_learning_kernels;
 
 #endif

@@ -20,19 +20,20 @@ INLINE TARGET words add_two(words *sum, words a, words b)
     return carries;
 }
 
-INLINE TARGET words add_four(words low[2], const mlb_slice *columns, const int32_t *axes,
+INLINE TARGET words add_four(words low[2], const mlb_slice *column_bits, const int32_t *columns,
                              int64_t at)
 {
-    words first =
-        add_two(&low[0], load_part(columns + axes[0], at), load_part(columns + axes[1], at));
-    words second =
-        add_two(&low[0], load_part(columns + axes[2], at), load_part(columns + axes[3], at));
+    words first = add_two(&low[0], load_part(column_bits + columns[0], at),
+                          load_part(column_bits + columns[1], at));
+    words second = add_two(&low[0], load_part(column_bits + columns[2], at),
+                           load_part(column_bits + columns[3], at));
     return add_two(&low[1], first, second);
 }
 
 /* Harley and Seal's scheme: eight columns leave one carry for the slices outside the registers. */
-static TARGET void add_columns(const mlb_slice *starts, int32_t slices, const mlb_slice *columns,
-                               const int32_t *axes, int32_t count, mlb_slice *sums)
+static TARGET void add_columns(const mlb_slice *starts, int32_t slices,
+                               const mlb_slice *column_bits, const int32_t *columns, int32_t count,
+                               mlb_slice *sums)
 {
     for (int64_t at = 0; at < MLB_SET_STEP; at += LANES) {
         words low[MLB_FEWEST_SLICES];
@@ -40,9 +41,10 @@ static TARGET void add_columns(const mlb_slice *starts, int32_t slices, const ml
         for (int p = 0; p < MLB_FEWEST_SLICES; p++)
             low[p] = load_part(starts + p, at);
         const mlb_slice *high = starts;
-        for (int32_t a = 0; a < count; a += MLB_AXIS_STEP, high = sums) {
-            words first = add_four(low, columns, axes + a, at);
-            words carries = add_two(&low[2], first, add_four(low, columns, axes + a + 4, at));
+        for (int32_t a = 0; a < count; a += MLB_COLUMN_STEP, high = sums) {
+            words first = add_four(low, column_bits, columns + a, at);
+            words carries =
+                add_two(&low[2], first, add_four(low, column_bits, columns + a + 4, at));
             UNROLLED
             for (int p = 3; p < MLB_FEWEST_SLICES; p++)
                 carries = add_two(&low[p], carries, (words){0});

@@ -26,7 +26,7 @@ const mlb_parameter mlb_design_options[] = {
     MLB_REAL_OPTION("signal", "0.5", 0, 1e6, "the variance that labels add, summed over features"),
     {.name = "signal-rule",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "published",
+     .default_value = "published",
      .choices = signal_rule_names,
      .placeholder = "published|exact",
      .help = "take every label correlation to be rho, or use the true ones"},

@@ -11,12 +11,12 @@ enum { MLB_MOST_SIMULATED_LABELS = 10000, MLB_MOST_SIMULATED_FEATURES = 100000 }
 
 #define MLB_COUNT_OPTION(key, default_count, fewest, most, meaning) \
     { \
-        .name = (key), .type = MLB_PARAMETER_INTEGER, .fallback = (default_count), \
+        .name = (key), .type = MLB_PARAMETER_INTEGER, .default_value = (default_count), \
         .minimum = (fewest), .maximum = (most), .placeholder = "N", .help = (meaning) \
     }
-#define MLB_REAL_OPTION(key, default_value, lowest, highest, meaning) \
+#define MLB_REAL_OPTION(key, by_default, lowest, highest, meaning) \
     { \
-        .name = (key), .type = MLB_PARAMETER_REAL, .fallback = (default_value), \
+        .name = (key), .type = MLB_PARAMETER_REAL, .default_value = (by_default), \
         .minimum = (lowest), .maximum = (highest), .placeholder = "X", .help = (meaning) \
     }
 

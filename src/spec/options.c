@@ -6,7 +6,7 @@
 const mlb_parameter mlb_seed_options[] = {
     {.name = "seed",
      .type = MLB_PARAMETER_INTEGER,
-     .fallback = "1",
+     .default_value = "1",
      .maximum = 0x1p53 - 1, /* survives JSON readers that hold numbers as doubles */
      .placeholder = "N",
      .help = "fixes every random choice"},

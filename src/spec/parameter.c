@@ -110,8 +110,8 @@ mlb_status mlb_arguments_declare(mlb_arguments *self, mlb_context *context,
                             "too many parameters are declared; raise MLB_MAX_ARGUMENTS");
         mlb_argument *argument = &self->items[self->count++];
         *argument = (mlb_argument){.parameter = parameters};
-        if (parameters->fallback)
-            MLB_CHECK(mlb_argument_parse(argument, context, parameters->fallback));
+        if (parameters->default_value)
+            MLB_CHECK(mlb_argument_parse(argument, context, parameters->default_value));
     }
     return MLB_OK;
 }

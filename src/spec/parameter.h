@@ -18,7 +18,7 @@ typedef enum mlb_parameter_type {
 /* A list of parameters ends with one that has no name. */
 typedef struct mlb_parameter {
     const char *name;
-    const char *fallback; /* the default as text; NULL leaves the value unset */
+    const char *default_value; /* the default as text; NULL leaves the value unset */
     double minimum, maximum;
     mlb_parameter_type type;
     bool above_minimum;         /* the minimum itself is not allowed */
@@ -31,9 +31,9 @@ typedef struct mlb_parameter {
 /* The choices of a parameter that is on or off. */
 extern const char *const mlb_truth_names[];
 
-#define MLB_SWITCH_PARAMETER(key, default_value, meaning) \
+#define MLB_SWITCH_PARAMETER(key, by_default, meaning) \
     { \
-        .name = (key), .type = MLB_PARAMETER_CHOICE, .fallback = (default_value), \
+        .name = (key), .type = MLB_PARAMETER_CHOICE, .default_value = (by_default), \
         .choices = mlb_truth_names, .help = (meaning) \
     }
 

@@ -114,7 +114,7 @@ static mlb_status fill_default_learners(const parser *self, mlb_spec *spec)
         mlb_argument *argument = &spec->arguments.items[i];
         if (argument->parameter->type == MLB_PARAMETER_LEARNER && !argument->given)
             MLB_CHECK(mlb_spec_parse(self->context, self->registry, MLB_LEARNER,
-                                     argument->parameter->fallback, &argument->spec));
+                                     argument->parameter->default_value, &argument->spec));
     }
     return MLB_OK;
 }

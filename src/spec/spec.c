@@ -66,7 +66,7 @@ mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with
     bool opened = false;
     for (int32_t i = 0; self && i < self->arguments.count; i++) {
         const mlb_argument *argument = &self->arguments.items[i];
-        if (!argument->given && !(with_defaults && argument->parameter->fallback))
+        if (!argument->given && !(with_defaults && argument->parameter->default_value))
             continue;
         MLB_CHECK(mlb_string_format(out, context, "%c%s=", opened ? ',' : '(',
                                     argument->parameter->name));
@@ -127,7 +127,8 @@ static bool lists_equal(const mlb_texts *a, const mlb_texts *b)
 static bool arguments_equal(const mlb_argument *a, const mlb_argument *b)
 {
     return a->integer == b->integer && a->real == b->real && lists_equal(a->list, b->list) &&
-           mlb_spec_equal(a->spec, b->spec) && (a->parameter->fallback || a->given == b->given);
+           mlb_spec_equal(a->spec, b->spec) &&
+           (a->parameter->default_value || a->given == b->given);
 }
 
 static bool is_among(const char *name, const char *const *names)

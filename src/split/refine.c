@@ -26,8 +26,8 @@ static void move(splitter *self, int32_t unit, int32_t part)
 /* Brings `label` to a part that lacks it, and sends a unit of the same size back. */
 static void mend_gap(splitter *self, int32_t label, int32_t part)
 {
-    const int32_t *units = mlb_group_members(&self->units_with, label);
-    for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++) {
+    const int32_t *units = mlb_ragged_items(&self->units_with, label);
+    for (int32_t i = 0; i < mlb_ragged_size(&self->units_with, label); i++) {
         int32_t unit = units[i], donor = self->part[unit];
         if (!can_leave(self, unit))
             continue;

@@ -15,7 +15,7 @@ const char *const mlb_split_names[] = {"random", "stratified", NULL};
 const mlb_parameter mlb_split_options[] = {
     {.name = "split",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "stratified",
+     .default_value = "stratified",
      .choices = mlb_split_names,
      .placeholder = "stratified|random",
      .help = "how rows are dealt out"},
@@ -41,16 +41,16 @@ void mlb_split_fractions(mlb_split_plan plan, double *out)
 
 /* Dealing large groups first would give evener sizes, but would also send them all to the largest
  * part, the same way for every seed. */
-static void shuffle_units(splitter *self, const mlb_groups *groups)
+static void shuffle_units(splitter *self, const mlb_ragged *groups)
 {
     mlb_random_permutation(&self->random, self->group_of, self->units);
     for (int32_t u = 0; u < self->units; u++)
-        self->size[u] = groups ? mlb_group_size(groups, self->group_of[u]) : 1;
+        self->size[u] = groups ? mlb_ragged_size(groups, self->group_of[u]) : 1;
 }
 
-static const int32_t *unit_rows(const splitter *self, const mlb_groups *groups, int32_t unit)
+static const int32_t *unit_rows(const splitter *self, const mlb_ragged *groups, int32_t unit)
 {
-    return groups ? mlb_group_members(groups, self->group_of[unit]) : &self->group_of[unit];
+    return groups ? mlb_ragged_items(groups, self->group_of[unit]) : &self->group_of[unit];
 }
 
 /* Shuffled rows are scattered over memory, and waiting for each one would take most of the time. */
@@ -66,7 +66,7 @@ fetch_ahead(const splitter *self, const mlb_labels *labels, int32_t unit)
 
 /* Leaves unit_labels empty for a random split, which then deals by size alone. */
 static mlb_status gather_labels(splitter *self, mlb_context *context, const mlb_labels *labels,
-                                const mlb_groups *groups, bool stratified)
+                                const mlb_ragged *groups, bool stratified)
 {
     mlb_status status = MLB_OK;
     int32_t *tally = NULL, *found = NULL;
@@ -152,8 +152,8 @@ static mlb_status deal(splitter *self, mlb_context *context)
         self->part[u] = UNPLACED;
     for (int32_t label = 0; (label = rarest_remaining_label(self)) >= 0;) {
         MLB_CHECK(mlb_check_cancelled(context));
-        const int32_t *units = mlb_group_members(&self->units_with, label);
-        for (int32_t i = 0; i < mlb_group_size(&self->units_with, label); i++)
+        const int32_t *units = mlb_ragged_items(&self->units_with, label);
+        for (int32_t i = 0; i < mlb_ragged_size(&self->units_with, label); i++)
             if (self->part[units[i]] == UNPLACED)
                 place(self, units[i], choose_part(self, label));
     }
@@ -190,8 +190,8 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
 {
     const mlb_labels *labels = &data->labels;
     mlb_status status = MLB_OK;
-    mlb_groups by_value = {0};
-    const mlb_groups *groups = plan.groups ? &by_value : NULL;
+    mlb_ragged by_value = {0};
+    const mlb_ragged *groups = plan.groups ? &by_value : NULL;
     splitter self = {.parts = plan.parts,
                      .labels = labels->count,
                      .rows = labels->rows,
@@ -208,7 +208,7 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
         for (int32_t r = 0; r < self.size[u]; r++)
             part_of[unit_rows(&self, groups, u)[r]] = self.part[u];
 cleanup:
-    mlb_groups_clear(&by_value);
+    mlb_ragged_clear(&by_value);
     free(self.share);
     free(self.harm);
     free(self.part_rows);
@@ -221,7 +221,7 @@ cleanup:
     free(self.units_left);
     free(self.have);
     mlb_labels_clear(&self.unit_labels);
-    mlb_groups_clear(&self.units_with);
+    mlb_ragged_clear(&self.units_with);
     return status;
 }
 
@@ -229,10 +229,10 @@ mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const 
                            mlb_split_plan *out)
 {
     const int32_t most = 5;
-    mlb_groups found = {0};
+    mlb_ragged found = {0};
     mlb_status status = groups ? mlb_group_rows(data, context, groups, &found) : MLB_OK;
     *out = (mlb_split_plan){MLB_MIN(most, groups ? found.count : data->labels.rows), NULL, true,
                             groups};
-    mlb_groups_clear(&found);
+    mlb_ragged_clear(&found);
     return status;
 }

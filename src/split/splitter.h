@@ -16,7 +16,7 @@ typedef struct {
     /* The labels of each unit, and in how many of its rows each is on. */
     mlb_labels unit_labels;
     int32_t *times;
-    mlb_groups units_with; /* per label */
+    mlb_ragged units_with; /* per label */
     int32_t *positives;    /* per label, in rows */
     int32_t *rows_left;    /* per label: positives not yet placed */
     int32_t *units_left;
@@ -54,7 +54,7 @@ static inline void place(splitter *self, int32_t unit, int32_t part)
 
 static inline bool can_reach_every_part(const splitter *self, int32_t label)
 {
-    return mlb_group_size(&self->units_with, label) >= self->parts;
+    return mlb_ragged_size(&self->units_with, label) >= self->parts;
 }
 
 /* How many more rows the part should get, of all rows or of those with a label. */

@@ -13,7 +13,7 @@ enum { MOST_FOLDS = 1000000 };
 const mlb_parameter mlb_fold_options[] = {
     {.name = "cv",
      .type = MLB_PARAMETER_TEXT,
-     .fallback = "2x5",
+     .default_value = "2x5",
      .placeholder = "RxF",
      .help = "cross-validate: R repeats of F folds, or just F"},
     {0},
@@ -184,18 +184,18 @@ mlb_status mlb_experiment_test(mlb_experiment *self, mlb_context *context, const
 {
     mlb_status status = MLB_OK;
     mlb_schedule schedule = {0};
-    mlb_dataset *conformed = NULL;
+    mlb_dataset *aligned = NULL;
     self->repeats = self->plan.parts = 1;
     MLB_TRY(plan_the_rest(self, context, &schedule));
-    status = mlb_dataset_conform(test, context, self->data->schema, true, &conformed);
+    status = mlb_dataset_align_columns(test, context, self->data->schema, true, &aligned);
     if (status == MLB_ERROR_DATA)
         mlb_prefix_error(context, "test set: ");
     MLB_TRY(status);
     MLB_TRY(run_trial(
         self, context, 0,
-        (mlb_trial){schedule, self->data, conformed, self->stream, .outcomes = self->outcomes}));
+        (mlb_trial){schedule, self->data, aligned, self->stream, .outcomes = self->outcomes}));
 cleanup:
-    mlb_dataset_free(conformed);
+    mlb_dataset_free(aligned);
     free(schedule.steps);
     return status;
 }

@@ -55,14 +55,14 @@ static void strike_off(trial_run *self, mlb_step *step)
 
 /* Thresholds and judges the scores for one pipeline. */
 static mlb_status decide(trial_run *self, mlb_step *step, const mlb_training *training,
-                         const double *held_out, mlb_record record)
+                         const double *oof_scores, mlb_record record)
 {
     const mlb_trial *trial = self->trial;
     int64_t place = step->pipeline * trial->outcomes.stride;
     mlb_status status = MLB_OK;
     mlb_thresholds thresholds = {0};
     self->current = step;
-    MLB_TRY(mlb_thresholds_fit(&thresholds, self->context, step->spec, training, held_out));
+    MLB_TRY(mlb_thresholds_fit(&thresholds, self->context, step->spec, training, oof_scores));
     record.fit_seconds += lap(self);
     mlb_thresholds_apply(&thresholds, &self->scoring, self->predicted);
     record.predict_seconds += lap(self);
@@ -83,14 +83,14 @@ static mlb_status run_same_fit(trial_run *self, mlb_schedule pipelines,
 {
     mlb_status status = MLB_OK;
     mlb_fitted fitted = {0};
-    double *held_out = NULL;
+    double *oof_scores = NULL;
     mlb_step *tuned = NULL;
     for (int32_t s = 0; s < pipelines.count && !tuned; s++)
         tuned = mlb_spec_is_tuned(pipelines.steps[s].spec) ? &pipelines.steps[s] : NULL;
     self->current = tuned ? tuned : pipelines.steps;
     mlb_claim_idle_threads(self->context);
     MLB_TRY(mlb_fitted_fit(&fitted, self->context, self->current->spec, training,
-                           tuned ? &held_out : NULL));
+                           tuned ? &oof_scores : NULL));
     mlb_record first = self->resampling;
     first.fit_seconds = lap(self);
     self->scoring.searches = training->searches;
@@ -99,9 +99,9 @@ static mlb_status run_same_fit(trial_run *self, mlb_schedule pipelines,
     first.predict_seconds = lap(self);
     for (int32_t s = 0; s < pipelines.count; s++)
         MLB_TRY(
-            decide(self, &pipelines.steps[s], training, held_out, s ? self->resampling : first));
+            decide(self, &pipelines.steps[s], training, oof_scores, s ? self->resampling : first));
 cleanup:
-    free(held_out);
+    free(oof_scores);
     mlb_fitted_clear(&fitted);
     return status;
 }

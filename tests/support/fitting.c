@@ -31,7 +31,7 @@ sample fit_and_predict(const char *spec, sample training, sample queries)
                        sample_dataset(queries, false));
 }
 
-sample held_out_scores(const char *spec, const mlb_dataset *data)
+sample oof_scores_of(const char *spec, const mlb_dataset *data)
 {
     mlb_spec *parsed = NULL;
     mlb_prepared prepared = {0};

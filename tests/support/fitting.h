@@ -10,7 +10,7 @@ sample predictions(const mlb_model *model, const mlb_dataset *queries);
 const mlb_model *fitted(const mlb_dataset *data, const char *format, ...) MLB_PRINTF(2, 3);
 sample fit_and_predict(const char *spec, sample training, sample queries);
 /* The scores that thresholds are tuned on. */
-sample held_out_scores(const char *spec, const mlb_dataset *data);
+sample oof_scores_of(const char *spec, const mlb_dataset *data);
 void expect_same_predictions(sample a, sample b, double tolerance);
 
 #endif

@@ -5,11 +5,11 @@
 oracle oracle_for(sample training, mlb_scale scale)
 {
     oracle self = {
-        .training = training, .space = fitted_space(training, scale), .c = 1, .degree = 3};
+        .training = training, .scaler = fitted_scaler(training, scale), .c = 1, .degree = 3};
     double sum = 0;
     for (int32_t a = 0; a < training.rows; a++)
         for (int32_t b = 0; b < a; b++)
-            sum += naive_distance(&self.space, training.levels, value_at(training, a, 0),
+            sum += naive_distance(&self.scaler, training.levels, value_at(training, a, 0),
                                   value_at(training, b, 0));
     self.gamma = 2 / (sum / (training.rows * (training.rows - 1) / 2.0));
     return self;
@@ -19,12 +19,12 @@ double oracle_kernel(const oracle *self, int32_t a, sample others, int32_t b)
 {
     double distance = 0, product = 0;
     for (int32_t c = 0; c < others.columns; c++) {
-        if (isinf(self->space.divisor[c]) || (self->columns && !self->columns[c]))
+        if (isinf(self->scaler.divisor[c]) || (self->columns && !self->columns[c]))
             continue;
-        double x = mlb_space_filled(&self->space, c, *value_at(self->training, a, c)) /
-                   self->space.divisor[c];
+        double x = mlb_scaler_filled(&self->scaler, c, *value_at(self->training, a, c)) /
+                   self->scaler.divisor[c];
         double y =
-            mlb_space_filled(&self->space, c, *value_at(others, b, c)) / self->space.divisor[c];
+            mlb_scaler_filled(&self->scaler, c, *value_at(others, b, c)) / self->scaler.divisor[c];
         distance += others.levels[c] ? x != y : (x - y) * (x - y);
         product += others.levels[c] > 2 ? (x == y) / 2.0 : x * y;
     }

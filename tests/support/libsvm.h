@@ -7,7 +7,7 @@
 
 typedef struct oracle {
     sample training;
-    mlb_space space;
+    mlb_scaler scaler;
     mlb_kernel_type kernel;
     double gamma, coef0, c;
     int32_t degree;

@@ -45,11 +45,11 @@ TEST(a_test_file_is_matched_by_name_and_text)
                           "numeric\n@attribute a {0,1}\n"
                           "@attribute x numeric\n@data\n{0 1,2 9,4 5}\n{1 blue,3 1}\n{1 red,4 ?}\n",
                           training, NULL);
-    mlb_dataset *conformed = NULL;
+    mlb_dataset *aligned = NULL;
     UNDER_FAILING_ALLOCATIONS(
-        mlb_dataset_conform(test, context, training->schema, true, &conformed));
-    EXPECT_VALUES(owned(conformed), 5, 1, 0, 2, NAN, 0);
-    assert_string_equal(labelsets_text(conformed), "01 10 00");
+        mlb_dataset_align_columns(test, context, training->schema, true, &aligned));
+    EXPECT_VALUES(owned(aligned), 5, 1, 0, 2, NAN, 0);
+    assert_string_equal(labelsets_text(aligned), "01 10 00");
     CONTAINS(warnings, "the training data lacks them): extra");
     /* Even before that, its columns are in the order in which a model gives its scores. */
     assert_string_equal(labelsets_text(test), "01 10 00");
@@ -68,12 +68,12 @@ TEST(arrays_are_matched_by_position)
 {
     const mlb_dataset *training = dataset_from_arff(
         "@attribute size numeric\n@attribute y {0,1}\n@data\n1,0\n", NULL, OPTIONS("labels=y"));
-    mlb_dataset *arrays = NULL, *conformed = NULL;
+    mlb_dataset *arrays = NULL, *aligned = NULL;
     OK(mlb_dataset_from_dense(context, 1, 1, (double[]){7}, 1, NULL, &arrays));
-    OK(mlb_dataset_conform(owned(arrays), context, training->schema, false, &conformed));
-    EXPECT_VALUES(owned(conformed), 7);
+    OK(mlb_dataset_align_columns(owned(arrays), context, training->schema, false, &aligned));
+    EXPECT_VALUES(owned(aligned), 7);
     OK(mlb_dataset_from_dense(context, 1, 2, (double[]){7, 8}, 1, NULL, &arrays));
-    FAILS(mlb_dataset_conform(owned(arrays), context, training->schema, false, &conformed),
+    FAILS(mlb_dataset_align_columns(owned(arrays), context, training->schema, false, &aligned),
           MLB_ERROR_DATA, "has 2 features, but the training data has 1");
 }
 

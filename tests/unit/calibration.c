@@ -10,12 +10,12 @@ TEST(the_sigmoid_zeroes_the_gradient_of_platts_likelihood)
     mlb_random random = {1};
     double *decisions = SCRATCH(double, COUNT);
     int32_t *classes = SCRATCH(int32_t, COUNT);
-    for (int round = 0; round < 40; round++) {
-        int32_t count = round % 2 ? COUNT : 12;
-        double on = 0, by_slope = 0, by_offset = 0, separation = round % 5 * 3 - 3,
-               scale = pow(10, round % 4 - 2);
+    for (int fold = 0; fold < 40; fold++) {
+        int32_t count = fold % 2 ? COUNT : 12;
+        double on = 0, by_slope = 0, by_offset = 0, separation = fold % 5 * 3 - 3,
+               scale = pow(10, fold % 4 - 2);
         for (int32_t i = 0; i < count; i++) {
-            on += classes[i] = i % (round % 3 ? 3 : 100) == 0;
+            on += classes[i] = i % (fold % 3 ? 3 : 100) == 0;
             decisions[i] = -1 + scale * (mlb_random_normal(&random) + separation * classes[i]);
         }
         mlb_sigmoid sigmoid = mlb_sigmoid_fit(decisions, classes, count, false);
@@ -49,7 +49,7 @@ TEST(relatives_never_meet_across_a_fold)
     enum { ORIGINALS = 50, ROWS = 90 };
     mlb_random random = {2};
     sample data = sample_zeros(ROWS, 1, 1);
-    mlb_groups parents = {ROWS, SCRATCH(int64_t, ROWS + 1), SCRATCH(int32_t, 2 * (int64_t)ROWS)};
+    mlb_ragged parents = {ROWS, SCRATCH(int64_t, ROWS + 1), SCRATCH(int32_t, 2 * (int64_t)ROWS)};
     for (int32_t r = 0, end = 0; r < ROWS; r++) {
         int32_t seed = parents.members[end++] = r < ORIGINALS ? r : mlb_random_below(&random, 20);
         if (r >= 70)
@@ -59,26 +59,25 @@ TEST(relatives_never_meet_across_a_fold)
     }
     const mlb_dataset *rows = sample_dataset(data, false);
     const mlb_model *model = fitted(rows, "br");
-    const mlb_committee *committee = model->fitted.state;
-    mlb_course course = mlb_committee_course(
-        committee,
+    const mlb_base_models *base_models = model->fitted.state;
+    mlb_problem_set problem_set = mlb_base_models_problem_set(
+        base_models,
         &(mlb_training){.data = rows,
                         .parents = &parents,
                         .original = sample_dataset(sample_rows(data, 0, ORIGINALS), false)});
-    mlb_exercise exercise;
-    OK(mlb_exercise_init(&exercise, context, &course,
-                         &mlb_arguments_get(&model->spec->arguments, "base")->spec->arguments,
-                         committee->views.items));
-    mlb_exercise_pose(&exercise, committee->views.items, 0);
+    mlb_calibration_cv cv;
+    OK(mlb_calibration_cv_init(&cv, context, &problem_set,
+                               &mlb_arguments_get(&model->spec->arguments, "base")->spec->arguments,
+                               base_models->members.items));
+    mlb_calibration_cv_load(&cv, base_models->members.items, 0);
     for (int32_t fold = 0; fold < MLB_FOLDS; fold++) {
         bool trained[ORIGINALS] = {0}, scored[ORIGINALS] = {0};
         int32_t counts[2] = {0};
         for (int32_t r = 0; r < ROWS; r++) {
-            for (int32_t p = 0; p < mlb_group_size(&parents, r); p++) {
-                trained[mlb_group_members(&parents, r)[p]] |=
-                    mlb_exercise_signed_cost(&exercise, r, fold) != 0;
-                scored[mlb_group_members(&parents, r)[p]] |=
-                    mlb_exercise_scores(&exercise, r, fold);
+            for (int32_t p = 0; p < mlb_ragged_size(&parents, r); p++) {
+                trained[mlb_ragged_items(&parents, r)[p]] |=
+                    mlb_calibration_cv_signed_cost(&cv, r, fold) != 0;
+                scored[mlb_ragged_items(&parents, r)[p]] |= mlb_calibration_cv_scores(&cv, r, fold);
             }
         }
         for (int32_t r = 0; r < ORIGINALS; r++) {
@@ -87,7 +86,7 @@ TEST(relatives_never_meet_across_a_fold)
         }
         assert_true(counts[0] == 9 && counts[1] == 1);
     }
-    mlb_exercise_clear(&exercise);
+    mlb_calibration_cv_clear(&cv);
 }
 
 static sample noise(int32_t rows, int32_t labels)
@@ -105,7 +104,7 @@ static double mean_slope(const mlb_dataset *data, const char *calibration, const
 {
     const mlb_model *model =
         fitted(data, "br(base=svm(calibration=%s),resample=%s)", calibration, resampler);
-    const mlb_machines *machines = ((const mlb_committee *)model->fitted.state)->models;
+    const mlb_machines *machines = ((const mlb_base_models *)model->fitted.state)->models;
     double sum = 0;
     for (int32_t l = 1; l < data->labels.count; l++)
         sum += machines->items[l].sigmoid.slope;
@@ -138,7 +137,7 @@ static double macro_auc(const mlb_dataset *truth, sample scores)
 }
 
 /* Whatever a model knows of a noise label it has memorised. */
-TEST(held_out_scores_know_nothing_of_noise)
+TEST(oof_scores_know_nothing_of_noise)
 {
     const mlb_dataset *data = sample_dataset(noise(240, 8), false);
     for (const char *const *spec = OPTIONS(
@@ -153,24 +152,24 @@ TEST(held_out_scores_know_nothing_of_noise)
              "ebr(rows=5,members=2,base=svm(c=10,calibration=none))",
              "mlknn(k=3,resample=lp_ros(p=1))", "stacked_mlknn(k1=3,k2=3,resample=lp_ros(p=1))");
          *spec; spec++) {
-        double held_out = macro_auc(data, held_out_scores(*spec, data));
+        double oof_scores = macro_auc(data, oof_scores_of(*spec, data));
         double seen = macro_auc(data, predictions(fitted(data, "%s", *spec), data));
-        EXPECT(held_out < 0.57 && seen > 0.65, "%s: AUC %.3f held out, %.3f seen", *spec, held_out,
-               seen);
+        EXPECT(oof_scores < 0.57 && seen > 0.65, "%s: AUC %.3f held out, %.3f seen", *spec,
+               oof_scores, seen);
     }
 }
 
-TEST(held_out_scores_do_find_a_signal)
+TEST(oof_scores_do_find_a_signal)
 {
     const mlb_dataset *data = sample_dataset(sample_mixed(1, 200, 4), false);
     for (const char *const *spec = OPTIONS("br", "br(resample=mlsol)", "br(resample=mltl)",
                                            "br(base=linear_svm,resample=remedial)", "cc",
                                            "ecc(vote=soft,resample=ml_ros)", "mlknn");
          *spec; spec++)
-        EXPECT(macro_auc(data, held_out_scores(*spec, data)) > 0.7, "%s", *spec);
+        EXPECT(macro_auc(data, oof_scores_of(*spec, data)) > 0.7, "%s", *spec);
 }
 
 RUN_TESTS(CASE(the_sigmoid_zeroes_the_gradient_of_platts_likelihood),
           CASE(rows_without_a_decision_still_count_for_their_class),
           CASE(relatives_never_meet_across_a_fold), CASE(clones_steepen_the_ungrouped_sigmoid_only),
-          CASE(held_out_scores_know_nothing_of_noise), CASE(held_out_scores_do_find_a_signal))
+          CASE(oof_scores_know_nothing_of_noise), CASE(oof_scores_do_find_a_signal))

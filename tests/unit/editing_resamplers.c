@@ -61,8 +61,8 @@ TEST(both_equal_their_definitions)
         for (int32_t r = 0; r < ROWS; r++) /* from mild to severe imbalance */
             *label_at(input, r, LABELS - 1) =
                 r < (seed % 3 == 0 ? 60 : 7 - 3 * (int32_t)(seed % 3));
-        mlb_space space = fitted_space(input, MLB_SCALE_RANGE);
-        const int32_t *neighbors = naive_neighbors(&space, input, input, true, 4);
+        mlb_scaler scaler = fitted_scaler(input, MLB_SCALE_RANGE);
+        const int32_t *neighbors = naive_neighbors(&scaler, input, input, true, 4);
         double ratios[LABELS], cut = naive_ratios(input, ratios), balance = 1 / sqrt(cut);
         int step = (balance < 0.5) + (balance < 0.3);
         thresholds_met[step] = true;

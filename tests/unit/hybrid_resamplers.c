@@ -84,8 +84,8 @@ static int32_t check_bag(sample input, int32_t label, resampled out, int32_t nex
         bag.rows += *label_at(input, r, label);
     }
     int32_t k = MLB_MIN(K, bag.rows - 1);
-    mlb_space space = fitted_space(input, MLB_SCALE_RANGE);
-    const int32_t *neighbors = naive_neighbors(&space, bag, bag, true, k);
+    mlb_scaler scaler = fitted_scaler(input, MLB_SCALE_RANGE);
+    const int32_t *neighbors = naive_neighbors(&scaler, bag, bag, true, k);
     for (int32_t seed = 0; k > 0 && seed < bag.rows; seed++, next++, neighbors += k) {
         int32_t is_neighbor = 0;
         for (int32_t n = 0; n < k; n++)

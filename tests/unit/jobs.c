@@ -90,7 +90,7 @@ TEST(foreign_and_damaged_results_are_refused)
     mlb_job_free(other);
 }
 
-/* Its plain twin shares the fit that fails, and must not fail with it. */
+/* Its plain control shares the fit that fails, and must not fail with it. */
 TEST(a_failure_touches_no_other_pipeline)
 {
     const mlb_dataset *data = sample_dataset(sample_mixed(1, 40, 3), false);

@@ -6,9 +6,9 @@ enum { ROWS = 550, QUERIES = 30, LABELS = 10, K = 6 };
 
 static sample training, queries;
 
-static int32_t *count_labels(const mlb_space *space, sample asked, bool skip_self)
+static int32_t *count_labels(const mlb_scaler *scaler, sample asked, bool skip_self)
 {
-    const int32_t *lists = naive_neighbors(space, training, asked, skip_self, K);
+    const int32_t *lists = naive_neighbors(scaler, training, asked, skip_self, K);
     int32_t *counts = SCRATCH(int32_t, (int64_t)asked.rows * LABELS);
     for (int32_t r = 0; r < asked.rows; r++)
         for (int32_t n = 0; n < K; n++)
@@ -25,9 +25,9 @@ static void make_data(uint64_t seed, const int32_t **own, const int32_t **asked)
         *label_at(all, r, LABELS - 1) = (uint8_t)(seed % 2);
     training = sample_rows(all, 0, ROWS);
     queries = sample_rows(all, ROWS, all.rows);
-    mlb_space space = fitted_space(training, MLB_SCALE_RANGE);
-    *own = count_labels(&space, training, true);
-    *asked = count_labels(&space, queries, false);
+    mlb_scaler scaler = fitted_scaler(training, MLB_SCALE_RANGE);
+    *own = count_labels(&scaler, training, true);
+    *asked = count_labels(&scaler, queries, false);
 }
 
 TEST(brknn_and_its_variants)
@@ -56,9 +56,9 @@ TEST(brknn_and_its_variants)
         empty_rows += empty;
     }
     assert_in_range(empty_rows, 1, QUERIES - 1);
-    sample held_out = held_out_scores("brknn(k=6)", sample_dataset(training, false));
+    sample oof_scores = oof_scores_of("brknn(k=6)", sample_dataset(training, false));
     for (int32_t cell = 0; cell < ROWS * LABELS; cell++)
-        NEAR(held_out.values[cell], own[cell] / (double)K, 0);
+        NEAR(oof_scores.values[cell], own[cell] / (double)K, 0);
 }
 
 static double naive_dmlknn(const int32_t *own, const int32_t *counts, int32_t label, int32_t delta)
@@ -101,7 +101,7 @@ enum { MOST_INPUTS = LABELS + 10 };
 
 /* The shares; then, with features, the numeric columns and an indicator per nominal value, of which
  * a two-valued column needs one. */
-static sample inputs_of(sample rows, const int32_t *counts, const mlb_space *space,
+static sample inputs_of(sample rows, const int32_t *counts, const mlb_scaler *scaler,
                         bool with_features)
 {
     sample inputs = sample_zeros(rows.rows, MOST_INPUTS, 1);
@@ -110,7 +110,7 @@ static sample inputs_of(sample rows, const int32_t *counts, const mlb_space *spa
         for (int32_t l = 0; l < LABELS; l++)
             *to++ = counts[r * LABELS + l] / (double)K;
         for (int32_t c = 0; with_features && c < rows.columns; c++) {
-            double value = mlb_space_filled(space, c, *value_at(rows, r, c));
+            double value = mlb_scaler_filled(scaler, c, *value_at(rows, r, c));
             for (int32_t level = 0; level < (rows.levels[c] > 2 ? rows.levels[c] : 1); level++)
                 *to++ = rows.levels[c] > 2 ? value == level : value;
         }
@@ -160,9 +160,9 @@ TEST(iblr_is_ridge_regression_on_standardised_inputs)
     for (int with_features = 0; with_features < 2; with_features++) {
         const int32_t *own = NULL, *asked = NULL;
         make_data((uint64_t)with_features, &own, &asked);
-        mlb_space space = fitted_space(training, MLB_SCALE_NONE);
-        sample inputs = inputs_of(training, own, &space, with_features),
-               others = inputs_of(queries, asked, &space, with_features);
+        mlb_scaler scaler = fitted_scaler(training, MLB_SCALE_NONE);
+        sample inputs = inputs_of(training, own, &scaler, with_features),
+               others = inputs_of(queries, asked, &scaler, with_features);
         standardise(inputs, others);
         sample ours = fit_and_predict(
             with_features ? "iblr_plus(k=6,ridge=2)" : "iblr(k=6,ridge=2)", training, queries);

@@ -56,33 +56,34 @@ static sample sparse_counts(uint64_t seed, int32_t rows, int32_t labels)
     return self;
 }
 
-static double input_of(sample data, const mlb_view *view, int32_t problem, int32_t row,
+static double input_of(sample data, const mlb_member *member, int32_t problem, int32_t row,
                        int32_t input)
 {
     if (input < data.columns)
-        return !view->columns || view->columns[input] ? *value_at(data, row, input) : 0;
-    return input - data.columns < problem ? *label_at(data, row, view->chain[input - data.columns])
-                                          : 0;
+        return !member->columns || member->columns[input] ? *value_at(data, row, input) : 0;
+    return input - data.columns < problem
+               ? *label_at(data, row, member->chain[input - data.columns])
+               : 0;
 }
 
 /* The largest entry of one model's gradient; its rows and their classes are given. */
-static double steepest(const mlb_linear *linear, sample data, const mlb_view *view, int32_t problem,
-                       const mlb_problem *rows, bool hinge)
+static double steepest(const mlb_linear *linear, sample data, const mlb_member *member,
+                       int32_t problem, const mlb_problem *rows, bool hinge)
 {
-    int32_t model = view->first_model + problem;
+    int32_t model = member->first_model + problem;
     double *gradient = SCRATCH(double, linear->inputs), *weights = SCRATCH(double, linear->inputs);
     double intercept = linear->models[model].intercept, by_intercept = hinge ? intercept : 0;
     for (int64_t i = 0; i < linear->inputs; i++)
-        gradient[i] = weights[i] = linear->weights[i * linear->views->models + model];
+        gradient[i] = weights[i] = linear->weights[i * linear->members->models + model];
     for (int32_t e = 0; e < rows->count; e++) {
         double sign = rows->classes[e] ? 1 : -1, margin = intercept;
         for (int32_t i = 0; i < linear->inputs; i++)
-            margin += weights[i] * input_of(data, view, problem, rows->rows[e], i);
+            margin += weights[i] * input_of(data, member, problem, rows->rows[e], i);
         double slope =
             -sign * (hinge ? 2 * fmax(0, 1 - sign * margin) : 1 / (1 + exp(sign * margin)));
         by_intercept += slope;
         for (int32_t i = 0; i < linear->inputs; i++)
-            gradient[i] += slope * input_of(data, view, problem, rows->rows[e], i);
+            gradient[i] += slope * input_of(data, member, problem, rows->rows[e], i);
     }
     double largest = fabs(by_intercept);
     for (int32_t i = 0; i < linear->inputs; i++)
@@ -91,15 +92,15 @@ static double steepest(const mlb_linear *linear, sample data, const mlb_view *vi
 }
 
 /* Problems past the labels are the pairs (0, 1), (0, 2), (1, 2) and so on. */
-static mlb_problem rows_of(sample data, const mlb_view *view, int32_t problem)
+static mlb_problem rows_of(sample data, const mlb_member *member, int32_t problem)
 {
     mlb_problem out = {.rows = SCRATCH(int32_t, data.rows), .classes = SCRATCH(int32_t, data.rows)};
-    int32_t label = view->chain ? view->chain[problem] : problem, rival = -1;
+    int32_t label = member->chain ? member->chain[problem] : problem, rival = -1;
     if (problem >= data.labels)
         for (label = problem - data.labels, rival = 1; label >= rival; rival++)
             label -= rival;
     for (int32_t e = 0; e < data.rows; e++) {
-        int32_t row = out.rows[out.count] = view->sample ? view->sample[e] : e;
+        int32_t row = out.rows[out.count] = member->sample ? member->sample[e] : e;
         out.classes[out.count] = *label_at(data, row, label);
         out.count += rival < 0 || *label_at(data, row, label) != *label_at(data, row, rival);
     }
@@ -115,11 +116,13 @@ TEST(every_model_of_every_classifier_is_at_its_minimum)
         for (int hinge = 0; hinge < 2; hinge++) {
             const mlb_model *model = fitted(sample_dataset(data, hinge), "%sbase=%s(scale=none))",
                                             *start, hinge ? "linear_svm" : "logistic");
-            const mlb_linear *linear = ((const mlb_committee *)model->fitted.state)->models;
-            for (int32_t m = 0; m < linear->views->models; m++) {
-                const mlb_view *view = &linear->views->items[m / linear->views->items[0].problems];
-                mlb_problem rows = rows_of(data, view, m - view->first_model);
-                double slope = steepest(linear, data, view, m - view->first_model, &rows, hinge);
+            const mlb_linear *linear = ((const mlb_base_models *)model->fitted.state)->models;
+            for (int32_t m = 0; m < linear->members->models; m++) {
+                const mlb_member *member =
+                    &linear->members->items[m / linear->members->items[0].problems];
+                mlb_problem rows = rows_of(data, member, m - member->first_model);
+                double slope =
+                    steepest(linear, data, member, m - member->first_model, &rows, hinge);
                 EXPECT(slope < 0.01, "%s, model %d: a slope of %g is left", mlb_model_spec(model),
                        m, slope);
             }
@@ -133,7 +136,7 @@ TEST(a_chain_feeds_its_own_decisions_forward)
     sample data = sparse_counts(2, 120, 5);
     const mlb_model *model =
         fitted(sample_dataset(data, true), "cc(base=logistic(scale=none),order=[3,1,4,0,2])");
-    const mlb_linear *linear = ((const mlb_committee *)model->fitted.state)->models;
+    const mlb_linear *linear = ((const mlb_base_models *)model->fitted.state)->models;
     sample ours = predictions(model, sample_dataset(data, true));
     data.on = ours.on;
     for (int32_t r = 0; r < data.rows; r++) {
@@ -141,8 +144,8 @@ TEST(a_chain_feeds_its_own_decisions_forward)
             double margin = linear->models[place].intercept;
             for (int32_t i = 0; i < linear->inputs; i++)
                 margin += linear->weights[i * data.labels + place] *
-                          input_of(data, linear->views->items, place, r, i);
-            NEAR(*value_at(ours, r, linear->views->items[0].chain[place]), 1 / (1 + exp(-margin)),
+                          input_of(data, linear->members->items, place, r, i);
+            NEAR(*value_at(ours, r, linear->members->items[0].chain[place]), 1 / (1 + exp(-margin)),
                  1e-12);
         }
     }

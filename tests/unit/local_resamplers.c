@@ -7,7 +7,7 @@ enum { MAJORITY, SAFE, BORDERLINE, RARE, OUTLIER };
 
 typedef struct {
     sample input;
-    mlb_space space;
+    mlb_scaler scaler;
     const int32_t *neighbors;
     double term[ROWS][LABELS], weight[ROWS];
     int type[ROWS][LABELS];
@@ -50,8 +50,8 @@ static naive_model *naive_fit(uint64_t seed)
 {
     naive_model *self = SCRATCH(naive_model, 1);
     self->input = sample_mixed(seed, ROWS, LABELS);
-    self->space = fitted_space(self->input, MLB_SCALE_RANGE);
-    self->neighbors = naive_neighbors(&self->space, self->input, self->input, true, K);
+    self->scaler = fitted_scaler(self->input, MLB_SCALE_RANGE);
+    self->neighbors = naive_neighbors(&self->scaler, self->input, self->input, true, K);
     for (int32_t l = 0; l < LABELS; l++)
         weigh_label(self, l);
     return self;
@@ -72,7 +72,7 @@ TEST(mlsol_decides_each_label_by_its_own_minority_parent)
             double to[2];
             bool differs_from[2] = {false, false};
             for (int p = 0; p < 2; p++)
-                to[p] = sqrt(naive_distance(&model->space, input.levels, value_at(out.rows, r, 0),
+                to[p] = sqrt(naive_distance(&model->scaler, input.levels, value_at(out.rows, r, 0),
                                             value_at(input, parents[p], 0)));
             for (int32_t l = 0; l < LABELS; l++) {
                 int p = model->type[parents[0]][l] ==

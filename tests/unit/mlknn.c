@@ -15,9 +15,9 @@ static int32_t votes(sample training, const int32_t *lists, int32_t k, int32_t r
 static sample naive_mlknn(sample training, sample queries, bool skip_self, mlb_scale scale,
                           int32_t k, double s)
 {
-    mlb_space space = fitted_space(training, scale);
-    const int32_t *own = naive_neighbors(&space, training, training, true, k);
-    const int32_t *theirs = naive_neighbors(&space, training, queries, skip_self, k);
+    mlb_scaler scaler = fitted_scaler(training, scale);
+    const int32_t *own = naive_neighbors(&scaler, training, training, true, k);
+    const int32_t *theirs = naive_neighbors(&scaler, training, queries, skip_self, k);
     sample scores = sample_zeros(queries.rows, training.labels, training.labels);
     scores.on = queries.on;
     for (int32_t l = 0; l < training.labels; l++) {

@@ -50,7 +50,7 @@ static mlb_path check_search(mlb_search search, sample references, sample querie
                references.rows, references.columns, search.k, found.path, context->kernels,
                context->threads, at / search.k, found.indices[at], at % search.k, expected[at]);
         double distance =
-            naive_distance(search.space, references.levels, value_at(queries, at / search.k, 0),
+            naive_distance(search.scaler, references.levels, value_at(queries, at / search.k, 0),
                            value_at(references, expected[at], 0));
         EXPECT(found.distances[at] == distance, "%a is not %a", found.distances[at], distance);
     }
@@ -63,9 +63,9 @@ static mlb_path check_search(mlb_search search, sample references, sample querie
 static unsigned check_every_way(sample references, sample queries, mlb_scale scale, int32_t k)
 {
     static const int32_t thread_counts[] = {1, 2, 7};
-    mlb_space space = fitted_space(references, scale);
-    const int32_t *joined = naive_neighbors(&space, references, references, true, k);
-    const int32_t *queried = naive_neighbors(&space, references, queries, false, k);
+    mlb_scaler scaler = fitted_scaler(references, scale);
+    const int32_t *joined = naive_neighbors(&scaler, references, references, true, k);
+    const int32_t *queried = naive_neighbors(&scaler, references, queries, false, k);
     const mlb_dataset *stored[2][2] = {
         {sample_dataset(references, false), sample_dataset(references, true)},
         {sample_dataset(queries, false), sample_dataset(queries, true)}};
@@ -75,7 +75,7 @@ static unsigned check_every_way(sample references, sample queries, mlb_scale sca
             if (!use_kernels(kernel_names[kernel]) || (path == MLB_PATH_SCAN && kernel > 0))
                 continue;
             mlb_context_set_threads(context, thread_counts[turn % 3]);
-            mlb_search search = {&space, &stored[0][turn % 2]->features, NULL, k, path};
+            mlb_search search = {&scaler, &stored[0][turn % 2]->features, NULL, k, path};
             paths |= 1U << check_search(search, references, references, joined);
             search.queries = &stored[1][turn / 2 % 2]->features;
             check_search(search, references, queries, queried);
@@ -159,11 +159,11 @@ FAMILY(missing_and_constant, column % 4 == 2 ? 5 : (uniform < 0.2 ? NAN : normal
 TEST(many_blocks)
 {
     sample all = sample_mixed(5, 2300, 1);
-    mlb_space space = fitted_space(all, MLB_SCALE_RANGE);
-    const int32_t *expected = naive_neighbors(&space, all, all, true, 10);
+    mlb_scaler scaler = fitted_scaler(all, MLB_SCALE_RANGE);
+    const int32_t *expected = naive_neighbors(&scaler, all, all, true, 10);
     for (int32_t threads = 1; threads <= 7; threads += 3) {
         mlb_context_set_threads(context, threads);
-        mlb_search search = {&space, &sample_dataset(all, false)->features, NULL, 10,
+        mlb_search search = {&scaler, &sample_dataset(all, false)->features, NULL, 10,
                              MLB_PATH_AUTO};
         check_search(search, all, all, expected);
     }
@@ -171,9 +171,9 @@ TEST(many_blocks)
 
 static mlb_path automatic_path(sample all, bool sparse)
 {
-    mlb_space space = fitted_space(all, MLB_SCALE_RANGE);
-    mlb_search search = {&space, &sample_dataset(all, sparse)->features, NULL, 3, MLB_PATH_AUTO};
-    return check_search(search, all, all, naive_neighbors(&space, all, all, true, 3));
+    mlb_scaler scaler = fitted_scaler(all, MLB_SCALE_RANGE);
+    mlb_search search = {&scaler, &sample_dataset(all, sparse)->features, NULL, 3, MLB_PATH_AUTO};
+    return check_search(search, all, all, naive_neighbors(&scaler, all, all, true, 3));
 }
 
 TEST(the_path_suits_the_data)
@@ -199,18 +199,20 @@ TEST(shorts_are_taken_unless_an_outlier_would_blur_them)
     sample all = make_sample((family){.cell = gaussian_cell}, &random, 3000, 17);
     for (int outlier = 0; outlier < 2; outlier++) {
         *value_at(all, 0, 0) = outlier ? 500 : 0;
-        mlb_space space = fitted_space(all, MLB_SCALE_NONE);
-        mlb_search search = {&space, &sample_dataset(all, false)->features, NULL, 3, MLB_PATH_AUTO};
-        assert_int_equal(check_search(search, all, all, naive_neighbors(&space, all, all, true, 3)),
-                         has_shorts() && !outlier ? MLB_PATH_SHORTS : MLB_PATH_DENSE);
+        mlb_scaler scaler = fitted_scaler(all, MLB_SCALE_NONE);
+        mlb_search search = {&scaler, &sample_dataset(all, false)->features, NULL, 3,
+                             MLB_PATH_AUTO};
+        assert_int_equal(
+            check_search(search, all, all, naive_neighbors(&scaler, all, all, true, 3)),
+            has_shorts() && !outlier ? MLB_PATH_SHORTS : MLB_PATH_DENSE);
     }
 }
 
 TEST(memory_follows_n_k)
 {
     sample all = sample_mixed(1, 4000, 1);
-    mlb_space space = fitted_space(all, MLB_SCALE_RANGE);
-    mlb_search search = {&space, &sample_dataset(all, false)->features, NULL, 10, MLB_PATH_AUTO};
+    mlb_scaler scaler = fitted_scaler(all, MLB_SCALE_RANGE);
+    mlb_search search = {&scaler, &sample_dataset(all, false)->features, NULL, 10, MLB_PATH_AUTO};
     mlb_neighbors found = {0};
     mlb_context_set_memory(context, 2 << 20); /* n x n floats would take 64 MB */
     OK(mlb_neighbors_search(context, search, &found));
@@ -225,15 +227,15 @@ TEST(memory_follows_n_k)
 TEST(a_shared_search_gives_prefixes_of_one_search)
 {
     sample all = sample_mixed(2, 150, 1);
-    mlb_space space = fitted_space(all, MLB_SCALE_RANGE);
+    mlb_scaler scaler = fitted_scaler(all, MLB_SCALE_RANGE);
     const mlb_matrix *rows = &sample_dataset(all, false)->features;
     mlb_shared_search shared = {.references = rows, .largest_k = 9};
     const int32_t ks[] = {3, 9, 5, 12};
     for (int32_t i = 0; i < MLB_COUNT(ks); i++) {
         mlb_neighbors found = {0};
-        mlb_search search = {&space, rows, NULL, ks[i], MLB_PATH_AUTO};
+        mlb_search search = {&scaler, rows, NULL, ks[i], MLB_PATH_AUTO};
         OK(mlb_shared_search_run(&shared, context, search, MLB_SCALE_RANGE, &found));
-        assert_memory_equal(found.indices, naive_neighbors(&space, all, all, true, ks[i]),
+        assert_memory_equal(found.indices, naive_neighbors(&scaler, all, all, true, ks[i]),
                             150 * (size_t)ks[i] * sizeof(int32_t));
         assert_int_equal(shared.self_joins[MLB_SCALE_RANGE].k, MLB_MAX(9, ks[i]));
         mlb_neighbors_clear(&found);

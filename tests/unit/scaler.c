@@ -3,8 +3,8 @@
 TEST(statistics_follow_their_definitions)
 {
     sample all = sample_mixed(3, 5000, 1);
-    mlb_space by_range = fitted_space(all, MLB_SCALE_RANGE),
-              by_sd = fitted_space(all, MLB_SCALE_SD);
+    mlb_scaler by_range = fitted_scaler(all, MLB_SCALE_RANGE),
+               by_sd = fitted_scaler(all, MLB_SCALE_SD);
     for (int32_t c = 0; c < 6; c++) {
         double low = INFINITY, high = -INFINITY, sum = 0, squares = 0, count = 0;
         int32_t tallies[4] = {0}, mode = 0;
@@ -27,20 +27,20 @@ TEST(statistics_follow_their_definitions)
         NEAR(by_sd.divisor[c],
              all.levels[c] ? 1 : sqrt((squares - sum * sum / count) / (count - 1)), 1e-9);
     }
-    assert_true(mlb_space_is_constant(&by_range, 6));
+    assert_true(mlb_scaler_is_constant(&by_range, 6));
 }
 
 TEST(layout_and_threads_change_no_bit)
 {
     sample all = sample_mixed(4, 5000, 1);
     mlb_context_set_threads(context, 1);
-    mlb_space dense = fitted_space(all, MLB_SCALE_SD), sparse;
+    mlb_scaler dense = fitted_scaler(all, MLB_SCALE_SD), sparse;
     const mlb_dataset *data = sample_dataset(all, true);
     mlb_context_set_threads(context, 7);
-    OK(mlb_space_fit(&sparse, context, &data->features, data->schema, MLB_SCALE_SD));
+    OK(mlb_scaler_fit(&sparse, context, &data->features, data->schema, MLB_SCALE_SD));
     assert_memory_equal(dense.divisor, sparse.divisor, 7 * sizeof(double));
     assert_memory_equal(dense.fill, sparse.fill, 7 * sizeof(double));
-    mlb_space_clear(&sparse);
+    mlb_scaler_clear(&sparse);
 }
 
 TEST(a_distance_by_hand)
@@ -49,17 +49,17 @@ TEST(a_distance_by_hand)
     sample training = sample_zeros(3, 5, 1);
     training.values = (double[]){0, 2, 9, 2, NAN, 4, 2, 9, 4, NAN, 1, 0, 9, NAN, NAN};
     training.levels[1] = 3;
-    mlb_space space = fitted_space(training, MLB_SCALE_RANGE);
+    mlb_scaler scaler = fitted_scaler(training, MLB_SCALE_RANGE);
     mlb_row a = {5, NULL, (double[]){8, NAN, -1e308, NAN, 1}},
             b = {5, NULL, (double[]){0, 0, 1e308, 2, 2}};
-    NEAR(mlb_space_distance(&space, a, b), 4 + 1 + 0 + 0.25 + 0, 1e-15);
+    NEAR(mlb_scaler_distance(&scaler, a, b), 4 + 1 + 0 + 0.25 + 0, 1e-15);
 }
 
 TEST(a_range_beyond_a_double_is_refused)
 {
     const mlb_dataset *data = dataset_on_a_line((double[]){-1.5e308, 1.5e308}, "0 1");
-    mlb_space space;
-    FAILS(mlb_space_fit(&space, context, &data->features, data->schema, MLB_SCALE_RANGE),
+    mlb_scaler scaler;
+    FAILS(mlb_scaler_fit(&scaler, context, &data->features, data->schema, MLB_SCALE_RANGE),
           MLB_ERROR_DATA, "feature 'x1' spans more than a double");
 }
 

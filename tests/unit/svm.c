@@ -42,7 +42,7 @@ static sample random_problem(family kind, uint64_t seed, int32_t rows)
 
 static const mlb_machines *machines_of(const mlb_model *model)
 {
-    return ((const mlb_committee *)model->fitted.state)->models;
+    return ((const mlb_base_models *)model->fitted.state)->models;
 }
 
 /* w'Kw / 2 - sum |w|, with the oracle's kernel on the rows that the support vectors came from. */
@@ -51,17 +51,17 @@ static double dual_objective(const mlb_machines *machines, int32_t label, const 
     const mlb_machine *machine = &machines->items[label];
     int32_t *row_of = SCRATCH(int32_t, machines->support.count), found = 0;
     const mlb_dataset *data = sample_dataset(rival->training, false);
-    mlb_placement placement = {0};
-    OK(mlb_placement_init(&placement, context, &machines->frame));
+    mlb_encoded_row encoded = {0};
+    OK(mlb_encoded_row_init(&encoded, context, &machines->encoder));
     for (int32_t row = 0; row < rival->training.rows && found < machines->support.count; row++) {
         mlb_vector a =
-            mlb_placement_set(&placement, &machines->frame, mlb_matrix_row(&data->features, row));
+            mlb_encode_row(&encoded, &machines->encoder, mlb_matrix_row(&data->features, row));
         mlb_vector b = mlb_points_get(&machines->support, found);
-        if (a.count == b.count && !memcmp(a.axes, b.axes, 4 * (size_t)a.count) &&
+        if (a.count == b.count && !memcmp(a.columns, b.columns, 4 * (size_t)a.count) &&
             !memcmp((const void *)a.values, (const void *)b.values, 4 * (size_t)a.count))
             row_of[found++] = row;
     }
-    mlb_placement_clear(&placement);
+    mlb_encoded_row_clear(&encoded);
     assert_int_equal(found, machines->support.count);
     double objective = 0, sum = 0;
     for (int32_t a = 0; a < machine->count; a++) {

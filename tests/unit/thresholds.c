@@ -137,7 +137,7 @@ TEST(leaving_one_out_is_a_fit_without_the_row)
             *value_at(all, r, c) = c == 0 || c == 4 ? round(*value_at(all, r, c)) : 0;
     for (const char *const *spec = OPTIONS("mlknn(k=4,scale=none)", "mlknn(k=58,scale=none)");
          *spec; spec++) {
-        sample held_out = held_out_scores(*spec, sample_dataset(all, false));
+        sample oof_scores = oof_scores_of(*spec, sample_dataset(all, false));
         for (int32_t r = 0; r < all.rows; r++) {
             int32_t *left_out = SCRATCH(int32_t, all.rows);
             mlb_dataset *others = NULL;
@@ -145,7 +145,7 @@ TEST(leaving_one_out_is_a_fit_without_the_row)
             OK(mlb_dataset_select(sample_dataset(all, false), context, left_out, 0, true, &others));
             sample expected = predictions(fitted(owned(others), "%s", *spec),
                                           sample_dataset(sample_rows(all, r, r + 1), false));
-            assert_memory_equal(value_at(held_out, r, 0), expected.values, 5 * sizeof(double));
+            assert_memory_equal(value_at(oof_scores, r, 0), expected.values, 5 * sizeof(double));
         }
     }
 }

@@ -20,17 +20,17 @@ static oracle make_data(uint64_t seed)
 }
 
 /* Probabilities and decisions. Marks the queries that met a doubtful decision. */
-static sample naive_member(oracle rival, const mlb_view *view, bool *doubtful)
+static sample naive_member(oracle rival, const mlb_member *member, bool *doubtful)
 {
     sample asked = queries, out = sample_zeros(QUERIES, LABELS, LABELS);
     asked.on = out.on;
-    rival.columns = view->columns;
-    rival.chain = view->chain;
+    rival.columns = member->columns;
+    rival.chain = member->chain;
     for (int32_t place = 0; place < LABELS; place++) {
-        int32_t label = view->chain ? view->chain[place] : place;
-        rival.known = view->chain ? place : 0;
+        int32_t label = member->chain ? member->chain[place] : place;
+        rival.known = member->chain ? place : 0;
         const double *decisions =
-            oracle_solve(&rival, view->sample, view->sample ? view->sample_size : ROWS, label,
+            oracle_solve(&rival, member->sample, member->sample ? member->sample_size : ROWS, label,
                          asked)
                 .decisions;
         for (int32_t q = 0; q < QUERIES; q++) {
@@ -70,7 +70,7 @@ TEST(chains_train_on_the_truth_and_predict_on_their_own_decisions)
                        "cc(base=svm(calibration=none,scale=range,kernel=%s),order=%s)",
                        kernels[kernel], by_list ? "[y3, 0, 'y4', 1]" : "given");
             sample expected =
-                naive_member(rival, &(mlb_view){.chain = by_list ? listed : given}, doubtful);
+                naive_member(rival, &(mlb_member){.chain = by_list ? listed : given}, doubtful);
             expect_near(predictions(model, sample_dataset(queries, false)), expected, doubtful,
                         true);
         }
@@ -113,7 +113,7 @@ TEST(label_ranking_counts_votes_against_the_virtual_label)
         for (int32_t r = 0; seed == 2 && r < ROWS; r++)
             *label_at(training, r, 3) = *label_at(training, r, 0);
         bool doubtful[QUERIES] = {0};
-        sample own = naive_member(rival, &(mlb_view){0}, doubtful),
+        sample own = naive_member(rival, &(mlb_member){0}, doubtful),
                votes = sample_zeros(QUERIES, LABELS, LABELS);
         for (int32_t a = 0; a < LABELS; a++)
             for (int32_t b = a + 1; b < LABELS; b++)
@@ -132,17 +132,18 @@ TEST(label_ranking_counts_votes_against_the_virtual_label)
     }
 }
 
-static void check_draws(const mlb_views *views, int32_t rows, int32_t columns)
+static void check_draws(const mlb_members *members, int32_t rows, int32_t columns)
 {
-    for (int32_t m = 0; m < views->count; m++) {
-        const mlb_view *view = &views->items[m];
+    for (int32_t m = 0; m < members->count; m++) {
+        const mlb_member *member = &members->items[m];
         int32_t kept = 0, repeats = 0;
         for (int32_t c = 0; c < training.columns; c++)
-            kept += !view->columns || view->columns[c];
-        for (int32_t e = 1; e < view->sample_size; e++)
-            repeats += view->sample[e] == view->sample[e - 1];
-        assert_true(view->sample_size == rows && kept == columns && repeats > rows / 6);
-        assert_true(m == 0 || memcmp(view->sample, views->items[0].sample, 4 * (size_t)rows) != 0);
+            kept += !member->columns || member->columns[c];
+        for (int32_t e = 1; e < member->sample_size; e++)
+            repeats += member->sample[e] == member->sample[e - 1];
+        assert_true(member->sample_size == rows && kept == columns && repeats > rows / 6);
+        assert_true(m == 0 ||
+                    memcmp(member->sample, members->items[0].sample, 4 * (size_t)rows) != 0);
     }
 }
 
@@ -156,12 +157,12 @@ TEST(ensembles_average_their_members)
             fitted(sample_dataset(training, false), "%s(" BASE ",members=3,vote=%s%s)",
                    chained ? "ecc" : "ebr", soft ? "soft" : "hard",
                    narrow ? ",rows=0.75,features=0.5,at_least_one=true" : "");
-        const mlb_views *views = &((const mlb_committee *)model->fitted.state)->views;
-        assert_true(views->count == 3 && mlb_views_chained(views) == chained);
-        check_draws(views, narrow ? 83 : ROWS, narrow ? 4 : 7);
+        const mlb_members *members = &((const mlb_base_models *)model->fitted.state)->members;
+        assert_true(members->count == 3 && mlb_members_chained(members) == chained);
+        check_draws(members, narrow ? 83 : ROWS, narrow ? 4 : 7);
         sample mean = sample_zeros(QUERIES, LABELS, LABELS);
-        for (int32_t m = 0; m < views->count; m++) {
-            sample member = naive_member(rival, &views->items[m], doubtful);
+        for (int32_t m = 0; m < members->count; m++) {
+            sample member = naive_member(rival, &members->items[m], doubtful);
             for (int32_t q = 0; q < QUERIES; q++) {
                 if (narrow && !memchr(label_at(member, q, 0), 1, LABELS))
                     *label_at(member, q, mlb_top_label(value_at(member, q, 0), LABELS)) = 1;

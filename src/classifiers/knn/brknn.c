@@ -9,7 +9,7 @@ enum { PLAIN, VARIANT_A, VARIANT_B };
 static const char *const variant_names[] = {"plain", "a", "b", NULL};
 
 typedef struct {
-    mlb_vicinity rows;
+    mlb_knn_index rows;
     int32_t variant;
 } brknn;
 
@@ -66,7 +66,7 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const brknn *self = state;
-    return mlb_vicinity_score(&self->rows, context, scoring, score_range, self);
+    return mlb_knn_index_score(&self->rows, context, scoring, score_range, self);
 }
 
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
@@ -74,29 +74,29 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
 {
     brknn *self = state;
     self->variant = mlb_arguments_integer(arguments, "variant");
-    mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
+    mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
     MLB_CHECK(mlb_neighbors_check_rows(context, self->rows.k, training->data->labels.rows, false));
-    MLB_CHECK(mlb_vicinity_fit(&self->rows, context, training->searches));
+    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->searches));
     if (!mlb_training_leaves_one_out(training, self->rows.k))
         return MLB_OK;
-    training->held_out->filled = true;
+    training->oof_scores->filled = true;
     return score(self, context,
                  &(mlb_scoring){.queries = NULL,
                                 .searches = training->searches,
-                                .scores = training->held_out->scores});
+                                .scores = training->oof_scores->scores});
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     brknn *self = state;
     if (archive->loading)
         self->variant = mlb_arguments_integer(stored->arguments, "variant");
-    return mlb_vicinity_transfer(&self->rows, archive, stored, "k", NULL);
+    return mlb_knn_index_serialize(&self->rows, archive, stored, "k", NULL);
 }
 
 static void clear(void *state)
 {
-    mlb_vicinity_clear(&((brknn *)state)->rows);
+    mlb_knn_index_clear(&((brknn *)state)->rows);
 }
 
 static mlb_status check(mlb_context *context, const mlb_arguments *arguments)
@@ -113,7 +113,7 @@ static const mlb_parameter parameters[] = {
     MLB_NEIGHBORS_PARAMETER("k", "10", "neighbours"),
     {.name = "variant",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "plain",
+     .default_value = "plain",
      .choices = variant_names,
      .help = "a leaves no row without a label; b gives it as many as its neighbours have"},
     MLB_SCALE_PARAMETER,
@@ -133,7 +133,7 @@ const mlb_classifier mlb_brknn = {
     .state_size = sizeof(brknn),
     .fit = fit,
     .score = score,
-    .transfer = transfer,
+    .serialize = serialize,
     .clear = clear,
     .lazy = true,
 };

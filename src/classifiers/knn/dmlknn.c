@@ -11,7 +11,7 @@
 enum { WORD = 32 };
 
 typedef struct {
-    mlb_vicinity rows;
+    mlb_knn_index rows;
     int32_t delta;
     double smoothing;
     mlb_neighbors self_join;
@@ -137,7 +137,7 @@ cleanup:
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const dmlknn *self = state;
-    return mlb_vicinity_score(&self->rows, context, scoring, score_range, self);
+    return mlb_knn_index_score(&self->rows, context, scoring, score_range, self);
 }
 
 static void read_arguments(dmlknn *self, const mlb_arguments *arguments)
@@ -151,21 +151,21 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
 {
     dmlknn *self = state;
     read_arguments(self, arguments);
-    mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
-    MLB_CHECK(mlb_vicinity_fit(&self->rows, context, training->searches));
-    mlb_search self_join = {&self->rows.space, self->rows.inputs, NULL, self->rows.k,
+    mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
+    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->searches));
+    mlb_search self_join = {&self->rows.scaler, self->rows.inputs, NULL, self->rows.k,
                             MLB_PATH_AUTO};
     MLB_CHECK(mlb_shared_search_run(training->searches, context, self_join, self->rows.scale,
                                     &self->self_join));
     return build_sets(self, context);
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     dmlknn *self = state;
-    MLB_CHECK(mlb_vicinity_transfer(&self->rows, archive, stored, "k", NULL));
-    MLB_CHECK(
-        mlb_self_join_transfer(&self->self_join, archive, stored->rows->labels.rows, self->rows.k));
+    MLB_CHECK(mlb_knn_index_serialize(&self->rows, archive, stored, "k", NULL));
+    MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, stored->rows->labels.rows,
+                                      self->rows.k));
     if (!archive->loading)
         return MLB_OK;
     read_arguments(self, stored->arguments);
@@ -175,7 +175,7 @@ static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *
 static void clear(void *state)
 {
     dmlknn *self = state;
-    mlb_vicinity_clear(&self->rows);
+    mlb_knn_index_clear(&self->rows);
     mlb_neighbors_clear(&self->self_join);
     free(self->highest);
     free(self->positives);
@@ -187,7 +187,7 @@ static const mlb_parameter parameters[] = {
     MLB_NEIGHBORS_PARAMETER("k", "10", "neighbours"),
     {.name = "delta",
      .type = MLB_PARAMETER_INTEGER,
-     .fallback = "6",
+     .default_value = "6",
      .maximum = 1000000,
      .help = "how far a training row's counts may be from the query's"},
     MLB_SMOOTHING_PARAMETER,
@@ -208,7 +208,7 @@ const mlb_classifier mlb_dmlknn = {
     .state_size = sizeof(dmlknn),
     .fit = fit,
     .score = score,
-    .transfer = transfer,
+    .serialize = serialize,
     .clear = clear,
     .lazy = true,
 };

@@ -16,15 +16,15 @@
 enum { LANES = MLB_PROBLEM_LANES, FIRST_PASSES = 4 };
 
 typedef struct {
-    mlb_vicinity rows;
+    mlb_knn_index rows;
     bool with_features;
-    mlb_frame frame; /* of width 0 without them */
-    double *weights; /* (shares, the frame's axes, the constant) x labels */
+    mlb_encoder encoder; /* of width 0 without them */
+    double *weights;     /* (shares, the encoder's columns, the constant) x labels */
 } iblr;
 
 static int64_t input_count(const iblr *self)
 {
-    return (int64_t)self->rows.data->labels.count + self->frame.width + 1;
+    return (int64_t)self->rows.data->labels.count + self->encoder.width + 1;
 }
 
 typedef struct {
@@ -47,7 +47,7 @@ static mlb_status build_design(regressions *self, mlb_context *context,
     self->design.width = (int32_t)input_count(model);
     MLB_TRY(mlb_votes_init(&votes, context, labels));
     if (model->with_features)
-        MLB_TRY(mlb_frame_place_all(&model->frame, context, model->rows.data, &features));
+        MLB_TRY(mlb_encoder_transform(&model->encoder, context, model->rows.data, &features));
     for (int32_t row = 0; row < labels->rows; row++) {
         mlb_vector point = features.count ? mlb_points_get(&features, row) : (mlb_vector){0};
         mlb_votes_take(&votes, self_join, row, model->rows.k);
@@ -58,7 +58,7 @@ static mlb_status build_design(regressions *self, mlb_context *context,
             MLB_TRY(mlb_points_extend(&self->design, context, votes.present[i],
                                       (float)votes.counts[votes.present[i]]));
         for (int32_t e = 0; e < point.count; e++)
-            MLB_TRY(mlb_points_extend(&self->design, context, labels->count + point.axes[e],
+            MLB_TRY(mlb_points_extend(&self->design, context, labels->count + point.columns[e],
                                       point.values[e]));
         MLB_TRY(mlb_points_extend(&self->design, context, self->design.width - 1, 1));
     }
@@ -75,10 +75,10 @@ static mlb_status set_penalties(regressions *self, mlb_context *context, double 
     MLB_CHECK(MLB_ALLOCATE(context, self->penalties, design->width));
     MLB_CHECK(mlb_points_variances(design, context, self->penalties));
     for (int64_t e = 0; e < mlb_points_stored(design); e++)
-        if (self->penalties[design->axes[e]] == 0 && design->axes[e] < design->width - 1)
+        if (self->penalties[design->columns[e]] == 0 && design->columns[e] < design->width - 1)
             design->values[e] = 0;
-    for (int32_t axis = 0; axis < design->width; axis++)
-        self->penalties[axis] *= 2 * ridge;
+    for (int32_t column = 0; column < design->width; column++)
+        self->penalties[column] *= 2 * ridge;
     return MLB_OK;
 }
 
@@ -89,7 +89,7 @@ static mlb_status solve_lanes(regressions *self, mlb_context *context, mlb_newto
     int32_t lanes = MLB_MIN(LANES, labels->count - first), positives[LANES] = {0};
     for (int64_t row = 0; row < labels->rows; row++) {
         for (int32_t lane = 0; lane < LANES; lane++) {
-            bool on = mlb_labelset_has(mlb_labels_row(labels, (int32_t)row), first + lane);
+            bool on = mlb_index_list_has(mlb_labels_row(labels, (int32_t)row), first + lane);
             solver->costs[row * LANES + lane] = on ? 1 : -1;
             positives[lane] += on;
         }
@@ -123,7 +123,7 @@ static mlb_status work(mlb_context *context, void *shared, int64_t index)
     for (; solver.row_count < self->design.count; solver.row_count++)
         solver.rows[solver.row_count] = solver.row_count;
     for (int32_t lane = 0; lane < LANES; lane++)
-        solver.axis_ends[lane] = self->design.width;
+        solver.column_ends[lane] = self->design.width;
     for (int32_t first; (first = atomic_fetch_add(&self->next_label, LANES)) <
                         self->model->rows.data->labels.count;)
         MLB_TRY(solve_lanes(self, context, &solver, first));
@@ -141,11 +141,11 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     mlb_lent_lists self_join = {0};
     regressions all = {.model = self, .most_steps = mlb_arguments_integer(arguments, "iterations")};
     self->with_features = mlb_arguments_integer(arguments, "features");
-    mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
-    MLB_TRY(mlb_vicinity_fit(&self->rows, context, training->searches));
-    MLB_TRY(mlb_vicinity_search(&self->rows, context, NULL, training->searches, &self_join));
+    mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
+    MLB_TRY(mlb_knn_index_fit(&self->rows, context, training->searches));
+    MLB_TRY(mlb_knn_index_search(&self->rows, context, NULL, training->searches, &self_join));
     if (self->with_features)
-        MLB_TRY(mlb_frame_fit(&self->frame, context, training->data, MLB_SCALE_SD, true));
+        MLB_TRY(mlb_encoder_fit(&self->encoder, context, training->data, MLB_SCALE_SD, true));
     MLB_TRY(build_design(&all, context, &self_join.lists));
     MLB_TRY(set_penalties(&all, context, mlb_arguments_real(arguments, "ridge")));
     double fixed = 8.0 * (double)input_count(self) * labels + mlb_points_bytes(&all.design),
@@ -182,44 +182,44 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
     int64_t labels = self->rows.data->labels.count;
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
-    mlb_placement placement = {0};
+    mlb_encoded_row encoded = {0};
     MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->labels));
-    MLB_TRY(mlb_placement_init(&placement, context, &self->frame));
+    MLB_TRY(mlb_encoded_row_init(&encoded, context, &self->encoder));
     for (int32_t row = first; row < end; row++) {
         double *scores = job->scoring->scores + row * labels;
         mlb_vector point = {0};
         if (self->with_features)
-            point = mlb_placement_set(&placement, &self->frame,
-                                      mlb_matrix_row(job->scoring->queries, row));
+            point = mlb_encode_row(&encoded, &self->encoder,
+                                   mlb_matrix_row(job->scoring->queries, row));
         mlb_votes_take(&votes, job->neighbors, row, self->rows.k);
         MLB_COPY(scores, self->weights + (input_count(self) - 1) * labels, labels);
         for (int32_t i = 0; i < votes.present_count; i++)
             add_input(self, votes.present[i], votes.counts[votes.present[i]], scores);
         for (int32_t e = 0; e < point.count; e++)
-            add_input(self, labels + point.axes[e], point.values[e], scores);
+            add_input(self, labels + point.columns[e], point.values[e], scores);
         for (int32_t l = 0; l < labels; l++)
             scores[l] = mlb_sigmoid_apply(MLB_PLAIN_SIGMOID, scores[l]);
     }
 cleanup:
     mlb_votes_clear(&votes);
-    mlb_placement_clear(&placement);
+    mlb_encoded_row_clear(&encoded);
     return status;
 }
 
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const iblr *self = state;
-    return mlb_vicinity_score(&self->rows, context, scoring, score_range, self);
+    return mlb_knn_index_score(&self->rows, context, scoring, score_range, self);
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     iblr *self = state;
     if (archive->loading)
         self->with_features = mlb_arguments_integer(stored->arguments, "features");
-    MLB_CHECK(mlb_vicinity_transfer(&self->rows, archive, stored, "k", NULL));
+    MLB_CHECK(mlb_knn_index_serialize(&self->rows, archive, stored, "k", NULL));
     if (self->with_features)
-        MLB_CHECK(mlb_frame_transfer(&self->frame, archive, stored->schema));
+        MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, stored->schema));
     int64_t cells = input_count(self) * stored->rows->labels.count;
     MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->weights, cells));
     return mlb_archive_reals(archive, self->weights, cells, MLB_WITHIN(MLB_LARGEST_WEIGHT));
@@ -228,8 +228,8 @@ static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *
 static void clear(void *state)
 {
     iblr *self = state;
-    mlb_vicinity_clear(&self->rows);
-    mlb_frame_clear(&self->frame);
+    mlb_knn_index_clear(&self->rows);
+    mlb_encoder_clear(&self->encoder);
     free(self->weights);
 }
 
@@ -239,7 +239,7 @@ static void clear(void *state)
         MLB_NEIGHBORS_PARAMETER("k", "10", "neighbours"), \
             {.name = "ridge", \
              .type = MLB_PARAMETER_REAL, \
-             .fallback = "1", \
+             .default_value = "1", \
              .minimum = 1e-12, \
              .maximum = 1e12, \
              .help = "the penalty on squared weights; Mulan's 1e-8 overfits"}, \
@@ -247,7 +247,7 @@ static void clear(void *state)
                                  "add the row's features to the regressions"), \
             {.name = "iterations", \
              .type = MLB_PARAMETER_INTEGER, \
-             .fallback = "30", \
+             .default_value = "30", \
              .minimum = 1, \
              .maximum = 10000, \
              .help = "the most Newton steps for a label"}, \
@@ -267,7 +267,7 @@ static void clear(void *state)
                            "logistic regression for multilabel classification", \
                        .parameters = PARAMETERS(default_features), \
                        .neighbors_parameter = "k"}, \
-        .state_size = sizeof(iblr), .fit = fit, .score = score, .transfer = transfer, \
+        .state_size = sizeof(iblr), .fit = fit, .score = score, .serialize = serialize, \
         .clear = clear, .lazy = true \
     }
 

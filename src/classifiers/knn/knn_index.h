@@ -5,27 +5,29 @@
 #include "classifiers/classifier.h"
 #include "core/parallel.h"
 
-typedef struct mlb_vicinity {
+typedef struct mlb_knn_index {
     mlb_dataset *data;
     const mlb_matrix *inputs; /* its features, unless the owner puts numeric ones in their place */
     mlb_scale scale;
     int32_t k;
-    mlb_space space;
-} mlb_vicinity;
+    mlb_scaler scaler;
+} mlb_knn_index;
 
 /* Takes the scale argument, and the named one as k. */
-void mlb_vicinity_begin(mlb_vicinity *self, const mlb_dataset *data, const mlb_arguments *arguments,
-                        const char *k);
+void mlb_knn_index_begin(mlb_knn_index *self, const mlb_dataset *data,
+                         const mlb_arguments *arguments, const char *k);
 /* `searches` may be NULL, here and below. */
-mlb_status mlb_vicinity_fit(mlb_vicinity *self, mlb_context *context, mlb_shared_search *searches);
+mlb_status mlb_knn_index_fit(mlb_knn_index *self, mlb_context *context,
+                             mlb_shared_search *searches);
 /* NULL queries give the self-join. The caller hands `out` back, after a failure too. */
-mlb_status mlb_vicinity_search(const mlb_vicinity *self, mlb_context *context,
-                               const mlb_matrix *queries, mlb_shared_search *searches,
-                               mlb_lent_lists *out);
+mlb_status mlb_knn_index_search(const mlb_knn_index *self, mlb_context *context,
+                                const mlb_matrix *queries, mlb_shared_search *searches,
+                                mlb_lent_lists *out);
 /* Begins too, when loading; `inputs` is NULL for the features. */
-mlb_status mlb_vicinity_transfer(mlb_vicinity *self, mlb_archive *archive, const mlb_stored *stored,
-                                 const char *k, const mlb_matrix *inputs);
-void mlb_vicinity_clear(mlb_vicinity *self);
+mlb_status mlb_knn_index_serialize(mlb_knn_index *self, mlb_archive *archive,
+                                   const mlb_stored *stored, const char *k,
+                                   const mlb_matrix *inputs);
+void mlb_knn_index_clear(mlb_knn_index *self);
 
 typedef struct mlb_list_scoring {
     const void *state;
@@ -34,7 +36,7 @@ typedef struct mlb_list_scoring {
 } mlb_list_scoring;
 
 /* Searches, then runs `task` over ranges of the queries with an mlb_list_scoring. */
-mlb_status mlb_vicinity_score(const mlb_vicinity *self, mlb_context *context,
-                              const mlb_scoring *scoring, mlb_range_task task, const void *state);
+mlb_status mlb_knn_index_score(const mlb_knn_index *self, mlb_context *context,
+                               const mlb_scoring *scoring, mlb_range_task task, const void *state);
 
 #endif

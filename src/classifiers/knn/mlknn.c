@@ -7,8 +7,8 @@
 mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, double smoothing,
                                mlb_shared_search *searches, mlb_lent_lists *self_join)
 {
-    MLB_CHECK(mlb_vicinity_fit(&self->rows, context, searches));
-    MLB_CHECK(mlb_vicinity_search(&self->rows, context, NULL, searches, self_join));
+    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, searches));
+    MLB_CHECK(mlb_knn_index_search(&self->rows, context, NULL, searches, self_join));
     return mlb_posterior_fit(&self->posterior, context, &self->rows.data->labels, self_join,
                              self->rows.k, smoothing);
 }
@@ -19,19 +19,19 @@ mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
     const mlb_mlknn_layer *self = layer;
     mlb_status status = MLB_OK;
     mlb_lent_lists neighbors = {0};
-    MLB_TRY(
-        mlb_vicinity_search(&self->rows, context, scoring->queries, scoring->searches, &neighbors));
+    MLB_TRY(mlb_knn_index_search(&self->rows, context, scoring->queries, scoring->searches,
+                                 &neighbors));
     MLB_TRY(mlb_posterior_score(&self->posterior, context, &neighbors.lists, scoring->scores));
 cleanup:
     mlb_lent_lists_hand_back(&neighbors);
     return status;
 }
 
-mlb_status mlb_mlknn_layer_transfer(mlb_mlknn_layer *self, mlb_archive *archive,
-                                    const mlb_stored *stored, const char *k,
-                                    const mlb_matrix *inputs)
+mlb_status mlb_mlknn_layer_serialize(mlb_mlknn_layer *self, mlb_archive *archive,
+                                     const mlb_stored *stored, const char *k,
+                                     const mlb_matrix *inputs)
 {
-    MLB_CHECK(mlb_vicinity_transfer(&self->rows, archive, stored, k, inputs));
+    MLB_CHECK(mlb_knn_index_serialize(&self->rows, archive, stored, k, inputs));
     int64_t cells = ((int64_t)self->rows.k + 1) * stored->rows->labels.count;
     if (archive->loading)
         self->posterior = (mlb_posterior){.labels = &stored->rows->labels, .k = self->rows.k};
@@ -42,7 +42,7 @@ mlb_status mlb_mlknn_layer_transfer(mlb_mlknn_layer *self, mlb_archive *archive,
 void mlb_mlknn_layer_clear(void *layer)
 {
     mlb_mlknn_layer *self = layer;
-    mlb_vicinity_clear(&self->rows);
+    mlb_knn_index_clear(&self->rows);
     free(self->posterior.table);
 }
 
@@ -53,25 +53,25 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     double smoothing = mlb_arguments_real(arguments, "s");
     mlb_status status = MLB_OK;
     mlb_lent_lists self_join = {0};
-    mlb_vicinity_begin(&self->rows, training->data, arguments, "k");
+    mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
     MLB_TRY(mlb_mlknn_layer_fit(self, context, smoothing, training->searches, &self_join));
     if (mlb_training_leaves_one_out(training, self->rows.k + 1)) {
-        mlb_vicinity wider = self->rows;
+        mlb_knn_index wider = self->rows;
         wider.k++;
         mlb_lent_lists_hand_back(&self_join);
-        MLB_TRY(mlb_vicinity_search(&wider, context, NULL, training->searches, &self_join));
+        MLB_TRY(mlb_knn_index_search(&wider, context, NULL, training->searches, &self_join));
         MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->labels, &self_join,
-                                            self->rows.k, smoothing, training->held_out->scores));
-        training->held_out->filled = true;
+                                            self->rows.k, smoothing, training->oof_scores->scores));
+        training->oof_scores->filled = true;
     }
 cleanup:
     mlb_lent_lists_hand_back(&self_join);
     return status;
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
-    return mlb_mlknn_layer_transfer(state, archive, stored, "k", NULL);
+    return mlb_mlknn_layer_serialize(state, archive, stored, "k", NULL);
 }
 
 static const mlb_parameter parameters[] = {
@@ -92,7 +92,7 @@ const mlb_classifier mlb_mlknn = {
     .state_size = sizeof(mlb_mlknn_layer),
     .fit = fit,
     .score = mlb_mlknn_layer_score,
-    .transfer = transfer,
+    .serialize = serialize,
     .clear = mlb_mlknn_layer_clear,
     .lazy = true,
 };

@@ -11,8 +11,9 @@ static void move(mlb_tally *from, mlb_tally *to, mlb_tally rows)
     *to = (mlb_tally){to->with + rows.with, to->without + rows.without};
 }
 
-static mlb_status count_directly(mlb_census *self, mlb_context *context, const mlb_labels *labels,
-                                 const mlb_neighbors *self_join, int32_t k)
+static mlb_status count_directly(mlb_neighbor_counts *self, mlb_context *context,
+                                 const mlb_labels *labels, const mlb_neighbors *self_join,
+                                 int32_t k)
 {
     int64_t width = labels->count;
     mlb_votes votes = {0};
@@ -46,7 +47,7 @@ static mlb_status count_rises(mlb_context *context, const mlb_labels *labels,
     MLB_TRY(MLB_ALLOCATE(context, own, width));
     MLB_TRY(MLB_ALLOCATE(context, rises, self_join->k * plane));
     for (int32_t row = 0; row < labels->rows; row++) {
-        mlb_labelset_expand(mlb_labels_row(labels, row), labels->count, own);
+        mlb_index_list_expand(mlb_labels_row(labels, row), labels->count, own);
         MLB_ZERO(counts, width);
         for (int32_t n = 0; n < self_join->k; n++) {
             mlb_labelset set = mlb_labels_row(labels, mlb_neighbors_of(self_join, row)[n]);
@@ -65,8 +66,9 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_census_take(mlb_census *self, mlb_context *context, const mlb_labels *labels,
-                           const mlb_lent_lists *self_join, int32_t k)
+mlb_status mlb_neighbor_counts_compute(mlb_neighbor_counts *self, mlb_context *context,
+                                       const mlb_labels *labels, const mlb_lent_lists *self_join,
+                                       int32_t k)
 {
     int64_t width = labels->count, longest = self_join->lists.k;
     MLB_CHECK(MLB_ALLOCATE(context, self->cells, ((int64_t)k + 1) * width));
@@ -86,7 +88,7 @@ mlb_status mlb_census_take(mlb_census *self, mlb_context *context, const mlb_lab
     return MLB_OK;
 }
 
-void mlb_census_clear(mlb_census *self)
+void mlb_neighbor_counts_clear(mlb_neighbor_counts *self)
 {
     free(self->cells);
     free(self->positives);

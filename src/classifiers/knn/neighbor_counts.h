@@ -10,14 +10,15 @@ typedef struct mlb_tally {
     int32_t with, without;
 } mlb_tally;
 
-typedef struct mlb_census {
+typedef struct mlb_neighbor_counts {
     mlb_tally *cells;   /* (k + 1) x labels */
     int32_t *positives; /* per label */
-} mlb_census;
+} mlb_neighbor_counts;
 
 /* The lists may be longer than k. The caller clears `self`, after a failure too. */
-mlb_status mlb_census_take(mlb_census *self, mlb_context *context, const mlb_labels *labels,
-                           const mlb_lent_lists *self_join, int32_t k);
-void mlb_census_clear(mlb_census *self);
+mlb_status mlb_neighbor_counts_compute(mlb_neighbor_counts *self, mlb_context *context,
+                                       const mlb_labels *labels, const mlb_lent_lists *self_join,
+                                       int32_t k);
+void mlb_neighbor_counts_clear(mlb_neighbor_counts *self);
 
 #endif

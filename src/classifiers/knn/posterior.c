@@ -17,16 +17,16 @@ mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const ml
 {
     int64_t width = labels->count;
     mlb_status status = MLB_OK;
-    mlb_census seen = {0};
+    mlb_neighbor_counts seen = {0};
     *self = (mlb_posterior){.labels = labels, .k = k};
     MLB_TRY(MLB_ALLOCATE(context, self->table, ((int64_t)k + 1) * width));
-    MLB_TRY(mlb_census_take(&seen, context, labels, self_join, k));
+    MLB_TRY(mlb_neighbor_counts_compute(&seen, context, labels, self_join, k));
     for (int32_t c = 0; c <= k; c++)
         for (int32_t l = 0; l < width; l++)
             self->table[c * width + l] = probability(seen.cells[c * width + l], seen.positives[l],
                                                      labels->rows, k, smoothing);
 cleanup:
-    mlb_census_clear(&seen);
+    mlb_neighbor_counts_clear(&seen);
     return status;
 }
 
@@ -42,17 +42,17 @@ static void note_replacement(const mlb_labels *labels, int32_t row, int32_t gone
                              absence *cells)
 {
     int64_t width = labels->count;
-    for (mlb_labelset_pair label = {.a = mlb_labels_row(labels, gone),
-                                   .b = mlb_labels_row(labels, next)};
-         mlb_labelset_pair_next(&label);) {
-        absence *cell = &cells[gone * width + label.label];
-        int32_t before = cells[row * width + label.label].count,
+    for (mlb_index_pair label = {.a = mlb_labels_row(labels, gone),
+                                .b = mlb_labels_row(labels, next)};
+         mlb_index_pair_next(&label);) {
+        absence *cell = &cells[gone * width + label.index];
+        int32_t before = cells[row * width + label.index].count,
                 after = before - label.in_a + label.in_b;
         int32_t change = (after == cell->count) - (before == cell->count);
         if (change != 0)
-            *(mlb_labelset_has(mlb_labels_row(labels, row), label.label) ? &cell->change.with
-                                                                         : &cell->change.without) +=
-                change;
+            *(mlb_index_list_has(mlb_labels_row(labels, row), label.index)
+                  ? &cell->change.with
+                  : &cell->change.without) += change;
     }
 }
 
@@ -62,9 +62,9 @@ mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *l
 {
     int64_t width = labels->count;
     mlb_status status = MLB_OK;
-    mlb_census seen = {0};
+    mlb_neighbor_counts seen = {0};
     absence *cells = NULL;
-    MLB_TRY(mlb_census_take(&seen, context, labels, self_join, k));
+    MLB_TRY(mlb_neighbor_counts_compute(&seen, context, labels, self_join, k));
     MLB_TRY(MLB_ALLOCATE(context, cells, labels->rows * width));
     for (int32_t row = 0; row < labels->rows; row++) {
         for (int32_t n = 0; n < k; n++) {
@@ -93,7 +93,7 @@ mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *l
         }
     }
 cleanup:
-    mlb_census_clear(&seen);
+    mlb_neighbor_counts_clear(&seen);
     free(cells);
     return status;
 }

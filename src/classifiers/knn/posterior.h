@@ -14,8 +14,8 @@
 
 #define MLB_SMOOTHING_PARAMETER \
     { \
-        .name = "s", .type = MLB_PARAMETER_REAL, .fallback = "1", .minimum = 1e-9, .maximum = 1e9, \
-        .help = "Laplace smoothing" \
+        .name = "s", .type = MLB_PARAMETER_REAL, .default_value = "1", .minimum = 1e-9, \
+        .maximum = 1e9, .help = "Laplace smoothing" \
     }
 
 typedef struct mlb_posterior {

@@ -44,8 +44,8 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     mlb_status status = MLB_OK;
     mlb_lent_lists self_join = {0};
     double smoothing = mlb_arguments_real(arguments, "s");
-    mlb_vicinity_begin(&self->first.rows, training->data, arguments, "k1");
-    mlb_vicinity_begin(&self->second.rows, training->data, arguments, "k2");
+    mlb_knn_index_begin(&self->first.rows, training->data, arguments, "k1");
+    mlb_knn_index_begin(&self->second.rows, training->data, arguments, "k2");
     self->second.rows.inputs = inputs;
     self->second.rows.scale = MLB_SCALE_NONE;
     bool unscored = !inputs->values;
@@ -86,17 +86,17 @@ cleanup:
     return status;
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     stacked_mlknn *self = state;
     const mlb_labels *labels = &stored->rows->labels;
     int64_t cells = (int64_t)labels->rows * labels->count;
     if (archive->loading)
         self->training_scores = (mlb_matrix){.rows = labels->rows, .columns = labels->count};
-    MLB_CHECK(mlb_mlknn_layer_transfer(&self->first, archive, stored, "k1", NULL));
+    MLB_CHECK(mlb_mlknn_layer_serialize(&self->first, archive, stored, "k1", NULL));
     MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->training_scores.values, cells));
     MLB_CHECK(mlb_archive_reals(archive, self->training_scores.values, cells, MLB_PROBABILITY));
-    return mlb_mlknn_layer_transfer(&self->second, archive, stored, "k2", &self->training_scores);
+    return mlb_mlknn_layer_serialize(&self->second, archive, stored, "k2", &self->training_scores);
 }
 
 static void clear(void *state)
@@ -112,7 +112,7 @@ static const mlb_parameter parameters[] = {
     MLB_NEIGHBORS_PARAMETER("k2", "10", "neighbours among layer 1's scores"),
     {.name = "layer2",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "self",
+     .default_value = "self",
      .choices = layer2_names,
      .help = "whether a training row is its own neighbour when layer 2's inputs are built"},
     MLB_SMOOTHING_PARAMETER,
@@ -131,7 +131,7 @@ const mlb_classifier mlb_stacked_mlknn = {
     .state_size = sizeof(stacked_mlknn),
     .fit = fit,
     .score = score,
-    .transfer = transfer,
+    .serialize = serialize,
     .clear = clear,
     .second_layer_k = "k2",
     .lazy = true,

@@ -52,12 +52,12 @@ static mlb_status read_order(mlb_context *context, const mlb_schema *schema, con
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training)
 {
-    mlb_committee *self = state;
+    mlb_base_models *self = state;
     const mlb_argument *order = mlb_arguments_get(arguments, "order");
     int32_t labels = training->data->labels.count;
-    MLB_CHECK(mlb_committee_begin(self, context, arguments, labels, 1, labels));
-    MLB_CHECK(MLB_ALLOCATE(context, self->views.items[0].chain, labels));
-    int32_t *chain = self->views.items[0].chain;
+    MLB_CHECK(mlb_base_models_begin(self, context, arguments, labels, 1, labels));
+    MLB_CHECK(MLB_ALLOCATE(context, self->members.items[0].chain, labels));
+    int32_t *chain = self->members.items[0].chain;
     mlb_random random = mlb_stream_open(training->stream, "order", 0);
     for (int32_t place = 0; place < labels; place++)
         chain[place] = place;
@@ -65,22 +65,22 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
         mlb_random_permutation(&random, chain, labels);
     else if (order->list)
         MLB_CHECK(read_order(context, training->data->schema, order->list, chain));
-    mlb_course course = mlb_committee_course(self, training);
-    return mlb_committee_fit(self, context, arguments, &course);
+    mlb_problem_set problem_set = mlb_base_models_problem_set(self, training);
+    return mlb_base_models_fit(self, context, arguments, &problem_set);
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
-    return mlb_committee_transfer(
+    return mlb_base_models_serialize(
         state, archive, stored,
-        (mlb_committee_shape){1, stored->schema->counts[MLB_LABEL], .chained = true});
+        (mlb_base_models_shape){1, stored->schema->counts[MLB_LABEL], .chained = true});
 }
 
 static const mlb_parameter parameters[] = {
     MLB_BASE_PARAMETER,
     {.name = "order",
      .type = MLB_PARAMETER_LIST,
-     .fallback = "given",
+     .default_value = "given",
      .choices = order_names,
      .help = "of the labels in the chain; a list has their names, or their positions from 0"},
     {0},
@@ -92,9 +92,9 @@ const mlb_classifier mlb_cc = {
                    .summary = "a classifier chain: each model also sees the earlier labels",
                    .citation = MLB_CHAINS_CITATION,
                    .parameters = parameters},
-    .state_size = sizeof(mlb_committee),
+    .state_size = sizeof(mlb_base_models),
     .fit = fit,
-    .score = mlb_committee_score,
-    .transfer = transfer,
-    .clear = mlb_committee_clear,
+    .score = mlb_base_models_score,
+    .serialize = serialize,
+    .clear = mlb_base_models_clear,
 };

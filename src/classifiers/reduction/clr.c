@@ -5,8 +5,8 @@
 #include "core/memory.h"
 
 typedef struct {
-    mlb_course by_label;
-    mlb_groups rows_of;
+    mlb_problem_set by_label;
+    mlb_ragged rows_of;
 } pairing;
 
 static int64_t problem_count(int32_t labels)
@@ -22,27 +22,27 @@ static void find_pair(int64_t pair, int32_t *first, int32_t *second)
     *second = (int32_t)later;
 }
 
-static mlb_labelset rows_with(const pairing *self, int32_t label)
+static mlb_index_list rows_with(const pairing *self, int32_t label)
 {
-    return (mlb_labelset){mlb_group_size(&self->rows_of, label),
-                          mlb_group_members(&self->rows_of, label)};
+    return mlb_ragged_list(&self->rows_of, label);
 }
 
-static void pose(const mlb_course *course, const mlb_view *view, int32_t problem, mlb_problem *out)
+static void get_targets(const mlb_problem_set *problem_set, const mlb_member *member,
+                        int32_t problem, mlb_problem *out)
 {
-    const pairing *self = course->user;
-    int32_t labels = course->data->labels.count, first = 0, second = 0;
+    const pairing *self = problem_set->user;
+    int32_t labels = problem_set->data->labels.count, first = 0, second = 0;
     if (problem < labels) {
-        self->by_label.pose(&self->by_label, view, problem, out);
+        self->by_label.get_targets(&self->by_label, member, problem, out);
         return;
     }
     find_pair(problem - labels, &first, &second);
     out->count = 0;
     out->vote_only = true;
-    for (mlb_labelset_pair row = {.a = rows_with(self, first), .b = rows_with(self, second)};
-         mlb_labelset_pair_next(&row);) {
+    for (mlb_index_pair row = {.a = rows_with(self, first), .b = rows_with(self, second)};
+         mlb_index_pair_next(&row);) {
         if (row.in_a != row.in_b) {
-            out->rows[out->count] = row.label;
+            out->rows[out->count] = row.index;
             out->classes[out->count++] = row.in_a;
         }
     }
@@ -51,18 +51,18 @@ static void pose(const mlb_course *course, const mlb_view *view, int32_t problem
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training)
 {
-    mlb_committee *self = state;
+    mlb_base_models *self = state;
     int32_t labels = training->data->labels.count;
     mlb_status status = MLB_OK;
-    pairing pairs = {.by_label = mlb_committee_course(self, training)};
-    MLB_TRY(mlb_committee_begin(self, context, arguments, labels, 1, problem_count(labels)));
+    pairing pairs = {.by_label = mlb_base_models_problem_set(self, training)};
+    MLB_TRY(mlb_base_models_begin(self, context, arguments, labels, 1, problem_count(labels)));
     MLB_TRY(mlb_labels_rows_by_label(&training->data->labels, context, &pairs.rows_of));
-    mlb_course course = pairs.by_label;
-    course.pose = pose;
-    course.user = &pairs;
-    MLB_TRY(mlb_committee_fit(self, context, arguments, &course));
+    mlb_problem_set problem_set = pairs.by_label;
+    problem_set.get_targets = get_targets;
+    problem_set.user = &pairs;
+    MLB_TRY(mlb_base_models_fit(self, context, arguments, &problem_set));
 cleanup:
-    mlb_groups_clear(&pairs.rows_of);
+    mlb_ragged_clear(&pairs.rows_of);
     return status;
 }
 
@@ -72,9 +72,10 @@ typedef struct {
 } election;
 
 /* A pair that no row tells apart splits its vote, so that the order of the columns has no say. */
-static void count_votes(const void *user, int32_t query, int32_t view, const double *probabilities)
+static void count_votes(const void *user, int32_t query, int32_t member,
+                        const double *probabilities)
 {
-    (void)view;
+    (void)member;
     const election *self = user;
     int64_t labels = self->labels;
     double *votes = self->scoring->scores + query * labels, virtual_votes = 0;
@@ -99,17 +100,17 @@ static void count_votes(const void *user, int32_t query, int32_t view, const dou
 
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
-    const mlb_committee *self = state;
-    return mlb_committee_poll(self, context, scoring->queries, count_votes,
-                              &(election){scoring, self->labels});
+    const mlb_base_models *self = state;
+    return mlb_base_models_predict_each(self, context, scoring->queries, count_votes,
+                                        &(election){scoring, self->labels});
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
-    return mlb_committee_transfer(
+    return mlb_base_models_serialize(
         state, archive, stored,
-        (mlb_committee_shape){1, problem_count(stored->schema->counts[MLB_LABEL]),
-                              .chained = false});
+        (mlb_base_models_shape){1, problem_count(stored->schema->counts[MLB_LABEL]),
+                                .chained = false});
 }
 
 static const mlb_parameter parameters[] = {
@@ -122,11 +123,11 @@ const mlb_classifier mlb_clr = {
                    .citation = "Fürnkranz, Hüllermeier, Loza Mencía and Brinker (2008), Multilabel "
                                "classification via calibrated label ranking",
                    .parameters = parameters},
-    .state_size = sizeof(mlb_committee),
+    .state_size = sizeof(mlb_base_models),
     .fit = fit,
     .score = score,
-    .transfer = transfer,
-    .clear = mlb_committee_clear,
+    .serialize = serialize,
+    .clear = mlb_base_models_clear,
     .scores_are_ranks = true,
 
 };

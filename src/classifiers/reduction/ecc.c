@@ -10,9 +10,9 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     return mlb_ensemble_fit(state, context, arguments, training, CHAINED);
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_stored *stored)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
-    return mlb_ensemble_transfer(state, archive, stored, CHAINED);
+    return mlb_ensemble_serialize(state, archive, stored, CHAINED);
 }
 
 const mlb_classifier mlb_ecc = {
@@ -22,6 +22,6 @@ const mlb_classifier mlb_ecc = {
                    .citation = MLB_CHAINS_CITATION,
                    .parameters = mlb_ensemble_parameters},
     .fit = fit,
-    .transfer = transfer,
+    .serialize = serialize,
     MLB_ENSEMBLE_CLASSIFIER,
 };

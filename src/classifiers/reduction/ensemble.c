@@ -12,52 +12,52 @@ static int32_t share_of(double share, int32_t count)
     return (int32_t)fmin(MLB_MAX_ROWS, ceil(share * count * (1 - 1e-12)));
 }
 
-static mlb_status draw_sample(mlb_view *view, mlb_context *context, int32_t rows, double share,
+static mlb_status draw_sample(mlb_member *member, mlb_context *context, int32_t rows, double share,
                               mlb_random random)
 {
-    view->sample_size = share_of(share, rows);
-    MLB_CHECK(MLB_ALLOCATE(context, view->sample, view->sample_size));
-    for (int32_t e = 0; e < view->sample_size; e++)
-        view->sample[e] = mlb_random_below(&random, rows);
-    mlb_sort_integers(view->sample, view->sample_size);
+    member->sample_size = share_of(share, rows);
+    MLB_CHECK(MLB_ALLOCATE(context, member->sample, member->sample_size));
+    for (int32_t e = 0; e < member->sample_size; e++)
+        member->sample[e] = mlb_random_below(&random, rows);
+    mlb_sort_integers(member->sample, member->sample_size);
     return MLB_OK;
 }
 
-static mlb_status draw_columns(mlb_view *view, mlb_context *context, int32_t columns, double share,
-                               mlb_random random)
+static mlb_status draw_columns(mlb_member *member, mlb_context *context, int32_t columns,
+                               double share, mlb_random random)
 {
     int32_t wanted = share_of(share, columns);
     if (wanted == columns)
         return MLB_OK;
-    MLB_CHECK(MLB_ALLOCATE(context, view->columns, columns));
+    MLB_CHECK(MLB_ALLOCATE(context, member->columns, columns));
     for (int32_t c = 0; c < columns; c++) {
-        view->columns[c] = mlb_random_below(&random, columns - c) < wanted;
-        wanted -= view->columns[c];
+        member->columns[c] = mlb_random_below(&random, columns - c) < wanted;
+        wanted -= member->columns[c];
     }
     return MLB_OK;
 }
 
-static mlb_status draw_members(mlb_views *views, mlb_context *context,
+static mlb_status draw_members(mlb_members *members, mlb_context *context,
                                const mlb_arguments *arguments, const mlb_training *training,
                                bool chained)
 {
     const mlb_dataset *data = training->data;
     double row_share = mlb_arguments_real(arguments, "rows");
     MLB_CHECK(mlb_check_budget(
-        context, views->count * (5 * row_share * data->labels.rows + data->features.columns),
+        context, members->count * (5 * row_share * data->labels.rows + data->features.columns),
         "the members' samples"));
-    for (int32_t m = 0; m < views->count; m++) {
-        mlb_view *view = &views->items[m];
+    for (int32_t m = 0; m < members->count; m++) {
+        mlb_member *member = &members->items[m];
         MLB_CHECK(mlb_check_cancelled(context));
-        MLB_CHECK(draw_sample(view, context, data->labels.rows, row_share,
+        MLB_CHECK(draw_sample(member, context, data->labels.rows, row_share,
                               mlb_stream_open(training->stream, "rows", m)));
-        MLB_CHECK(draw_columns(view, context, data->features.columns,
+        MLB_CHECK(draw_columns(member, context, data->features.columns,
                                mlb_arguments_real(arguments, "features"),
                                mlb_stream_open(training->stream, "features", m)));
         if (chained) {
             mlb_random random = mlb_stream_open(training->stream, "order", m);
-            MLB_CHECK(MLB_ALLOCATE(context, view->chain, view->problems));
-            mlb_random_permutation(&random, view->chain, view->problems);
+            MLB_CHECK(MLB_ALLOCATE(context, member->chain, member->problems));
+            mlb_random_permutation(&random, member->chain, member->problems);
         }
     }
     return MLB_OK;
@@ -73,7 +73,7 @@ static void add_votes(const void *user, int32_t query, int32_t member, const dou
 {
     const ballot *self = user;
     const mlb_ensemble *ensemble = self->ensemble;
-    int32_t labels = ensemble->committee.labels, members = ensemble->committee.views.count;
+    int32_t labels = ensemble->base_models.labels, members = ensemble->base_models.members.count;
     const bool *barred = self->barred ? self->barred + (int64_t)query * members : NULL;
     double *scores = self->scores + (int64_t)query * labels;
     if (member == 0)
@@ -90,14 +90,14 @@ static void add_votes(const void *user, int32_t query, int32_t member, const dou
         scores[l] = voters ? scores[l] / voters : NAN;
 }
 
-static void bar_members(const mlb_views *views, const mlb_groups *parents, bool *barred)
+static void bar_members(const mlb_members *members, const mlb_ragged *parents, bool *barred)
 {
-    for (int32_t m = 0; m < views->count; m++) {
-        for (int32_t e = 0; e < views->items[m].sample_size; e++) {
-            int32_t row = views->items[m].sample[e];
-            for (int32_t p = 0; p < (parents ? mlb_group_size(parents, row) : 1); p++)
-                barred[(int64_t)(parents ? mlb_group_members(parents, row)[p] : row) *
-                           views->count +
+    for (int32_t m = 0; m < members->count; m++) {
+        for (int32_t e = 0; e < members->items[m].sample_size; e++) {
+            int32_t row = members->items[m].sample[e];
+            for (int32_t p = 0; p < (parents ? mlb_ragged_size(parents, row) : 1); p++)
+                barred[(int64_t)(parents ? mlb_ragged_items(parents, row)[p] : row) *
+                           members->count +
                        m] = true;
         }
     }
@@ -125,19 +125,20 @@ static mlb_status has_enough_voters(mlb_context *context, const mlb_training *tr
     return MLB_OK;
 }
 
-static mlb_status hold_out(const mlb_ensemble *self, mlb_context *context,
-                           const mlb_training *training)
+static mlb_status score_out_of_bag(const mlb_ensemble *self, mlb_context *context,
+                                   const mlb_training *training)
 {
     const mlb_matrix *rows = &mlb_training_original(training)->features;
-    int64_t members = self->committee.views.count;
+    int64_t members = self->base_models.members.count;
     bool *barred = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, barred, rows->rows * members));
-    bar_members(&self->committee.views, training->parents, barred);
+    bar_members(&self->base_models.members, training->parents, barred);
     mlb_status status =
-        has_enough_voters(context, training, barred, members, &training->held_out->filled);
-    if (training->held_out->filled)
-        status = mlb_committee_poll(&self->committee, context, rows, add_votes,
-                                    &(ballot){self, barred, training->held_out->scores});
+        has_enough_voters(context, training, barred, members, &training->oof_scores->filled);
+    if (training->oof_scores->filled)
+        status =
+            mlb_base_models_predict_each(&self->base_models, context, rows, add_votes,
+                                         &(ballot){self, barred, training->oof_scores->scores});
     free(barred);
     return status;
 }
@@ -148,61 +149,61 @@ static void read_voting(mlb_ensemble *self, const mlb_arguments *arguments)
     self->at_least_one = mlb_arguments_integer(arguments, "at_least_one");
 }
 
-mlb_status mlb_ensemble_transfer(mlb_ensemble *self, mlb_archive *archive, const mlb_stored *stored,
-                                 bool chained)
+mlb_status mlb_ensemble_serialize(mlb_ensemble *self, mlb_archive *archive,
+                                  const mlb_stored *stored, bool chained)
 {
     if (archive->loading)
         read_voting(self, stored->arguments);
-    mlb_committee_shape shape = {mlb_arguments_integer(stored->arguments, "members"),
-                                 stored->schema->counts[MLB_LABEL], chained};
-    return mlb_committee_transfer(&self->committee, archive, stored, shape);
+    mlb_base_models_shape shape = {mlb_arguments_integer(stored->arguments, "members"),
+                                   stored->schema->counts[MLB_LABEL], chained};
+    return mlb_base_models_serialize(&self->base_models, archive, stored, shape);
 }
 
 mlb_status mlb_ensemble_fit(mlb_ensemble *self, mlb_context *context,
                             const mlb_arguments *arguments, const mlb_training *training,
                             bool chained)
 {
-    mlb_committee *committee = &self->committee;
+    mlb_base_models *base_models = &self->base_models;
     int32_t labels = training->data->labels.count;
     read_voting(self, arguments);
-    MLB_CHECK(mlb_committee_begin(committee, context, arguments, labels,
-                                  mlb_arguments_integer(arguments, "members"), labels));
-    MLB_CHECK(draw_members(&committee->views, context, arguments, training, chained));
-    mlb_course course = mlb_committee_course(committee, training);
-    MLB_CHECK(mlb_committee_fit(committee, context, arguments, &course));
-    return training->held_out ? hold_out(self, context, training) : MLB_OK;
+    MLB_CHECK(mlb_base_models_begin(base_models, context, arguments, labels,
+                                    mlb_arguments_integer(arguments, "members"), labels));
+    MLB_CHECK(draw_members(&base_models->members, context, arguments, training, chained));
+    mlb_problem_set problem_set = mlb_base_models_problem_set(base_models, training);
+    MLB_CHECK(mlb_base_models_fit(base_models, context, arguments, &problem_set));
+    return training->oof_scores ? score_out_of_bag(self, context, training) : MLB_OK;
 }
 
 mlb_status mlb_ensemble_score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const mlb_ensemble *self = state;
-    return mlb_committee_poll(&self->committee, context, scoring->queries, add_votes,
-                              &(ballot){self, NULL, scoring->scores});
+    return mlb_base_models_predict_each(&self->base_models, context, scoring->queries, add_votes,
+                                        &(ballot){self, NULL, scoring->scores});
 }
 
 const mlb_parameter mlb_ensemble_parameters[] = {
     MLB_BASE_PARAMETER,
     {.name = "members",
      .type = MLB_PARAMETER_INTEGER,
-     .fallback = "10",
+     .default_value = "10",
      .minimum = 1,
      .maximum = 10000,
      .help = "how many models vote on each label"},
     {.name = "rows",
      .type = MLB_PARAMETER_REAL,
-     .fallback = "1",
+     .default_value = "1",
      .maximum = 10,
      .above_minimum = true,
      .help = "the size of a member's bootstrap sample, as a share of the rows"},
     {.name = "features",
      .type = MLB_PARAMETER_REAL,
-     .fallback = "1",
+     .default_value = "1",
      .maximum = 1,
      .above_minimum = true,
      .help = "the share of the columns that a member sees"},
     {.name = "vote",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "hard",
+     .default_value = "hard",
      .choices = vote_names,
      .help = "score by the share of members that vote on, or by their mean score"},
     MLB_THRESHOLD_PARAMETER("cardinality", mlb_rule_names),

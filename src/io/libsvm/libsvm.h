@@ -10,8 +10,8 @@
 /* By the source's first lines. */
 bool mlb_looks_like_libsvm(const mlb_source *source);
 /* Columns that were named for their numbers keep those through any conversion. The first gives the
- * index that features named f0, f1, ... or f1, f2, ... count from, and else `fallback`. */
-int32_t mlb_libsvm_first_index(const mlb_schema *schema, int32_t fallback);
+ * index that features named f0, f1, ... or f1, f2, ... count from, and else `default_value`. */
+int32_t mlb_libsvm_first_index(const mlb_schema *schema, int32_t default_value);
 bool mlb_is_label_number(const char *name);
 /* Whether every label's name is its number; otherwise its position is. */
 bool mlb_libsvm_labels_by_name(const mlb_schema *schema);

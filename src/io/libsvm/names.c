@@ -3,7 +3,7 @@
 
 #include "io/libsvm/libsvm.h"
 
-int32_t mlb_libsvm_first_index(const mlb_schema *schema, int32_t fallback)
+int32_t mlb_libsvm_first_index(const mlb_schema *schema, int32_t default_value)
 {
     int32_t first = mlb_schema_find(schema, "f0") ? 0 : 1, next = first;
     for (const mlb_column *column = schema->columns; column < schema->columns + schema->names.count;
@@ -13,7 +13,7 @@ int32_t mlb_libsvm_first_index(const mlb_schema *schema, int32_t fallback)
             continue;
         snprintf(name, sizeof name, "f%d", next++);
         if (strcmp(column->name, name) != 0)
-            return fallback;
+            return default_value;
     }
     return first;
 }

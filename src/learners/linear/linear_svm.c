@@ -3,9 +3,9 @@
 #include "learners/linear/linear.h"
 
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
-                      const mlb_course *course)
+                      const mlb_problem_set *problem_set)
 {
-    return mlb_linear_fit(state, context, arguments, course,
+    return mlb_linear_fit(state, context, arguments, problem_set,
                           (mlb_linear_kind){MLB_SQUARED_HINGE, .free_intercept = false});
 }
 

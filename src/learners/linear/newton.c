@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 
-enum { LANES = MLB_PROBLEM_LANES, AXIS_TABLES = 7, ROW_TABLES = 5, MOST_TRIALS = 40 };
+enum { LANES = MLB_PROBLEM_LANES, COLUMN_TABLES = 7, ROW_TABLES = 5, MOST_TRIALS = 40 };
 
 /* A lane is done after a step that promised less than this share of its objective. */
 #define TOLERANCE 1e-7
@@ -28,24 +28,26 @@ typedef struct {
 
 double mlb_newton_bytes(const mlb_points *design)
 {
-    return 8.0 * LANES * ((double)AXIS_TABLES * design->width + (double)ROW_TABLES * design->count);
+    return 8.0 * LANES *
+           ((double)COLUMN_TABLES * design->width + (double)ROW_TABLES * design->count);
 }
 
 mlb_status mlb_newton_init(mlb_newton *self, mlb_context *context, mlb_regression regression)
 {
-    int64_t axis_cells = (int64_t)regression.design->width * LANES,
+    int64_t column_cells = (int64_t)regression.design->width * LANES,
             row_cells = (int64_t)regression.design->count * LANES;
     *self = (mlb_newton){.regression = regression};
     MLB_CHECK(mlb_kernels_choose(context, &self->kernels));
     MLB_CHECK(MLB_ALLOCATE(context, self->rows, regression.design->count));
-    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->by_axis, AXIS_TABLES * axis_cells));
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->by_column, COLUMN_TABLES * column_cells));
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->by_row, ROW_TABLES * row_cells));
-    double **by_axis[AXIS_TABLES] = {&self->weights,  &self->gradient,  &self->scaling, &self->move,
-                                     &self->residual, &self->direction, &self->image};
+    double **by_column[COLUMN_TABLES] = {&self->weights, &self->gradient, &self->scaling,
+                                         &self->move,    &self->residual, &self->direction,
+                                         &self->image};
     double **by_row[ROW_TABLES] = {&self->costs, &self->margins, &self->slopes, &self->curvatures,
                                    &self->margin_moves};
-    for (int t = 0; t < AXIS_TABLES; t++)
-        *by_axis[t] = self->by_axis + t * axis_cells;
+    for (int t = 0; t < COLUMN_TABLES; t++)
+        *by_column[t] = self->by_column + t * column_cells;
     for (int t = 0; t < ROW_TABLES; t++)
         *by_row[t] = self->by_row + t * row_cells;
     return MLB_OK;
@@ -79,12 +81,12 @@ static void expand(const descent *self, const bool *chosen, const double *length
 {
     mlb_newton *solver = self->solver;
     double values[LANES] = {0}, slopes[LANES] = {0}, curvatures[LANES] = {0};
-    for (int64_t axis = 0; axis < self->width; axis++) {
-        double penalty = solver->regression.penalties[axis];
+    for (int64_t column = 0; column < self->width; column++) {
+        double penalty = solver->regression.penalties[column];
         EACH_LANE
         {
-            double move = solver->move[axis * LANES + lane];
-            double weight = solver->weights[axis * LANES + lane] + lengths[lane] * move;
+            double move = solver->move[column * LANES + lane];
+            double weight = solver->weights[column * LANES + lane] + lengths[lane] * move;
             values[lane] += penalty * weight * weight / 2;
             slopes[lane] += penalty * weight * move;
             curvatures[lane] += penalty * move * move;
@@ -145,16 +147,16 @@ static void find_gradient(const descent *self)
     MLB_ZERO(solver->scaling, self->width * LANES);
     solver->kernels.learning.accumulate(&self->x, solver->slopes, false, solver->gradient);
     solver->kernels.learning.accumulate(&self->x, solver->curvatures, true, solver->scaling);
-    for (int64_t axis = 0; axis < self->width; axis++) {
-        bool constant = axis == self->width - 1;
+    for (int64_t column = 0; column < self->width; column++) {
+        bool constant = column == self->width - 1;
         double share = constant ? 1 : DIAGONAL_SHARE;
         EACH_LANE
         {
-            int64_t cell = axis * LANES + lane;
-            double diagonal = solver->regression.penalties[axis] + share * solver->scaling[cell];
-            bool moves = self->running[lane] && (constant || axis < solver->axis_ends[lane]) &&
+            int64_t cell = column * LANES + lane;
+            double diagonal = solver->regression.penalties[column] + share * solver->scaling[cell];
+            bool moves = self->running[lane] && (constant || column < solver->column_ends[lane]) &&
                          diagonal > 1e-100;
-            solver->gradient[cell] += solver->regression.penalties[axis] * solver->weights[cell];
+            solver->gradient[cell] += solver->regression.penalties[column] * solver->weights[cell];
             solver->scaling[cell] = moves ? 1 / diagonal : 0;
         }
     }
@@ -166,9 +168,9 @@ static void curve(const descent *self, double *out)
     const mlb_newton *solver = self->solver;
     const double *restrict direction = solver->direction;
     double *restrict image = solver->image, sums[LANES] = {0};
-    for (int64_t axis = 0; axis < self->width; axis++) {
-        double penalty = solver->regression.penalties[axis];
-        EACH_LANE image[axis * LANES + lane] = penalty * direction[axis * LANES + lane];
+    for (int64_t column = 0; column < self->width; column++) {
+        double penalty = solver->regression.penalties[column];
+        EACH_LANE image[column * LANES + lane] = penalty * direction[column * LANES + lane];
     }
     solver->kernels.learning.curve(&self->x, solver->curvatures, direction, image);
     for (int64_t line = 0; line < self->width * LANES; line += LANES)
@@ -317,9 +319,10 @@ static bool take_step(descent *self)
 mlb_status mlb_newton_solve(mlb_newton *self, mlb_context *context)
 {
     const mlb_points *design = self->regression.design;
-    descent run = {.solver = self,
-                   .x = {design->starts, design->axes, design->values, self->rows, self->row_count},
-                   .width = design->width};
+    descent run = {
+        .solver = self,
+        .x = {design->starts, design->columns, design->values, self->rows, self->row_count},
+        .width = design->width};
     start(&run);
     do {
         run.steps++;
@@ -332,6 +335,6 @@ mlb_status mlb_newton_solve(mlb_newton *self, mlb_context *context)
 void mlb_newton_clear(mlb_newton *self)
 {
     free(self->rows);
-    free(self->by_axis);
+    free(self->by_column);
     free(self->by_row);
 }

@@ -1,6 +1,6 @@
 /* Regularised linear models by Newton's method with conjugate gradients. Each lane minimises
  *
- *     sum over axes of penalty w^2 / 2  +  sum over rows of |cost| loss(sign(cost) x'w),
+ *     sum over columns of penalty w^2 / 2  +  sum over rows of |cost| loss(sign(cost) x'w),
  *
  * and MLB_PROBLEM_LANES lanes share every pass over the rows. No lane's result depends on another.
  */
@@ -16,21 +16,21 @@ typedef enum mlb_loss {
 } mlb_loss;
 
 typedef struct mlb_regression {
-    const mlb_points *design; /* its last axis is the constant 1 */
-    const double *penalties;  /* per axis */
+    const mlb_points *design; /* its last column is the constant 1 */
+    const double *penalties;  /* per column */
     mlb_loss loss;
     int32_t most_steps; /* of Newton's method */
     int32_t
         first_passes; /* of conjugate gradients at most, in the first step; later ones get more */
 } mlb_regression;
 
-/* Tables have a line of MLB_PROBLEM_LANES per axis, or per entry of `rows`. */
+/* Tables have a line of MLB_PROBLEM_LANES per column, or per entry of `rows`. */
 typedef struct mlb_newton {
     mlb_regression regression;
     /* For the caller to fill before each solve: */
     int32_t *rows, row_count;
-    double *costs;                        /* in a lane, both signs occur or all are 0 */
-    int32_t axis_ends[MLB_PROBLEM_LANES]; /* later axes are ruled out, except the constant */
+    double *costs;                          /* in a lane, both signs occur or all are 0 */
+    int32_t column_ends[MLB_PROBLEM_LANES]; /* later columns are ruled out, except the constant */
     /* Results: */
     double *weights, *margins; /* w and x'w */
     bool converged[MLB_PROBLEM_LANES];
@@ -38,7 +38,7 @@ typedef struct mlb_newton {
     mlb_kernels kernels;
     double *slopes, *curvatures, *margin_moves;
     double *gradient, *scaling, *move, *residual, *direction, *image;
-    double *by_axis, *by_row; /* hold all of these tables */
+    double *by_column, *by_row; /* hold all of these tables */
 } mlb_newton;
 
 double mlb_newton_bytes(const mlb_points *design);

@@ -23,13 +23,13 @@ mlb_gram_form mlb_gram_choose(const mlb_points *points, bool may_pack_bits)
 static void scatter(mlb_gram_form form, mlb_vector point, bool wipe, int64_t step, mlb_cell *cells)
 {
     for (int32_t e = 0; e < point.count; e++) {
-        int32_t axis = point.axes[e];
+        int32_t column = point.columns[e];
         if (form == MLB_GRAM_DENSE)
-            cells[axis * step].real = wipe ? 0 : point.values[e];
+            cells[column * step].real = wipe ? 0 : point.values[e];
         else if (wipe)
-            cells[axis / WORD * step].bits = 0;
+            cells[column / WORD * step].bits = 0;
         else
-            cells[axis / WORD * step].bits |= 1U << axis % WORD;
+            cells[column / WORD * step].bits |= 1U << column % WORD;
     }
 }
 
@@ -40,16 +40,16 @@ static mlb_status invert(mlb_gram *self, mlb_context *context)
     for (int32_t m = 0; m < self->count; m++) {
         mlb_vector point = mlb_gram_member(self, m);
         for (int32_t e = 0; e < point.count; e++)
-            self->starts[point.axes[e] + 2]++;
+            self->starts[point.columns[e] + 2]++;
     }
-    for (int32_t axis = 0; axis < width; axis++)
-        self->starts[axis + 2] += self->starts[axis + 1];
+    for (int32_t column = 0; column < width; column++)
+        self->starts[column + 2] += self->starts[column + 1];
     MLB_CHECK(MLB_ALLOCATE(context, self->holders, self->starts[width + 1]));
     MLB_CHECK(MLB_ALLOCATE(context, self->cells, self->starts[width + 1]));
     for (int32_t m = 0; m < self->count; m++) {
         mlb_vector point = mlb_gram_member(self, m);
         for (int32_t e = 0; e < point.count; e++) {
-            int64_t place = self->starts[point.axes[e] + 1]++;
+            int64_t place = self->starts[point.columns[e] + 1]++;
             self->holders[place] = m;
             self->cells[place].real = point.values[e];
         }
@@ -80,10 +80,10 @@ void mlb_gram_clear(mlb_gram *self)
     *self = (mlb_gram){0};
 }
 
-mlb_status mlb_lens_init(mlb_lens *self, mlb_context *context, const mlb_gram *gram,
-                         const bool *keep)
+mlb_status mlb_column_mask_init(mlb_column_mask *self, mlb_context *context, const mlb_gram *gram,
+                                const bool *keep)
 {
-    *self = (mlb_lens){.keep = keep};
+    *self = (mlb_column_mask){.keep = keep};
     if (gram->form == MLB_GRAM_INVERTED) {
         MLB_CHECK(MLB_ALLOCATE(context, self->lengths, gram->count));
         for (int32_t m = 0; m < gram->count; m++)
@@ -92,75 +92,84 @@ mlb_status mlb_lens_init(mlb_lens *self, mlb_context *context, const mlb_gram *g
     }
     MLB_CHECK(MLB_ALLOCATE(context, self->used, gram->depth));
     MLB_CHECK(MLB_ALLOCATE(context, self->mask, gram->depth));
-    for (int32_t axis = 0; axis < gram->points->width; axis++)
-        if (!keep || keep[axis])
-            self->mask[gram->form == MLB_GRAM_BITS ? axis / WORD : axis] |= 1U << axis % WORD;
+    for (int32_t column = 0; column < gram->points->width; column++)
+        if (!keep || keep[column])
+            self->mask[gram->form == MLB_GRAM_BITS ? column / WORD : column] |= 1U << column % WORD;
     for (int32_t cell = 0; cell < gram->depth; cell++)
         if (self->mask[cell])
             self->used[self->used_count++] = cell;
     return MLB_OK;
 }
 
-void mlb_lens_clear(mlb_lens *self)
+void mlb_column_mask_clear(mlb_column_mask *self)
 {
     free(self->used);
     free(self->mask);
     free(self->lengths);
-    *self = (mlb_lens){0};
+    *self = (mlb_column_mask){0};
 }
 
-mlb_status mlb_gauge_init(mlb_gauge *self, mlb_context *context, const mlb_gram *gram,
-                          const mlb_learning_kernels *kernels)
+mlb_status mlb_gram_workspace_init(mlb_gram_workspace *self, mlb_context *context,
+                                   const mlb_gram *gram, const mlb_learning_kernels *kernels)
 {
-    *self = (mlb_gauge){.gram = gram, .kernels = kernels};
+    *self = (mlb_gram_workspace){.gram = gram, .kernels = kernels};
     if (gram->form == MLB_GRAM_INVERTED)
         return MLB_ALLOCATE(context, self->products, gram->count);
     return MLB_ALLOCATE(context, self->queries, (int64_t)gram->depth * MLB_GRAM_STRIP);
 }
 
 /* In double, since a distance is here a small difference of larger sums. */
-static void measure_inverted(mlb_gauge *self, const mlb_lens *lens, mlb_vector query, float *out)
+static void measure_inverted(mlb_gram_workspace *self, const mlb_column_mask *column_mask,
+                             mlb_vector query, float *out)
 {
     const mlb_gram *gram = self->gram;
-    double *products = self->products, length = mlb_vector_squared_length(query, lens->keep);
+    double *products = self->products, length = mlb_vector_squared_length(query, column_mask->keep);
     for (int32_t e = 0; e < query.count; e++) {
-        int32_t axis = query.axes[e];
+        int32_t column = query.columns[e];
         double value = query.values[e];
-        if (lens->keep && !lens->keep[axis])
+        if (column_mask->keep && !column_mask->keep[column])
             continue;
-        for (int64_t at = gram->starts[axis]; at < gram->starts[axis + 1]; at++)
+        for (int64_t at = gram->starts[column]; at < gram->starts[column + 1]; at++)
             products[gram->holders[at]] += value * gram->cells[at].real;
     }
     for (int32_t m = 0; m < gram->count; m++)
         out[m] = (float)(gram->products ? products[m]
-                                        : fabs(length + lens->lengths[m] - 2 * products[m]));
+                                        : fabs(length + column_mask->lengths[m] - 2 * products[m]));
     MLB_ZERO(products, gram->count);
     MLB_ZERO(out + gram->count, mlb_padded_length(gram->count) - gram->count);
 }
 
-void mlb_gauge_measure(mlb_gauge *self, const mlb_lens *lens, const mlb_vector *queries,
-                       int32_t count, float *out)
+void mlb_gram_workspace_measure(mlb_gram_workspace *self, const mlb_column_mask *column_mask,
+                                const mlb_vector *queries, int32_t count, float *out)
 {
     const mlb_gram *gram = self->gram;
     int64_t stride = mlb_padded_length(gram->count);
     if (gram->form == MLB_GRAM_INVERTED) {
         for (int32_t q = 0; q < count; q++)
-            measure_inverted(self, lens, queries[q], out + q * stride);
+            measure_inverted(self, column_mask, queries[q], out + q * stride);
         return;
     }
     for (int32_t q = 0; q < count; q++)
         scatter(gram->form, queries[q], false, MLB_GRAM_STRIP, self->queries + q);
-    mlb_gram_strip strip = {self->queries, gram->cells,      count,      gram->depth,    stride,
-                            lens->used,    lens->used_count, lens->mask, gram->products, out};
+    mlb_gram_strip strip = {self->queries,
+                            gram->cells,
+                            count,
+                            gram->depth,
+                            stride,
+                            column_mask->used,
+                            column_mask->used_count,
+                            column_mask->mask,
+                            gram->products,
+                            out};
     (gram->form == MLB_GRAM_BITS ? self->kernels->measure_bits
                                  : self->kernels->measure_reals)(&strip);
     for (int32_t q = 0; q < count; q++)
         scatter(gram->form, queries[q], true, MLB_GRAM_STRIP, self->queries + q);
 }
 
-void mlb_gauge_clear(mlb_gauge *self)
+void mlb_gram_workspace_clear(mlb_gram_workspace *self)
 {
     free(self->queries);
     free(self->products);
-    *self = (mlb_gauge){0};
+    *self = (mlb_gram_workspace){0};
 }

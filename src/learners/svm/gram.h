@@ -24,39 +24,39 @@ typedef struct mlb_gram {
     bool products;
     int32_t depth;
     mlb_cell *cells;
-    int64_t *starts; /* inverted: per axis, into `holders` and `cells` */
+    int64_t *starts; /* inverted: per column, into `holders` and `cells` */
     int32_t *holders;
 } mlb_gram;
 
 mlb_status mlb_gram_pack(mlb_gram *self, mlb_context *context);
 void mlb_gram_clear(mlb_gram *self);
 
-/* The axes of a gram that count. */
-typedef struct mlb_lens {
+/* The columns of a gram that count. */
+typedef struct mlb_column_mask {
     const bool *keep; /* NULL for all */
     int32_t *used, used_count;
     uint32_t *mask;
     double *lengths; /* inverted: each member's, squared */
-} mlb_lens;
+} mlb_column_mask;
 
-mlb_status mlb_lens_init(mlb_lens *self, mlb_context *context, const mlb_gram *gram,
-                         const bool *keep);
-void mlb_lens_clear(mlb_lens *self);
+mlb_status mlb_column_mask_init(mlb_column_mask *self, mlb_context *context, const mlb_gram *gram,
+                                const bool *keep);
+void mlb_column_mask_clear(mlb_column_mask *self);
 
 /* One thread's means of measuring against one gram. */
-typedef struct mlb_gauge {
+typedef struct mlb_gram_workspace {
     const mlb_gram *gram;
     const mlb_learning_kernels *kernels;
     mlb_cell *queries;
     double *products;
-} mlb_gauge;
+} mlb_gram_workspace;
 
-mlb_status mlb_gauge_init(mlb_gauge *self, mlb_context *context, const mlb_gram *gram,
-                          const mlb_learning_kernels *kernels);
+mlb_status mlb_gram_workspace_init(mlb_gram_workspace *self, mlb_context *context,
+                                   const mlb_gram *gram, const mlb_learning_kernels *kernels);
 /* Fills a padded row for each of up to MLB_GRAM_STRIP queries. */
-void mlb_gauge_measure(mlb_gauge *self, const mlb_lens *lens, const mlb_vector *queries,
-                       int32_t count, float *out);
-void mlb_gauge_clear(mlb_gauge *self);
+void mlb_gram_workspace_measure(mlb_gram_workspace *self, const mlb_column_mask *column_mask,
+                                const mlb_vector *queries, int32_t count, float *out);
+void mlb_gram_workspace_clear(mlb_gram_workspace *self);
 
 static inline int64_t mlb_padded_length(int32_t count)
 {

@@ -9,10 +9,10 @@ typedef struct mlb_open_rows open_rows;
 static void close_rows(open_rows *self)
 {
     free(self->diagonal);
-    mlb_gauge_clear(&self->gauge);
-    mlb_gauge_clear(&self->label_gauge);
+    mlb_gram_workspace_clear(&self->workspace);
+    mlb_gram_workspace_clear(&self->label_workspace);
     mlb_gram_clear(&self->labels);
-    mlb_lens_clear(&self->label_lens);
+    mlb_column_mask_clear(&self->label_column_mask);
     free(self->known_labels);
     free(self->base);
     free(self->slot_of);
@@ -35,8 +35,10 @@ static mlb_status open_labels(open_rows *self, mlb_context *context, const mlb_p
         self->known_labels[l] = true;
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->base, self->length));
     MLB_CHECK(mlb_gram_pack(&self->labels, context));
-    MLB_CHECK(mlb_lens_init(&self->label_lens, context, &self->labels, self->known_labels));
-    return mlb_gauge_init(&self->label_gauge, context, &self->labels, &table->source->kernels);
+    MLB_CHECK(
+        mlb_column_mask_init(&self->label_column_mask, context, &self->labels, self->known_labels));
+    return mlb_gram_workspace_init(&self->label_workspace, context, &self->labels,
+                                   &table->source->kernels);
 }
 
 static mlb_status find_diagonal(open_rows *self, mlb_context *context)
@@ -74,7 +76,7 @@ static mlb_status open_cache(mlb_kernel_rows *self, mlb_context *context)
     MLB_CHECK(MLB_ALLOCATE(context, open->row_in, open->slots));
     MLB_CHECK(MLB_ALLOCATE(context, open->wanted_again, open->slots));
     return open->table->matrix ? MLB_OK
-                               : mlb_kernel_table_gauge(open->table, context, &open->gauge);
+                               : mlb_kernel_table_workspace(open->table, context, &open->workspace);
 }
 
 mlb_status mlb_kernel_rows_open(mlb_kernel_rows *self, mlb_context *context,
@@ -97,16 +99,16 @@ static void compute_chained(open_rows *self, int32_t row, float *out)
     const mlb_kernel_source *source = table->source;
     const float *base = table->matrix ? table->matrix + row * self->length : self->base;
     if (!table->matrix)
-        mlb_kernel_table_compute(table, &self->gauge, row, 1, self->base);
+        mlb_kernel_table_compute(table, &self->workspace, row, 1, self->base);
     mlb_vector labels = mlb_gram_member(&self->labels, row);
-    mlb_gauge_measure(&self->label_gauge, &self->label_lens, &labels, 1, out);
+    mlb_gram_workspace_measure(&self->label_workspace, &self->label_column_mask, &labels, 1, out);
     for (int64_t at = 0; source->plain_products && at < self->length; at++)
         out[at] += base[at];
     source->kernels.apply(source->function, out, source->plain_products ? NULL : base,
                           self->length);
 }
 
-/* The clock rule: a row that was used again since the hand last passed gets another round. */
+/* The clock rule: a row that was used again since the hand last passed gets another fold. */
 static int32_t free_a_slot(open_rows *self)
 {
     for (;;) {
@@ -139,7 +141,7 @@ const float *mlb_kernel_row(mlb_kernel_rows *self, int32_t row)
     if (open->known_labels)
         compute_chained(open, row, values);
     else
-        mlb_kernel_table_compute(open->table, &open->gauge, row, 1, values);
+        mlb_kernel_table_compute(open->table, &open->workspace, row, 1, values);
     return values;
 }
 

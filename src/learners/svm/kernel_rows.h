@@ -14,9 +14,9 @@ typedef struct mlb_kernel_rows {
         const mlb_kernel_table *table;
         int64_t length;
         float *diagonal;
-        mlb_gauge gauge, label_gauge;
+        mlb_gram_workspace workspace, label_workspace;
         mlb_gram labels;
-        mlb_lens label_lens;
+        mlb_column_mask label_column_mask;
         bool *known_labels;
         float *base; /* a table row on its way to being combined with the labels */
         int32_t slots, hand, newest;
@@ -25,7 +25,7 @@ typedef struct mlb_kernel_rows {
     } open;
 } mlb_kernel_rows;
 
-/* `labels` is NULL, or a 0/1 point per training row, of which the first `known` axes count. */
+/* `labels` is NULL, or a 0/1 point per training row, of which the first `known` columns count. */
 mlb_status mlb_kernel_rows_open(mlb_kernel_rows *self, mlb_context *context,
                                 const mlb_kernel_table *table, const mlb_points *labels,
                                 int32_t known);

@@ -29,14 +29,15 @@ mlb_status mlb_kernel_table_open(mlb_kernel_table *self, mlb_context *context)
                             .form = source->form,
                             .products = source->function.type != MLB_RBF};
     MLB_CHECK(mlb_gram_pack(&self->gram, context));
-    return mlb_lens_init(&self->lens, context, &self->gram, self->keep);
+    return mlb_column_mask_init(&self->column_mask, context, &self->gram, self->keep);
 }
 
-mlb_status mlb_kernel_table_gauge(const mlb_kernel_table *self, mlb_context *context,
-                                  mlb_gauge *out)
+mlb_status mlb_kernel_table_workspace(const mlb_kernel_table *self, mlb_context *context,
+                                      mlb_gram_workspace *out)
 {
-    return self->parent ? MLB_OK
-                        : mlb_gauge_init(out, context, &self->gram, &self->source->kernels);
+    return self->parent
+               ? MLB_OK
+               : mlb_gram_workspace_init(out, context, &self->gram, &self->source->kernels);
 }
 
 static void read_parent(const mlb_kernel_table *self, int32_t row, float *out)
@@ -48,8 +49,8 @@ static void read_parent(const mlb_kernel_table *self, int32_t row, float *out)
     MLB_ZERO(out + self->count, mlb_padded_length(self->count) - self->count);
 }
 
-void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gauge *gauge, int32_t first,
-                              int32_t count, float *out)
+void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gram_workspace *workspace,
+                              int32_t first, int32_t count, float *out)
 {
     int64_t stride = mlb_padded_length(self->count);
     if (self->parent) {
@@ -60,7 +61,7 @@ void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gauge *gauge, in
     mlb_vector queries[MLB_GRAM_STRIP];
     for (int32_t r = 0; r < count; r++)
         queries[r] = mlb_gram_member(&self->gram, first + r);
-    mlb_gauge_measure(gauge, &self->lens, queries, count, out);
+    mlb_gram_workspace_measure(workspace, &self->column_mask, queries, count, out);
     if (!self->source->plain_products)
         self->source->kernels.apply(self->source->function, out, NULL, count * stride);
 }
@@ -68,12 +69,12 @@ void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gauge *gauge, in
 static mlb_status fill_range(mlb_context *context, void *table, int32_t first, int32_t end)
 {
     const mlb_kernel_table *self = table;
-    mlb_gauge gauge = {0};
-    mlb_status status = mlb_kernel_table_gauge(self, context, &gauge);
+    mlb_gram_workspace workspace = {0};
+    mlb_status status = mlb_kernel_table_workspace(self, context, &workspace);
     for (int32_t row = first; row < end && status == MLB_OK; row += MLB_GRAM_STRIP)
-        mlb_kernel_table_compute(self, &gauge, row, MLB_MIN(MLB_GRAM_STRIP, end - row),
+        mlb_kernel_table_compute(self, &workspace, row, MLB_MIN(MLB_GRAM_STRIP, end - row),
                                  self->matrix + row * mlb_padded_length(self->count));
-    mlb_gauge_clear(&gauge);
+    mlb_gram_workspace_clear(&workspace);
     return status;
 }
 
@@ -95,6 +96,6 @@ void mlb_kernel_table_clear(mlb_kernel_table *self)
     free(self->places);
     free(self->matrix);
     mlb_gram_clear(&self->gram);
-    mlb_lens_clear(&self->lens);
+    mlb_column_mask_clear(&self->column_mask);
     *self = (mlb_kernel_table){0};
 }

@@ -21,10 +21,10 @@ typedef struct mlb_kernel_table {
     const struct mlb_kernel_table *parent; /* NULL, or one that has all of these rows */
     const int32_t *rows;                   /* ascending */
     int32_t count;
-    const bool *keep; /* per axis; NULL for all */
+    const bool *keep; /* per column; NULL for all */
     int32_t *places;  /* in the parent, if it is read */
     mlb_gram gram;
-    mlb_lens lens;
+    mlb_column_mask column_mask;
     float *matrix; /* NULL unless filled */
 } mlb_kernel_table;
 
@@ -41,12 +41,12 @@ mlb_status mlb_kernel_table_open(mlb_kernel_table *self, mlb_context *context);
 /* Computes the whole matrix, unless it was given one, if it fits in `*budget` bytes, and takes them
  * from it. */
 mlb_status mlb_kernel_table_fill(mlb_kernel_table *self, mlb_context *context, double *budget);
-/* Makes a gauge for the next function. */
-mlb_status mlb_kernel_table_gauge(const mlb_kernel_table *self, mlb_context *context,
-                                  mlb_gauge *out);
+/* Makes a workspace for the next function. */
+mlb_status mlb_kernel_table_workspace(const mlb_kernel_table *self, mlb_context *context,
+                                      mlb_gram_workspace *out);
 /* Fills up to MLB_GRAM_STRIP padded rows. */
-void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gauge *gauge, int32_t first,
-                              int32_t count, float *out);
+void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gram_workspace *workspace,
+                              int32_t first, int32_t count, float *out);
 void mlb_kernel_table_clear(mlb_kernel_table *self);
 
 #endif

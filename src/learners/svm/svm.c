@@ -20,8 +20,8 @@ static mlb_status automatic_gamma(const mlb_points *points, mlb_context *context
     double *variances = NULL, sum = 0;
     MLB_TRY(MLB_ALLOCATE(context, variances, points->width));
     MLB_TRY(mlb_points_variances(points, context, variances));
-    for (int32_t axis = 0; axis < points->width; axis++)
-        sum += variances[axis];
+    for (int32_t column = 0; column < points->width; column++)
+        sum += variances[column];
     *gamma = sum > 0 ? fmin(1 / sum, 1e30) : 1;
 cleanup:
     free(variances);
@@ -48,7 +48,7 @@ static mlb_status choose_function(mlb_machines *self, mlb_context *context,
     double largest = 0;
     for (int32_t p = 0; p < points->count; p++)
         largest = fmax(largest, mlb_vector_squared_length(mlb_points_get(points, p), NULL));
-    largest += mlb_views_chained(self->views) ? self->views->items[0].problems : 0;
+    largest += mlb_members_chained(self->members) ? self->members->items[0].problems : 0;
     if (self->function.type == MLB_POLY)
         largest = pow(gamma * largest + coef0, self->function.degree);
     if (largest > LARGEST_KERNEL_VALUE)
@@ -69,7 +69,7 @@ static mlb_status keep_support(mlb_machines *self, mlb_context *context, const m
     self->support.width = points->width;
     MLB_TRY(MLB_ALLOCATE(context, place_of, points->count));
     MLB_TRY(mlb_labels_begin(&self->support_labels, context, labels->count));
-    for (int32_t m = 0; m < self->views->models; m++)
+    for (int32_t m = 0; m < self->members->models; m++)
         for (int32_t v = 0; v < self->items[m].count; v++)
             place_of[self->items[m].vectors[v]] = 1;
     for (int32_t row = 0; row < points->count; row++) {
@@ -77,10 +77,10 @@ static mlb_status keep_support(mlb_machines *self, mlb_context *context, const m
             continue;
         place_of[row] = self->support.count;
         MLB_TRY(mlb_points_append(&self->support, context, mlb_points_get(points, row)));
-        if (mlb_views_chained(self->views))
+        if (mlb_members_chained(self->members))
             MLB_TRY(mlb_labels_append(&self->support_labels, context, mlb_labels_row(labels, row)));
     }
-    for (int32_t m = 0; m < self->views->models; m++)
+    for (int32_t m = 0; m < self->members->models; m++)
         for (int32_t v = 0; v < self->items[m].count; v++)
             self->items[m].vectors[v] = place_of[self->items[m].vectors[v]];
 cleanup:
@@ -88,68 +88,68 @@ cleanup:
     return status;
 }
 
-/* Needs the views and the frame. */
+/* Needs the members and the encoder. */
 static mlb_status allocate(mlb_machines *self, mlb_context *context)
 {
-    MLB_CHECK(MLB_ALLOCATE(context, self->items, self->views->models));
-    MLB_CHECK(MLB_ALLOCATE(context, self->axes, self->views->count));
-    for (int32_t v = 0; v < self->views->count; v++)
-        MLB_CHECK(mlb_frame_axes_of(&self->frame, context, self->views->items[v].columns,
-                                    &self->axes[v]));
+    MLB_CHECK(MLB_ALLOCATE(context, self->items, self->members->models));
+    MLB_CHECK(MLB_ALLOCATE(context, self->columns, self->members->count));
+    for (int32_t v = 0; v < self->members->count; v++)
+        MLB_CHECK(mlb_encoder_columns_of(&self->encoder, context, self->members->items[v].columns,
+                                         &self->columns[v]));
     return MLB_OK;
 }
 
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
-                      const mlb_course *course)
+                      const mlb_problem_set *problem_set)
 {
     mlb_machines *self = state;
     mlb_status status = MLB_OK;
     mlb_points points = {0};
     bool shift_matters = mlb_arguments_integer(arguments, "kernel") == MLB_POLY;
-    self->views = course->views;
-    MLB_TRY(mlb_frame_fit(&self->frame, context, course->data, mlb_scale_argument(arguments),
-                          !shift_matters));
-    MLB_TRY(mlb_frame_place_all(&self->frame, context, course->data, &points));
+    self->members = problem_set->members;
+    MLB_TRY(mlb_encoder_fit(&self->encoder, context, problem_set->data,
+                            mlb_scale_argument(arguments), !shift_matters));
+    MLB_TRY(mlb_encoder_transform(&self->encoder, context, problem_set->data, &points));
     MLB_TRY(choose_function(self, context, arguments, &points));
     MLB_TRY(allocate(self, context));
-    MLB_TRY(mlb_machines_train(self, context, arguments, course, &points));
-    MLB_TRY(keep_support(self, context, &points, &course->data->labels));
+    MLB_TRY(mlb_machines_train(self, context, arguments, problem_set, &points));
+    MLB_TRY(keep_support(self, context, &points, &problem_set->data->labels));
     MLB_TRY(mlb_machines_index(self, context));
 cleanup:
     mlb_points_clear(&points);
     return status;
 }
 
-static mlb_status transfer_support(mlb_machines *self, mlb_archive *archive, int32_t labels)
+static mlb_status serialize_support(mlb_machines *self, mlb_archive *archive, int32_t labels)
 {
     mlb_points *support = &self->support;
     if (archive->loading)
-        support->width = self->frame.width;
+        support->width = self->encoder.width;
     MLB_CHECK(mlb_archive_integers(archive, &support->count, 1, (int64_t)MLB_MAX_ROWS + 1));
     MLB_CHECK(mlb_archive_lists(archive, support->count, support->width, &support->starts,
-                                &support->axes));
+                                &support->columns));
     MLB_CHECK(MLB_ARCHIVE_ROOM(archive, support->values, mlb_points_stored(support)));
     MLB_CHECK(mlb_archive_floats(archive, support->values, mlb_points_stored(support),
                                  MLB_WITHIN(MLB_FARTHEST_COORDINATE)));
     return mlb_archive_labels(archive, &self->support_labels,
-                              mlb_views_chained(self->views) ? support->count : 0, labels);
+                              mlb_members_chained(self->members) ? support->count : 0, labels);
 }
 
-static mlb_status transfer(void *state, mlb_archive *archive, const mlb_arguments *arguments,
-                           const mlb_schema *schema, const mlb_views *views)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_arguments *arguments,
+                            const mlb_schema *schema, const mlb_members *members)
 {
     mlb_machines *self = state;
-    MLB_CHECK(mlb_frame_transfer(&self->frame, archive, schema));
+    MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, schema));
     MLB_CHECK(mlb_archive_floats(archive, &self->function.gamma, 1,
                                  (mlb_bounds){FLT_TRUE_MIN, FLT_MAX, false}));
     if (archive->loading) {
-        self->views = views;
+        self->members = members;
         self->function = function_of(arguments, self->function.gamma);
         MLB_CHECK(allocate(self, archive->context));
     }
-    MLB_CHECK(transfer_support(self, archive, schema->counts[MLB_LABEL]));
-    for (mlb_machine *machine = self->items; machine < self->items + views->models; machine++) {
-        MLB_CHECK(mlb_sigmoid_transfer(&machine->sigmoid, archive, &machine->bias));
+    MLB_CHECK(serialize_support(self, archive, schema->counts[MLB_LABEL]));
+    for (mlb_machine *machine = self->items; machine < self->items + members->models; machine++) {
+        MLB_CHECK(mlb_sigmoid_serialize(&machine->sigmoid, archive, &machine->bias));
         MLB_CHECK(
             mlb_archive_integers(archive, &machine->count, 1, (int64_t)self->support.count + 1));
         MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->vectors, machine->count));
@@ -165,47 +165,47 @@ static mlb_status transfer(void *state, mlb_archive *archive, const mlb_argument
 static void clear(void *state)
 {
     mlb_machines *self = state;
-    for (int32_t m = 0; self->items && m < self->views->models; m++) {
+    for (int32_t m = 0; self->items && m < self->members->models; m++) {
         free(self->items[m].vectors);
         free(self->items[m].weights);
     }
-    for (int32_t v = 0; self->axes && v < self->views->count; v++)
-        free(self->axes[v]);
-    for (int32_t v = 0; self->lenses && v < self->views->count; v++)
-        mlb_lens_clear(&self->lenses[v]);
+    for (int32_t v = 0; self->columns && v < self->members->count; v++)
+        free(self->columns[v]);
+    for (int32_t v = 0; self->column_masks && v < self->members->count; v++)
+        mlb_column_mask_clear(&self->column_masks[v]);
     free(self->items);
-    free(self->axes);
-    free(self->lenses);
-    mlb_frame_clear(&self->frame);
+    free(self->columns);
+    free(self->column_masks);
+    mlb_encoder_clear(&self->encoder);
     mlb_points_clear(&self->support);
     mlb_labels_clear(&self->support_labels);
     mlb_gram_clear(&self->gram);
-    mlb_groups_clear(&self->support_by_label);
+    mlb_ragged_clear(&self->support_by_label);
 }
 
 static const mlb_parameter parameters[] = {
     MLB_COST_PARAMETER,
     {.name = "gamma",
      .type = MLB_PARAMETER_REAL,
-     .fallback = "auto",
+     .default_value = "auto",
      .minimum = 1e-30,
      .maximum = 1e30,
      .choices = gamma_names,
      .help = "the kernel's sharpness; auto is 2 over the mean squared distance between rows"},
     {.name = "kernel",
      .type = MLB_PARAMETER_CHOICE,
-     .fallback = "rbf",
+     .default_value = "rbf",
      .choices = kernel_names,
      .help = "exp(-gamma distance), the dot product, or (gamma product + coef0)^degree"},
     {.name = "degree",
      .type = MLB_PARAMETER_INTEGER,
-     .fallback = "3",
+     .default_value = "3",
      .minimum = 1,
      .maximum = 20,
      .help = "of the polynomial kernel"},
     {.name = "coef0",
      .type = MLB_PARAMETER_REAL,
-     .fallback = "0",
+     .default_value = "0",
      .maximum = 1e6,
      .help = "the polynomial kernel's constant"},
     MLB_BALANCED_PARAMETER,
@@ -223,9 +223,9 @@ const mlb_learner mlb_svm = {
                    .parameters = parameters},
     .most_classes = 2,
     .state_size = sizeof(mlb_machines),
-    .reader_size = sizeof(mlb_svm_reader),
+    .predictor_size = sizeof(mlb_svm_predictor),
     .fit = fit,
-    .transfer = transfer,
+    .serialize = serialize,
     .clear = clear,
     .open = mlb_svm_open,
     .load = mlb_svm_load,

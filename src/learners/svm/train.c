@@ -1,5 +1,5 @@
-/* Solves all of a course's SVMs. Each view has one kernel table, which its threads share; each
- * thread takes whole problems, so that a problem's folds find its rows in the cache. */
+/* Solves all of a problem set's SVMs. Each member has one kernel table, which its threads share;
+ * each thread takes whole problems, so that a problem's folds find its rows in the cache. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/progress.h"
@@ -11,10 +11,10 @@
 typedef struct {
     mlb_machines *machines;
     const mlb_arguments *arguments;
-    const mlb_course *course;
+    const mlb_problem_set *problem_set;
     mlb_kernel_source source;
-    mlb_kernel_table all_rows; /* not opened if no view has every column */
-    double view_budget;        /* bytes for each running view's matrix and caches */
+    mlb_kernel_table all_rows; /* not opened if no member has every column */
+    double member_budget;      /* bytes for each running member's matrix and caches */
     mlb_progress progress;
     atomic_int unconverged;
     _Atomic int64_t kept_bytes; /* of the machines */
@@ -23,19 +23,19 @@ typedef struct {
 
 typedef struct {
     training *training;
-    const mlb_view *view;
+    const mlb_member *member;
     mlb_kernel_table own_table;
     const mlb_kernel_table *table;
     mlb_points chain_labels;
     double cache_budget;
     atomic_int next_problem;
-} view_training;
+} member_training;
 
 typedef struct {
-    view_training *shared;
+    member_training *shared;
     mlb_context *context;
-    mlb_exercise exercise;
-    mlb_kernel_table own_table; /* for a problem on part of the view's rows */
+    mlb_calibration_cv cv;
+    mlb_kernel_table own_table; /* for a problem on part of the member's rows */
     mlb_kernel_rows kernel;
     mlb_smo smo;
     int32_t *rows;        /* the problem's, each once */
@@ -57,10 +57,10 @@ static int32_t list_distinct(const int32_t *rows, int32_t count, int32_t *out, i
 
 static mlb_status open_kernel(worker *self, int32_t problem)
 {
-    const view_training *shared = self->shared;
-    const mlb_problem *posed = &self->exercise.problem;
+    const member_training *shared = self->shared;
+    const mlb_problem *targets = &self->cv.problem;
     const mlb_kernel_table *table = shared->table;
-    int32_t count = list_distinct(posed->rows, posed->count, self->rows, self->variable_of);
+    int32_t count = list_distinct(targets->rows, targets->count, self->rows, self->variable_of);
     if (count < table->count) {
         mlb_kernel_table_clear(&self->own_table);
         self->own_table = (mlb_kernel_table){.source = table->source,
@@ -70,22 +70,22 @@ static mlb_status open_kernel(worker *self, int32_t problem)
                                              .keep = table->keep};
         table = &self->own_table;
         MLB_CHECK(mlb_kernel_table_open(&self->own_table, self->context));
-    } else if (self->kernel.open.table == table && !shared->view->chain) {
+    } else if (self->kernel.open.table == table && !shared->member->chain) {
         return MLB_OK; /* the cached rows still hold */
     }
     return mlb_kernel_rows_open(&self->kernel, self->context, table,
-                                shared->view->chain ? &shared->chain_labels : NULL, problem);
+                                shared->member->chain ? &shared->chain_labels : NULL, problem);
 }
 
 /* Copies of a row are one variable with their summed costs, which has the same optimum. */
-static mlb_status solve_round(worker *self, int32_t round, bool *converged)
+static mlb_status solve_fold(worker *self, int32_t fold, bool *converged)
 {
-    const mlb_exercise *exercise = &self->exercise;
+    const mlb_calibration_cv *cv = &self->cv;
     int32_t count = self->kernel.open.table->count;
     MLB_ZERO(self->smo.bounds, count);
-    for (int32_t e = 0; e < exercise->problem.count; e++)
-        self->smo.bounds[self->variable_of[e]] += mlb_exercise_signed_cost(exercise, e, round);
-    /* Once one round has given up, the others are not worth as long a wait. */
+    for (int32_t e = 0; e < cv->problem.count; e++)
+        self->smo.bounds[self->variable_of[e]] += mlb_calibration_cv_signed_cost(cv, e, fold);
+    /* Once one fold has given up, the others are not worth as long a wait. */
     int64_t most_steps = MLB_MAX(*converged ? 10000000 : 100000, 100 * (int64_t)count);
     MLB_CHECK(mlb_smo_solve(&self->smo, self->context, &self->kernel, most_steps));
     *converged &= self->smo.converged;
@@ -119,48 +119,49 @@ static mlb_status keep_solution(const worker *self, mlb_machine *out)
 static mlb_status solve_problem(worker *self, int32_t problem)
 {
     training *all = self->shared->training;
-    mlb_exercise *exercise = &self->exercise;
-    mlb_exercise_pose(exercise, self->shared->view, problem);
-    mlb_machine *machine = &all->machines->items[exercise->model];
+    mlb_calibration_cv *cv = &self->cv;
+    mlb_calibration_cv_load(cv, self->shared->member, problem);
+    mlb_machine *machine = &all->machines->items[cv->model];
     bool converged = true,
-         constant = mlb_exercise_is_trivial(exercise, MLB_FINAL_ROUND, &machine->bias);
+         constant = mlb_calibration_cv_is_trivial(cv, MLB_FULL_FIT, &machine->bias);
     if (!constant) {
         MLB_CHECK(open_kernel(self, problem));
-        MLB_CHECK(solve_round(self, MLB_FINAL_ROUND, &converged));
+        MLB_CHECK(solve_fold(self, MLB_FULL_FIT, &converged));
         MLB_CHECK(keep_solution(self, machine));
     }
-    for (int32_t round = exercise->first_round; round < MLB_FINAL_ROUND; round++) {
+    for (int32_t fold = cv->first_fold; fold < MLB_FULL_FIT; fold++) {
         double decision = 0;
-        bool trivial = mlb_exercise_is_trivial(exercise, round, &decision);
+        bool trivial = mlb_calibration_cv_is_trivial(cv, fold, &decision);
         if (!trivial)
-            MLB_CHECK(solve_round(self, round, &converged));
-        for (int32_t e = 0; e < exercise->problem.count; e++)
-            if (mlb_exercise_scores(exercise, e, round))
-                exercise->decisions[e] =
+            MLB_CHECK(solve_fold(self, fold, &converged));
+        for (int32_t e = 0; e < cv->problem.count; e++)
+            if (mlb_calibration_cv_scores(cv, e, fold))
+                cv->decisions[e] =
                     trivial ? decision : mlb_smo_decision(&self->smo, self->variable_of[e]);
     }
-    machine->sigmoid = mlb_exercise_finish(exercise);
+    machine->sigmoid = mlb_calibration_cv_finish(cv);
     all->unconverged += !converged;
     mlb_progress_advance(&all->progress, 1);
     return mlb_check_cancelled(self->context);
 }
 
-static mlb_status work(mlb_context *context, void *view_shared, int64_t index)
+static mlb_status work(mlb_context *context, void *member_shared, int64_t index)
 {
     (void)index;
-    view_training *shared = view_shared;
+    member_training *shared = member_shared;
     const training *all = shared->training;
     mlb_status status = MLB_OK;
     worker self = {.shared = shared, .context = context, .kernel.budget = shared->cache_budget};
-    MLB_TRY(mlb_exercise_init(&self.exercise, context, all->course, all->arguments, shared->view));
+    MLB_TRY(mlb_calibration_cv_init(&self.cv, context, all->problem_set, all->arguments,
+                                    shared->member));
     MLB_TRY(mlb_smo_init(&self.smo, context, shared->table->count));
     MLB_TRY(MLB_ALLOCATE(context, self.rows, shared->table->count));
-    MLB_TRY(
-        MLB_ALLOCATE(context, self.variable_of, mlb_view_rows(shared->view, all->course->data)));
-    for (int32_t problem; (problem = shared->next_problem++) < shared->view->problems;)
+    MLB_TRY(MLB_ALLOCATE(context, self.variable_of,
+                         mlb_member_rows(shared->member, all->problem_set->data)));
+    for (int32_t problem; (problem = shared->next_problem++) < shared->member->problems;)
         MLB_TRY(solve_problem(&self, problem));
 cleanup:
-    mlb_exercise_clear(&self.exercise);
+    mlb_calibration_cv_clear(&self.cv);
     mlb_kernel_rows_clear(&self.kernel);
     mlb_kernel_table_clear(&self.own_table);
     mlb_smo_clear(&self.smo);
@@ -169,30 +170,30 @@ cleanup:
     return status;
 }
 
-static mlb_status train_view(mlb_context *context, void *shared, int64_t index)
+static mlb_status train_member(mlb_context *context, void *shared, int64_t index)
 {
     training *all = shared;
-    const mlb_dataset *data = all->course->data;
-    const mlb_view *view = &all->course->views->items[index];
+    const mlb_dataset *data = all->problem_set->data;
+    const mlb_member *member = &all->problem_set->members->items[index];
     mlb_status status = MLB_OK;
-    view_training self = {.training = all, .view = view, .table = &all->all_rows};
+    member_training self = {.training = all, .member = member, .table = &all->all_rows};
     mlb_claim_idle_threads(context);
-    int32_t *rows = NULL, workers = MLB_MIN(context->threads, view->problems);
-    double budget = all->view_budget;
-    if (view->sample || view->columns) {
+    int32_t *rows = NULL, workers = MLB_MIN(context->threads, member->problems);
+    double budget = all->member_budget;
+    if (member->sample || member->columns) {
         MLB_TRY(MLB_ALLOCATE(context, rows, data->labels.rows));
-        int32_t count = list_distinct(view->sample, mlb_view_rows(view, data), rows, NULL);
+        int32_t count = list_distinct(member->sample, mlb_member_rows(member, data), rows, NULL);
         self.own_table = (mlb_kernel_table){.source = &all->source,
                                             .parent = &all->all_rows,
                                             .rows = rows,
                                             .count = count,
-                                            .keep = all->machines->axes[index]};
+                                            .keep = all->machines->columns[index]};
         self.table = &self.own_table;
         MLB_TRY(mlb_kernel_table_open(&self.own_table, context));
         MLB_TRY(mlb_kernel_table_fill(&self.own_table, context, &budget));
     }
-    if (view->chain)
-        MLB_TRY(mlb_chain_points(context, view, &data->labels, &self.chain_labels));
+    if (member->chain)
+        MLB_TRY(mlb_chain_points(context, member, &data->labels, &self.chain_labels));
     self.cache_budget = budget / workers;
     MLB_TRY(mlb_parallel_for(context, NULL, workers, work, &self));
 cleanup:
@@ -206,20 +207,20 @@ cleanup:
 static mlb_status find_budget(const training *self, mlb_context *context, double *budget)
 {
     const double packed_copies = 4, bytes_per_solver_row = 128;
-    const mlb_dataset *data = self->course->data;
+    const mlb_dataset *data = self->problem_set->data;
     double per_thread = bytes_per_solver_row * data->labels.rows +
                         packed_copies * mlb_points_bytes(self->source.points);
     double fixed = mlb_dataset_bytes(data) + 2 * mlb_points_bytes(self->source.points);
     MLB_CHECK(mlb_check_budget(context, fixed + per_thread, "training the SVMs"));
-    int32_t packing = MLB_MIN(context->threads, self->course->views->count);
+    int32_t packing = MLB_MIN(context->threads, self->problem_set->members->count);
     *budget = fmax(0, (double)context->memory - fixed - packing * per_thread) * 2 / 3;
     return MLB_OK;
 }
 
-static bool any_view_has_all_columns(const mlb_views *views)
+static bool any_member_has_all_columns(const mlb_members *members)
 {
-    for (int32_t v = 0; v < views->count; v++)
-        if (!views->items[v].columns)
+    for (int32_t v = 0; v < members->count; v++)
+        if (!members->items[v].columns)
             return true;
     return false;
 }
@@ -235,10 +236,10 @@ static bool same_kernel(const mlb_kept_kernel *a, const mlb_kept_kernel *b)
 static mlb_status open_all_rows(training *self, mlb_context *context, double *budget)
 {
     mlb_kernel_table *table = &self->all_rows;
-    mlb_kept_kernel *kept = self->course->kernel;
+    mlb_kept_kernel *kept = self->problem_set->kernel;
     mlb_kept_kernel wanted = {NULL, mlb_scale_argument(self->arguments), self->source.function,
                               self->source.plain_products};
-    bool needed = any_view_has_all_columns(self->course->views);
+    bool needed = any_member_has_all_columns(self->problem_set->members);
     if (kept && needed && same_kernel(kept, &wanted))
         table->matrix = kept->matrix;
     else if (kept)
@@ -252,19 +253,19 @@ static mlb_status open_all_rows(training *self, mlb_context *context, double *bu
 }
 
 mlb_status mlb_machines_train(mlb_machines *self, mlb_context *context,
-                              const mlb_arguments *arguments, const mlb_course *course,
+                              const mlb_arguments *arguments, const mlb_problem_set *problem_set,
                               const mlb_points *points)
 {
-    const mlb_views *views = course->views;
+    const mlb_members *members = problem_set->members;
     mlb_status status = MLB_OK;
     mlb_kernels kernels;
     MLB_CHECK(mlb_kernels_choose(context, &kernels));
     training all = {.machines = self,
                     .arguments = arguments,
-                    .course = course,
+                    .problem_set = problem_set,
                     .memory = context->memory,
                     .source = {points, mlb_gram_choose(points, true), self->function,
-                               mlb_views_chained(views) && self->function.type != MLB_RBF,
+                               mlb_members_chained(members) && self->function.type != MLB_RBF,
                                kernels.learning}};
     int32_t *rows = NULL;
     double budget = 0;
@@ -274,16 +275,16 @@ mlb_status mlb_machines_train(mlb_machines *self, mlb_context *context,
                                       .rows = rows,
                                       .count = list_distinct(NULL, points->count, rows, NULL)};
     MLB_TRY(open_all_rows(&all, context, &budget));
-    all.view_budget = budget / MLB_MIN(context->threads, views->count);
-    mlb_progress_begin(&all.progress, context, MLB_TRAINING_STAGE, views->models);
-    MLB_TRY(mlb_parallel_for(context, NULL, views->count, train_view, &all));
+    all.member_budget = budget / MLB_MIN(context->threads, members->count);
+    mlb_progress_begin(&all.progress, context, MLB_TRAINING_STAGE, members->models);
+    MLB_TRY(mlb_parallel_for(context, NULL, members->count, train_member, &all));
     if (all.unconverged)
         mlb_warn(context,
                  "%d of %d SVMs did not converge, so their scores are approximate; lower c, scale "
                  "the features, or use kernel=rbf",
-                 (int)all.unconverged, views->models);
-    if (course->kernel) {
-        course->kernel->matrix = all.all_rows.matrix;
+                 (int)all.unconverged, members->models);
+    if (problem_set->kernel) {
+        problem_set->kernel->matrix = all.all_rows.matrix;
         all.all_rows.matrix = NULL;
     }
 cleanup:
