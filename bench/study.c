@@ -37,7 +37,8 @@ static struct svm_node *write_row(const replay *self, int32_t member, int32_t pr
         if (!keep || keep[point.columns[e]])
             *next++ = (struct svm_node){point.columns[e] + 1, point.values[e]};
     for (int32_t place = 0; chain && place < problem; place++)
-        if (mlb_index_list_has(mlb_labels_row(&self->problem_set->data->labels, row), chain[place]))
+        if (mlb_index_list_has(mlb_labels_row(&self->problem_set->data->targets.positives, row),
+                               chain[place]))
             *next++ = (struct svm_node){self->points->width + 1 + place, 1};
     *next++ = (struct svm_node){-1, 0};
     return next;

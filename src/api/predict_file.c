@@ -57,7 +57,7 @@ static mlb_status add_batch(prediction *self, const mlb_dataset *batch)
     int64_t labels = mlb_model_labels(self->model);
     MLB_CHECK(
         mlb_model_predict(self->model, self->context, batch, NULL, self->scores, self->predicted));
-    for (int32_t row = 0; row < batch->labels.rows; row++) {
+    for (int32_t row = 0; row < batch->features.rows; row++) {
         for (int32_t c = 0; c < batch->schema->counts[MLB_CARRIED]; c++)
             if (is_carried_over(self, c))
                 MLB_CHECK(mlb_csv_add_text(&self->text, self->context,
@@ -88,7 +88,7 @@ static mlb_status predict_file(prediction *self, const char *path, const char *c
     MLB_TRY(add_header(self));
     for (;;) {
         MLB_TRY(mlb_reader_next(&self->reader, rows, &batch));
-        if (batch->labels.rows == 0)
+        if (batch->features.rows == 0)
             break;
         status = add_batch(self, batch);
         if (status == MLB_ERROR_DATA)

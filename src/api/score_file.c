@@ -99,13 +99,13 @@ static mlb_status choose_labels(judging *self, const mlb_csv *csv)
     mlb_schema *schema = NULL;
     int32_t *place_of = NULL;
     MLB_TRY(mlb_schema_create(self->context, &schema));
-    MLB_TRY(MLB_ALLOCATE(self->context, place_of, self->truth->labels.count));
+    MLB_TRY(MLB_ALLOCATE(self->context, place_of, self->truth->targets.positives.count));
     MLB_TRY(list_labels(self, csv, schema, place_of));
     MLB_TRY(mlb_dataset_begin(self->context, schema, true, 0, &self->scored));
-    for (int32_t row = 0; row < self->truth->labels.rows; row++)
+    for (int32_t row = 0; row < self->truth->features.rows; row++)
         MLB_TRY(mlb_dataset_append(self->scored, self->context, (mlb_row){0},
-                                   mlb_labels_row(&self->truth->labels, row)));
-    mlb_labels_renumber(&self->scored->labels, place_of, schema->names.count);
+                                   mlb_labels_row(&self->truth->targets.positives, row)));
+    mlb_labels_renumber(&self->scored->targets.positives, place_of, schema->names.count);
 cleanup:
     mlb_schema_release(schema);
     free(place_of);
@@ -115,7 +115,7 @@ cleanup:
 static mlb_status check_columns(const judging *self, const mlb_csv *csv)
 {
     mlb_name_list extra = {0};
-    for (int32_t l = 0; l < self->scored->labels.count; l++) {
+    for (int32_t l = 0; l < self->scored->targets.positives.count; l++) {
         mlb_suggestion suggestion = {.wrong = mlb_dataset_label_name(self->scored, l)};
         if (mlb_names_find(&csv->names, suggestion.wrong) >= 0)
             continue;
@@ -170,7 +170,8 @@ static mlb_status read_row(const judging *self, mlb_csv *csv, int32_t row, doubl
             MLB_CHECK(check_identifier(self, csv, c, row));
             continue;
         }
-        double *value = &values[(int64_t)row * self->scored->labels.count + label->place];
+        double *value =
+            &values[(int64_t)row * self->scored->targets.positives.count + label->place];
         *value = mlb_label_value(csv->cells[c].text);
         if (*value < 0)
             MLB_CHECK(mlb_csv_number(csv, c, "give 0, 1 or a score", value));
@@ -183,7 +184,7 @@ static mlb_status read_row(const judging *self, mlb_csv *csv, int32_t row, doubl
 
 static mlb_status read_table(judging *self, const char *path, double **values)
 {
-    int32_t rows = self->truth->labels.rows, found = 0;
+    int32_t rows = self->truth->features.rows, found = 0;
     mlb_status status = MLB_OK;
     mlb_arguments settings;
     mlb_source source = {0};
@@ -195,9 +196,10 @@ static mlb_status read_table(judging *self, const char *path, double **values)
     mlb_csv_settle_decimal(&csv, NULL);
     MLB_TRY(self->scored ? MLB_OK : choose_labels(self, &csv));
     MLB_TRY(check_columns(self, &csv));
-    MLB_TRY(mlb_check_budget(self->context, 18.0 * rows * self->scored->labels.count,
+    MLB_TRY(mlb_check_budget(self->context, 18.0 * rows * self->scored->targets.positives.count,
                              "the table of predictions"));
-    MLB_TRY(MLB_ALLOCATE(self->context, *values, (int64_t)rows * self->scored->labels.count));
+    MLB_TRY(MLB_ALLOCATE(self->context, *values,
+                         (int64_t)rows * self->scored->targets.positives.count));
     for (;; found++) {
         MLB_TRY(mlb_csv_next_row(&csv));
         if (csv.count == 0 || found == rows)
@@ -231,7 +233,7 @@ mlb_status mlb_score_file(mlb_context *context, const mlb_dataset *truth, const 
     double threshold = mlb_arguments_real(&settings, "threshold");
     MLB_TRY(read_table(&self, path, &values));
     MLB_TRY(scores_path ? read_table(&self, scores_path, &scores) : MLB_OK);
-    int64_t cells = (int64_t)truth->labels.rows * self.scored->labels.count;
+    int64_t cells = (int64_t)truth->features.rows * self.scored->targets.positives.count;
     MLB_TRY(MLB_ALLOCATE(context, predicted, cells));
     for (int64_t cell = 0; cell < cells; cell++) {
         predicted[cell] = values[cell] > threshold;

@@ -32,7 +32,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                       const mlb_training *training)
 {
     baseline *self = state;
-    const mlb_labels *labels = &training->data->labels;
+    const mlb_labels *labels = &training->data->targets.positives;
     bool all_on = mlb_arguments_integer(arguments, "rule") == ALL_ON;
     self->labels = labels->count;
     if (labels->count == 0)

@@ -92,7 +92,7 @@ static inline const mlb_dataset *mlb_training_original(const mlb_training *self)
 /* Whether out-of-fold scores are wanted, and lists of k that leave a row out would give them. */
 static inline bool mlb_training_leaves_one_out(const mlb_training *self, int32_t k)
 {
-    return self->oof_scores && !self->parents && k < self->data->labels.rows;
+    return self->oof_scores && !self->parents && k < self->data->features.rows;
 }
 
 extern const mlb_classifier mlb_baseline;

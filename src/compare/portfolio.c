@@ -59,10 +59,11 @@ static traits traits_of(int32_t count, const mlb_dataset *const *datasets)
     for (int32_t d = 0; d < count; d++) {
         const mlb_matrix *features = &datasets[d]->features;
         double rows = features->rows, filled = 0;
-        size_class size = rows > 100000                                           ? HUGE_DATA
-                          : rows > 10000                                          ? LARGE
-                          : rows > 3000 || rows * datasets[d]->labels.count > 1e5 ? MEDIUM
-                                                                                  : SMALL;
+        size_class size = rows > 100000  ? HUGE_DATA
+                          : rows > 10000 ? LARGE
+                          : rows > 3000 || rows * datasets[d]->targets.positives.count > 1e5
+                              ? MEDIUM
+                              : SMALL;
         for (int64_t cell = 0; cell < mlb_matrix_stored(features); cell++)
             filled += features->values[cell] != 0;
         found.size = MLB_MAX(found.size, size);

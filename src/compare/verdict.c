@@ -83,7 +83,7 @@ static bool misses_a_fold(const mlb_dataset_results *self, int32_t label)
 
 static void tell_imbalance(speaker *self)
 {
-    const mlb_labels *labels = &self->dataset_results.experiment->data->labels;
+    const mlb_labels *labels = &self->dataset_results.experiment->data->targets.positives;
     mlb_imbalance imbalance = {0};
     int32_t fewest = labels->rows, scarce = 0, folds = self->dataset_results.experiment->plan.parts;
     self->status = mlb_imbalance_measure(&imbalance, self->report->context, labels);

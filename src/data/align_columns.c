@@ -59,7 +59,7 @@ static double translate(const mapping *self, int32_t feature, double value)
 static mlb_status plan_mapping(mapping *self, mlb_context *context, bool with_labels)
 {
     int32_t features = self->source->features.columns;
-    int32_t labels = self->source->labels.count;
+    int32_t labels = self->source->targets.positives.count;
     MLB_CHECK(MLB_ALLOCATE(context, self->feature_place, features));
     MLB_CHECK(MLB_ALLOCATE(context, self->label_place, labels));
     MLB_CHECK(MLB_ALLOCATE(context, self->labels, labels));
@@ -102,7 +102,7 @@ static mlb_status append_mapped(mapping *self, mlb_context *context, int32_t row
     }
     mlb_row_buffer_sort(&self->row, self->scratch);
 
-    mlb_labelset from = mlb_labels_row(&self->source->labels, row);
+    mlb_labelset from = mlb_labels_row(&self->source->targets.positives, row);
     mlb_labelset mapped = {0, self->labels};
     for (int32_t i = 0; i < from.count; i++)
         if (self->label_place[from.items[i]] >= 0)

@@ -95,7 +95,7 @@ mlb_status mlb_dataset_annotate(const mlb_dataset *self, mlb_context *context,
     atomic_init(&view->references, 1);
     view->lender = mlb_dataset_retain(self);
     view->features = self->features;
-    view->labels = self->labels;
+    view->targets.positives = self->targets.positives;
     MLB_TRY(mlb_schema_create(context, &view->schema));
     view->schema->unnamed = self->schema->unnamed && !feature_names;
     MLB_TRY(

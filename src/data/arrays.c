@@ -114,7 +114,7 @@ int32_t mlb_dataset_features(const mlb_dataset *self)
 
 int32_t mlb_dataset_labels(const mlb_dataset *self)
 {
-    return self ? self->labels.count : 0;
+    return self ? self->targets.positives.count : 0;
 }
 
 const char *mlb_dataset_label_name(const mlb_dataset *self, int32_t label)
@@ -129,7 +129,8 @@ bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features
     if (features)
         mlb_row_expand(mlb_matrix_row(&self->features, row), self->features.columns, features);
     if (labels)
-        mlb_index_list_expand(mlb_labels_row(&self->labels, row), self->labels.count, labels);
+        mlb_index_list_expand(mlb_labels_row(&self->targets.positives, row),
+                              self->targets.positives.count, labels);
     return true;
 }
 

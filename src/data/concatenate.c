@@ -51,9 +51,9 @@ static mlb_status merge_schemas(const mlb_schema *first, mlb_context *context,
 
 static mlb_status append_all(mlb_dataset *self, mlb_context *context, const mlb_dataset *from)
 {
-    for (int32_t row = 0; row < from->labels.rows; row++) {
+    for (int32_t row = 0; row < from->targets.positives.rows; row++) {
         MLB_CHECK(mlb_dataset_append(self, context, mlb_matrix_row(&from->features, row),
-                                     mlb_labels_row(&from->labels, row)));
+                                     mlb_labels_row(&from->targets.positives, row)));
         for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
             MLB_CHECK(mlb_dataset_append_carried(self, context, NULL));
     }
@@ -70,7 +70,7 @@ mlb_status mlb_dataset_concatenate(const mlb_dataset *self, mlb_context *context
                              "joining the rows"));
     MLB_TRY(merge_schemas(self->schema, context, more->schema, &schema));
     MLB_TRY(mlb_dataset_align_columns(more, context, schema, true, &matched));
-    int64_t rows = (int64_t)self->labels.rows + more->labels.rows;
+    int64_t rows = (int64_t)self->targets.positives.rows + more->targets.positives.rows;
     MLB_TRY(mlb_dataset_begin(context, schema,
                               mlb_dataset_is_sparse(self) || mlb_dataset_is_sparse(more),
                               (int32_t)MLB_MIN(rows, MLB_MAX_ROWS), &all));

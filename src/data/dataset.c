@@ -11,7 +11,7 @@ mlb_status mlb_dataset_begin(mlb_context *context, mlb_schema *schema, bool spar
     self->schema = mlb_schema_retain(schema);
     MLB_CHECK(mlb_matrix_begin(&self->features, context, schema->counts[MLB_FEATURE], sparse,
                                expected_rows));
-    return mlb_labels_begin(&self->labels, context, schema->counts[MLB_LABEL]);
+    return mlb_labels_begin(&self->targets.positives, context, schema->counts[MLB_LABEL]);
 }
 
 mlb_status mlb_dataset_append(mlb_dataset *self, mlb_context *context, mlb_row features,
@@ -23,7 +23,7 @@ mlb_status mlb_dataset_append(mlb_dataset *self, mlb_context *context, mlb_row f
     /* Every loop that makes rows passes through here, so none needs a check of its own. */
     MLB_CHECK(mlb_check_cancelled(context));
     MLB_CHECK(mlb_matrix_append(&self->features, context, features));
-    return mlb_labels_append(&self->labels, context, labels);
+    return mlb_labels_append(&self->targets.positives, context, labels);
 }
 
 mlb_status mlb_dataset_append_carried(mlb_dataset *self, mlb_context *context, const char *text)
@@ -44,7 +44,7 @@ mlb_status mlb_dataset_append_copy(mlb_dataset *self, mlb_context *context,
                                    const mlb_dataset *source, int32_t row)
 {
     return mlb_dataset_append_derived(self, context, mlb_matrix_row(&source->features, row),
-                                      mlb_labels_row(&source->labels, row), source, row);
+                                      mlb_labels_row(&source->targets.positives, row), source, row);
 }
 
 const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place)
@@ -57,7 +57,8 @@ double mlb_dataset_bytes(const mlb_dataset *self)
     double rows = self->features.rows;
     double stored = (double)mlb_matrix_stored(&self->features);
     double features = mlb_dataset_is_sparse(self) ? 12 * stored + 8 * rows : 8 * stored;
-    double labels = 8 * rows + 4 * (double)self->labels.starts[self->labels.rows];
+    double labels =
+        8 * rows + 4 * (double)self->targets.positives.starts[self->targets.positives.rows];
     return features + labels + (double)(self->carried.pool.length + 8 * self->carried.count);
 }
 
@@ -106,7 +107,7 @@ void mlb_dataset_free(mlb_dataset *self)
     mlb_schema_release(self->schema);
     if (!self->lender) {
         mlb_matrix_clear(&self->features);
-        mlb_labels_clear(&self->labels);
+        mlb_labels_clear(&self->targets.positives);
     }
     mlb_dataset_free(self->lender);
     mlb_texts_clear(&self->carried);

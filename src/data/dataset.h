@@ -3,9 +3,9 @@
 #define MLB_DATA_DATASET_H
 
 #include "core/text.h"
-#include "data/labels.h"
 #include "data/matrix.h"
 #include "data/schema.h"
+#include "data/targets.h"
 
 enum { MLB_MAX_ROWS = 2000000000, MLB_MAX_COLUMNS = 100000000 };
 
@@ -13,7 +13,7 @@ struct mlb_dataset {
     atomic_int references;
     mlb_schema *schema;
     mlb_matrix features;
-    mlb_labels labels;
+    mlb_targets targets;
     mlb_dataset *lender; /* NULL, or the owner of the features and labels */
     mlb_texts carried;   /* rows x carried columns */
 };

@@ -20,15 +20,16 @@ static uint64_t add_features(uint64_t hash, mlb_row row)
 uint64_t mlb_dataset_fingerprint(const mlb_dataset *self, const char *groups)
 {
     const mlb_column *grouping = groups ? mlb_schema_find(self->schema, groups) : NULL;
-    uint64_t hash = mlb_hash_add((uint64_t)self->features.columns, (uint64_t)self->labels.count);
+    uint64_t hash =
+        mlb_hash_add((uint64_t)self->features.columns, (uint64_t)self->targets.positives.count);
     hash = mlb_hash_add(hash, grouping ? mlb_hash_text(groups) : 0);
     for (int32_t f = 0; f < self->features.columns; f++)
         hash = mlb_hash_add(
             hash, (uint64_t)mlb_schema_column(self->schema, MLB_FEATURE, f)->values.count);
-    for (int32_t l = 0; l < self->labels.count; l++) /* a chain's order may name them */
+    for (int32_t l = 0; l < self->targets.positives.count; l++) /* a chain's order may name them */
         hash = mlb_hash_add(hash, mlb_hash_text(mlb_dataset_label_name(self, l)));
-    for (int32_t row = 0; row < self->labels.rows; row++) {
-        mlb_labelset set = mlb_labels_row(&self->labels, row);
+    for (int32_t row = 0; row < self->targets.positives.rows; row++) {
+        mlb_labelset set = mlb_labels_row(&self->targets.positives, row);
         hash = mlb_hash_add(hash, add_features(0, mlb_matrix_row(&self->features, row)));
         hash = mlb_hash_add(hash, (uint64_t)set.count);
         for (int32_t i = 0; i < set.count; i++)

@@ -148,16 +148,17 @@ static mlb_status archive_features(mlb_archive *self, const mlb_schema *schema, 
 
 mlb_status mlb_archive_dataset(mlb_archive *self, mlb_schema *schema, mlb_dataset **data)
 {
-    int32_t rows = self->loading ? 0 : (*data)->labels.rows;
+    int32_t rows = self->loading ? 0 : (*data)->targets.positives.rows;
     MLB_CHECK(mlb_archive_integers(self, &rows, 1, (int64_t)MLB_MAX_ROWS + 1));
     MLB_CHECK(mlb_archive_require(self, rows > 0, "there are no rows"));
     if (self->loading) {
         MLB_CHECK(mlb_dataset_begin(self->context, schema, false, 0, data));
         mlb_matrix_clear(&(*data)->features);
-        mlb_labels_clear(&(*data)->labels);
+        mlb_labels_clear(&(*data)->targets.positives);
         (*data)->features = (mlb_matrix){.rows = rows, .columns = schema->counts[MLB_FEATURE]};
     }
-    MLB_CHECK(mlb_archive_labels(self, &(*data)->labels, rows, schema->counts[MLB_LABEL]));
+    MLB_CHECK(
+        mlb_archive_labels(self, &(*data)->targets.positives, rows, schema->counts[MLB_LABEL]));
     MLB_CHECK(archive_features(self, schema, &(*data)->features));
     int64_t carried = self->loading ? (int64_t)rows * schema->counts[MLB_CARRIED] : 0;
     MLB_CHECK(mlb_check_budget(self->context, 12 * (double)carried, "the model's rows"));

@@ -84,7 +84,7 @@ typedef struct mlb_learner {
 
 static inline int32_t mlb_member_rows(const mlb_member *self, const mlb_dataset *data)
 {
-    return self->sample ? self->sample_size : data->labels.rows;
+    return self->sample ? self->sample_size : data->features.rows;
 }
 
 static inline bool mlb_members_chained(const mlb_members *self)

@@ -84,13 +84,13 @@ mlb_status mlb_report_concurrence(mlb_report_builder *report, const mlb_dataset 
                                   const mlb_imbalance *imbalance)
 {
     mlb_status status = MLB_OK;
-    selection self = {.labels = &data->labels, .rare = data->labels.count};
-    MLB_TRY(MLB_ALLOCATE(report->context, self.place_of, data->labels.count));
-    MLB_TRY(MLB_ALLOCATE(report->context, self.merits, data->labels.count));
-    if (data->labels.count > SHOWN)
+    selection self = {.labels = &data->targets.positives, .rare = data->targets.positives.count};
+    MLB_TRY(MLB_ALLOCATE(report->context, self.place_of, data->targets.positives.count));
+    MLB_TRY(MLB_ALLOCATE(report->context, self.merits, data->targets.positives.count));
+    if (data->targets.positives.count > SHOWN)
         choose_among_many(&self, imbalance);
     else
-        for (int32_t l = 0; l < data->labels.count; l++)
+        for (int32_t l = 0; l < data->targets.positives.count; l++)
             show(&self, l);
     report_pairs(&self, data, report);
 cleanup:

@@ -23,7 +23,7 @@ static double scumble_variation(const mlb_imbalance *imbalance, const mlb_labels
 static void add_measures(mlb_report_builder *report, const mlb_dataset *data,
                          const mlb_imbalance *imbalance, const mlb_ragged *labelsets)
 {
-    const mlb_labels *labels = &data->labels;
+    const mlb_labels *labels = &data->targets.positives;
     int32_t singles = 0, empty_rows = 0;
     for (int32_t set = 0; set < labelsets->count; set++)
         singles += mlb_ragged_size(labelsets, set) == 1;
@@ -50,7 +50,8 @@ static mlb_status report_summary(mlb_report_builder *report, const mlb_dataset *
                                  const mlb_imbalance *imbalance)
 {
     mlb_ragged labelsets = {0};
-    mlb_status status = mlb_labels_rows_by_labelset(&data->labels, report->context, &labelsets);
+    mlb_status status =
+        mlb_labels_rows_by_labelset(&data->targets.positives, report->context, &labelsets);
     if (status == MLB_OK)
         add_measures(report, data, imbalance, &labelsets);
     mlb_ragged_clear(&labelsets);
@@ -60,7 +61,8 @@ static mlb_status report_summary(mlb_report_builder *report, const mlb_dataset *
 mlb_status mlb_report_measures(mlb_report_builder *report, const mlb_dataset *data)
 {
     mlb_imbalance imbalance = {0};
-    mlb_status status = mlb_imbalance_measure(&imbalance, report->context, &data->labels);
+    mlb_status status =
+        mlb_imbalance_measure(&imbalance, report->context, &data->targets.positives);
     if (status == MLB_OK)
         status = report_summary(report, data, &imbalance);
     mlb_imbalance_clear(&imbalance);
@@ -72,7 +74,7 @@ static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
 {
     mlb_name_list absent = {0};
     mlb_report_begin_table(report, "per_label");
-    for (int32_t l = 0; l < data->labels.count; l++) {
+    for (int32_t l = 0; l < data->targets.positives.count; l++) {
         bool minority = mlb_clearly_above(imbalance->ratio[l], imbalance->mean_ratio);
         const char *group = minority ? "minority" : "majority";
         if (imbalance->positives[l] == 0) {
@@ -82,7 +84,7 @@ static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
         mlb_report_begin_row(report);
         mlb_report_text(report, "name", mlb_dataset_label_name(data, l));
         mlb_report_integer(report, "count", imbalance->positives[l]);
-        mlb_report_real(report, "density", (double)imbalance->positives[l] / data->labels.rows);
+        mlb_report_real(report, "density", (double)imbalance->positives[l] / data->features.rows);
         mlb_report_real(report, "ir", imbalance->ratio[l]);
         mlb_report_text(report, "group", group);
     }
@@ -120,13 +122,13 @@ mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
     mlb_imbalance imbalance = {0};
 
     mlb_report_builder report = mlb_report_begin(context);
-    MLB_TRY(mlb_imbalance_measure(&imbalance, context, &self->labels));
+    MLB_TRY(mlb_imbalance_measure(&imbalance, context, &self->targets.positives));
 
     mlb_report_begin_table(&report, "summary");
     mlb_report_begin_row(&report);
     MLB_TRY(report_summary(&report, self, &imbalance));
     report_labels(&report, self, &imbalance);
-    MLB_TRY(report_sizes(&report, &self->labels));
+    MLB_TRY(report_sizes(&report, &self->targets.positives));
     MLB_TRY(mlb_report_concurrence(&report, self, &imbalance));
 cleanup:
     mlb_imbalance_clear(&imbalance);

@@ -161,14 +161,14 @@ static mlb_status score_label(scorer *self, int64_t label, mlb_label_metrics *ou
     return MLB_OK;
 }
 
-mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const mlb_labels *truth,
+mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const mlb_targets *truth,
                                const double *scores, const uint8_t *predicted,
                                mlb_absent_score absent)
 {
     mlb_status status = MLB_OK;
     scorer state = {.context = context,
-                    .rows = truth->rows,
-                    .labels = truth->count,
+                    .rows = truth->positives.rows,
+                    .labels = truth->positives.count,
                     .scores = scores,
                     .predicted = predicted,
                     .absent_value = absent == MLB_ABSENT_SKIP ? NAN : (double)absent};
@@ -178,8 +178,8 @@ mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const ml
     MLB_TRY(MLB_ALLOCATE(context, self->per_label, state.labels));
     MLB_TRY(MLB_ALLOCATE(context, state.by_label, state.labels));
     MLB_TRY(MLB_ALLOCATE(context, state.truth, state.rows * state.labels));
-    for (int32_t row = 0; row < truth->rows; row++) {
-        mlb_index_list_expand(mlb_labels_row(truth, row), truth->count,
+    for (int32_t row = 0; row < truth->positives.rows; row++) {
+        mlb_index_list_expand(mlb_labels_row(&truth->positives, row), truth->positives.count,
                               state.truth + row * state.labels);
         confusion counts = score_row_decisions(&state, row);
         self->absent_rows += counts.positives == 0 && counts.predicted == 0;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "core/mean.h"
-#include "data/labels.h"
+#include "data/targets.h"
 #include "spec/parameter.h"
 
 typedef enum mlb_metric {
@@ -57,7 +57,7 @@ typedef struct mlb_metrics {
 
 /* Without `scores` the metrics that rank them are undefined. The caller frees `per_label`, after a
  * failure too. */
-mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const mlb_labels *truth,
+mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const mlb_targets *truth,
                                const double *scores, const uint8_t *predicted,
                                mlb_absent_score absent);
 

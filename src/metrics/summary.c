@@ -103,9 +103,9 @@ mlb_status mlb_score_labels(mlb_context *context, const mlb_dataset *truth, cons
     mlb_status status = MLB_OK;
     mlb_metrics metrics = {0};
     mlb_report_builder report = mlb_report_begin(context);
-    MLB_TRY(mlb_metrics_compute(&metrics, context, &truth->labels, scores, predicted, absent));
-    mlb_report_metric_tables(&report, (mlb_fold_metrics){&metrics, 1, 1, truth->labels.count},
-                             truth, absent);
+    MLB_TRY(mlb_metrics_compute(&metrics, context, &truth->targets, scores, predicted, absent));
+    mlb_report_metric_tables(
+        &report, (mlb_fold_metrics){&metrics, 1, 1, truth->targets.positives.count}, truth, absent);
 cleanup:
     free(metrics.per_label);
     return mlb_report_finish(&report, status, out);
@@ -118,7 +118,7 @@ mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const doubl
     MLB_REQUIRE(context, truth && scores && predicted && out);
     mlb_arguments settings;
     MLB_CHECK(mlb_options_parse(context, options, MLB_GROUPS(mlb_metric_options), &settings));
-    MLB_CHECK(check_predictions(context, &truth->labels, scores, predicted));
+    MLB_CHECK(check_predictions(context, &truth->targets.positives, scores, predicted));
     return mlb_score_labels(context, truth, scores, predicted, mlb_absent_score_option(&settings),
                             out);
 }

@@ -33,7 +33,7 @@ static mlb_status score_inner_fold(mlb_context *context, const mlb_spec *spec,
                                    double *oof_scores)
 {
     const mlb_dataset *all = mlb_training_original(outer);
-    int64_t labels = all->labels.count;
+    int64_t labels = all->targets.positives.count;
     mlb_status status = MLB_OK;
     mlb_dataset *inside = NULL, *outside = NULL;
     mlb_prepared prepared = {0};
@@ -47,9 +47,9 @@ static mlb_status score_inner_fold(mlb_context *context, const mlb_spec *spec,
     MLB_TRY(mlb_prepare(context, mlb_spec_resampler(spec), &inner, &prepared));
     MLB_TRY(mlb_fitted_fit(&fitted, context, spec, &prepared.training, NULL));
     scoring.queries = &inside->features;
-    MLB_TRY(MLB_ALLOCATE(context, scoring.scores, inside->labels.rows * labels));
+    MLB_TRY(MLB_ALLOCATE(context, scoring.scores, inside->features.rows * labels));
     MLB_TRY(fitted.classifier->score(fitted.state, context, &scoring));
-    for (int64_t row = 0, taken = 0; row < all->labels.rows; row++)
+    for (int64_t row = 0, taken = 0; row < all->features.rows; row++)
         if (fold_of[row] == fold)
             MLB_COPY(oof_scores + row * labels, scoring.scores + taken++ * labels, labels);
 cleanup:
@@ -76,7 +76,7 @@ static mlb_status score_inner_folds(mlb_context *context, const mlb_spec *spec,
     mlb_warning_callback on_warning = context->on_warning;
     int32_t *fold_of = NULL;
     context->on_warning = NULL;
-    MLB_TRY(MLB_ALLOCATE(context, fold_of, all->labels.rows));
+    MLB_TRY(MLB_ALLOCATE(context, fold_of, all->features.rows));
     MLB_TRY(mlb_split_rows(context, all, plan, mlb_stream_child(outer->stream, "inner split", 0),
                            fold_of));
     for (int32_t fold = 0; fold < plan.parts; fold++)
@@ -95,12 +95,12 @@ static mlb_status trace_to_groups(mlb_context *context, const mlb_training *trai
 {
     const mlb_dataset *original = mlb_training_original(training);
     const mlb_ragged *parents = training->parents;
-    int32_t rows = training->data->labels.rows;
+    int32_t rows = training->data->features.rows;
     mlb_status status = MLB_OK;
     mlb_ragged groups = {0};
     int32_t *first_of = NULL;
     MLB_TRY(mlb_group_rows(original, context, training->groups, &groups));
-    MLB_TRY(MLB_ALLOCATE(context, first_of, original->labels.rows));
+    MLB_TRY(MLB_ALLOCATE(context, first_of, original->features.rows));
     for (int32_t g = 0; g < groups.count; g++)
         for (int32_t m = 0; m < mlb_ragged_size(&groups, g); m++)
             first_of[mlb_ragged_items(&groups, g)[m]] = mlb_ragged_items(&groups, g)[0];
@@ -120,7 +120,7 @@ cleanup:
 mlb_status mlb_fitted_fit(mlb_fitted *self, mlb_context *context, const mlb_spec *spec,
                           const mlb_training *training, double **oof_scores)
 {
-    const mlb_labels *truth = &mlb_training_original(training)->labels;
+    const mlb_labels *truth = &mlb_training_original(training)->targets.positives;
     mlb_oof_scores cheap = {0};
     mlb_training own = *training;
     own.stream = mlb_stream_child(training->stream, "fit", 0);

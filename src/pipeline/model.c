@@ -25,7 +25,7 @@ static void keep_for_updates(mlb_model *self, const mlb_training *training,
         mlb_neighbors *made = &searches->self_joins[scale];
         self->join_scale = made->k ? scale : MLB_SCALE_RANGE;
         self->self_join = (mlb_neighbors){
-            .rows = self->original->labels.rows, .k = made->k, .indices = made->indices};
+            .rows = self->original->features.rows, .k = made->k, .indices = made->indices};
         made->indices = NULL;
     }
 }
@@ -71,7 +71,7 @@ mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context, const 
     MLB_TRY(mlb_dataset_align_columns(data, context, self->schema, false, &queries));
     if (!scores)
         MLB_TRY(MLB_ALLOCATE(context, own_scores,
-                             (int64_t)queries->features.rows * queries->labels.count));
+                             (int64_t)queries->features.rows * queries->targets.positives.count));
     mlb_scoring scoring = {.queries = &queries->features, .scores = scores ? scores : own_scores};
     scoring.own = self->thresholds.cuts ? NULL : predicted;
     MLB_TRY(self->fitted.classifier->score(self->fitted.state, context, &scoring));

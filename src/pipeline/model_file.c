@@ -20,8 +20,8 @@ static mlb_status serialize_rows(mlb_model *self, mlb_archive *archive)
     MLB_CHECK(mlb_archive_flags(archive, &self->tuned_by_groups, 1));
     MLB_CHECK(mlb_archive_dataset(archive, self->schema, &self->original));
     MLB_CHECK(mlb_archive_integers(archive, &scale, 1, MLB_SCALE_COUNT));
-    MLB_CHECK(mlb_archive_integers(archive, &k, 1, self->original->labels.rows));
-    MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, self->original->labels.rows, k));
+    MLB_CHECK(mlb_archive_integers(archive, &k, 1, self->original->features.rows));
+    MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, self->original->features.rows, k));
     if (archive->loading) {
         self->join_scale = (mlb_scale)scale;
         self->rows = mlb_spec_resampler(self->spec) ? NULL : mlb_dataset_retain(self->original);

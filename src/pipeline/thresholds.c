@@ -136,7 +136,7 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
                               const double *oof_scores)
 {
-    const mlb_labels *truth = &mlb_training_original(training)->labels;
+    const mlb_labels *truth = &mlb_training_original(training)->targets.positives;
     mlb_rule rule = rule_of(classifier);
     *self = without_cuts(classifier, truth->count);
     if (rule == MLB_RULE_OWN)
@@ -153,7 +153,7 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                      "%s scores by rank, not by probability, so threshold=prior turns most labels "
                      "on; use threshold=f1 or cardinality",
                      classifier->descriptor->name);
-        return cut_at_priors(self, context, &training->data->labels);
+        return cut_at_priors(self, context, &training->data->targets.positives);
     case MLB_RULE_CARDINALITY:
         return cut_for_cardinality(self, context, truth, oof_scores);
     case MLB_RULE_F1:

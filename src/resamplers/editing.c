@@ -6,7 +6,7 @@ mlb_status mlb_edit_rows(mlb_resampling *run, int32_t k,
                          bool (*should_go)(const mlb_editing *editing, int32_t row))
 {
     mlb_status status = MLB_OK;
-    mlb_editing self = {.arguments = run->arguments, .labels = &run->input->labels};
+    mlb_editing self = {.arguments = run->arguments, .labels = &run->input->targets.positives};
     mlb_scaler scaler = {0};
     bool *deleted = NULL;
     run->why_unchanged = "no row that may be deleted differs enough from its neighbours";

@@ -60,7 +60,7 @@ mlb_status mlb_local_imbalance_measure(mlb_local_imbalance *self, mlb_resampling
     *self = (mlb_local_imbalance){0};
     MLB_TRY(mlb_resampling_neighbors(run, mlb_arguments_integer(run->arguments, "k"), &self->scaler,
                                      &self->neighbors));
-    MLB_TRY(find_minority_cells(self, context, &run->input->labels));
+    MLB_TRY(find_minority_cells(self, context, &run->input->targets.positives));
     int64_t cell_count = cells->starts[cells->rows];
     MLB_TRY(MLB_ALLOCATE(context, self->opposed, cell_count));
     MLB_TRY(MLB_ALLOCATE(context, self->term, cell_count));

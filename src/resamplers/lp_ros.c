@@ -8,7 +8,7 @@ static const char *const rule_names[] = {"budget", "thesis", NULL};
 
 static void share_as_the_thesis(mlb_powerset *sets, mlb_resampling *run)
 {
-    int32_t mean_size = run->input->labels.rows / sets->groups.count, small = 0;
+    int32_t mean_size = run->input->features.rows / sets->groups.count, small = 0;
     for (int32_t g = 0; g < sets->groups.count; g++)
         small += mlb_ragged_size(&sets->groups, g) <= mean_size;
     double each = fmax(1, nearbyint((double)mlb_resampling_budget(run) / small)); /* half to even */

@@ -9,7 +9,7 @@ static mlb_status run_lp_rus(mlb_resampling *run)
     bool *deleted = NULL;
     mlb_random random = mlb_stream_open(run->stream, "deletions", 0);
     run->why_unchanged = "no labelset is a whole row above the mean size";
-    MLB_TRY(MLB_ALLOCATE(run->context, deleted, run->input->labels.rows));
+    MLB_TRY(MLB_ALLOCATE(run->context, deleted, run->input->features.rows));
     MLB_TRY(mlb_powerset_group(&sets, run));
     MLB_TRY(mlb_powerset_share_budget(&sets, run, false));
     for (int32_t g = 0; g < sets.groups.count; g++) {

@@ -7,7 +7,7 @@ const char *const mlb_cut_names[] = {"mean", "median", NULL};
 
 mlb_status mlb_minority_find(mlb_minority *self, const mlb_resampling *run)
 {
-    const mlb_labels *labels = &run->input->labels;
+    const mlb_labels *labels = &run->input->targets.positives;
     *self = (mlb_minority){0};
     MLB_CHECK(mlb_imbalance_measure(&self->imbalance, run->context, labels));
     MLB_CHECK(MLB_ALLOCATE(run->context, self->is_minority, labels->count));

@@ -11,7 +11,7 @@ static bool still_rare(const mlb_minority *minority, int32_t label)
 
 static mlb_status clone_row(mlb_resampling *run, mlb_imbalance *now, int32_t row)
 {
-    mlb_labelset set = mlb_labels_row(&run->input->labels, row);
+    mlb_labelset set = mlb_labels_row(&run->input->targets.positives, row);
     for (int32_t i = 0; i < set.count; i++) {
         int32_t positives = ++now->positives[set.items[i]];
         now->most_positives = MLB_MAX(now->most_positives, positives);
@@ -31,7 +31,7 @@ static mlb_status run_ml_ros(mlb_resampling *run)
     run->why_unchanged = MLB_NO_MINORITY;
     MLB_TRY(mlb_resampling_expect(run, budget));
     MLB_TRY(mlb_minority_find(&minority, run));
-    MLB_TRY(mlb_labels_rows_by_label(&run->input->labels, run->context, &positives));
+    MLB_TRY(mlb_labels_rows_by_label(&run->input->targets.positives, run->context, &positives));
     MLB_TRY(MLB_ALLOCATE(run->context, active, minority.count));
     MLB_TRY(mlb_resampling_keep(run, NULL));
     for (int32_t l = 0; l < positives.count; l++)

@@ -46,7 +46,7 @@ static bool delete_one(ml_rus *self, int32_t label)
 static mlb_status run_ml_rus(mlb_resampling *run)
 {
     mlb_status status = MLB_OK;
-    const mlb_labels *labels = &run->input->labels;
+    const mlb_labels *labels = &run->input->targets.positives;
     ml_rus self = {.labels = labels, .random = mlb_stream_open(run->stream, "deletions", 0)};
     int32_t *active = NULL;
     int32_t active_count = 0;

@@ -59,9 +59,9 @@ static mlb_status fill_bags(mlsmote *self)
     mlb_status status = MLB_OK;
     mlb_minority minority = {0};
     MLB_TRY(mlb_minority_find(&minority, run));
-    MLB_TRY(mlb_labels_rows_by_label(&input->labels, run->context, &self->positives));
+    MLB_TRY(mlb_labels_rows_by_label(&input->targets.positives, run->context, &self->positives));
     MLB_TRY(MLB_ALLOCATE(run->context, self->bags, minority.count));
-    for (int32_t l = 0; l < input->labels.count; l++)
+    for (int32_t l = 0; l < input->targets.positives.count; l++)
         if (minority.is_minority[l] && mlb_ragged_size(&self->positives, l) > 1)
             self->bags[self->bag_count++] = (bag){.size = mlb_ragged_size(&self->positives, l),
                                                   .rows = mlb_ragged_items(&self->positives, l)};
@@ -81,7 +81,8 @@ static mlb_labelset vote_on_labels(const mlsmote *self, int32_t seed, const int3
         [LABELS_MAJORITY] = (k + 1) / 2 + 1, [LABELS_ANY] = 1, [LABELS_ALL] = k + 1};
     int32_t rule = mlb_arguments_integer(self->run->arguments, "labels"), seen = 0, count = 0;
     for (int32_t n = -1; n < k; n++) {
-        mlb_labelset set = mlb_labels_row(&self->run->input->labels, n < 0 ? seed : neighbors[n]);
+        mlb_labelset set =
+            mlb_labels_row(&self->run->input->targets.positives, n < 0 ? seed : neighbors[n]);
         for (int32_t i = 0; i < set.count; i++)
             if (self->votes[set.items[i]]++ == 0)
                 self->labels[seen++] = set.items[i];
@@ -144,8 +145,8 @@ static mlb_status run_mlsmote(mlb_resampling *run)
     mlsmote self = {.run = run};
     MLB_TRY(fill_bags(&self));
     MLB_TRY(mlb_interpolator_init(&self.interpolator, run->context, run->input));
-    MLB_TRY(MLB_ALLOCATE(run->context, self.votes, run->input->labels.count));
-    MLB_TRY(MLB_ALLOCATE(run->context, self.labels, run->input->labels.count));
+    MLB_TRY(MLB_ALLOCATE(run->context, self.votes, run->input->targets.positives.count));
+    MLB_TRY(MLB_ALLOCATE(run->context, self.labels, run->input->targets.positives.count));
     MLB_TRY(mlb_resampling_keep(run, NULL));
     MLB_TRY(mlb_arguments_get(run->arguments, "p")->given ? seed_within_budget(&self)
                                                           : seed_every_row(&self));

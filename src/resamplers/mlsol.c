@@ -76,7 +76,7 @@ static double share_of_the_way(const mlsol *self, mlb_row seed, mlb_row other)
 
 static mlb_labelset decide_labels(const mlsol *self, int32_t seed, int32_t other, double share)
 {
-    const mlb_labels *labels = &self->run->input->labels;
+    const mlb_labels *labels = &self->run->input->targets.positives;
     mlb_index_pair label = {.a = mlb_labels_row(labels, seed), .b = mlb_labels_row(labels, other)};
     int32_t count = 0;
     while (mlb_index_pair_next(&label)) {
@@ -123,7 +123,7 @@ static mlb_status run_mlsol(mlb_resampling *run)
     MLB_TRY(mlb_local_imbalance_measure(&self.local, run));
     MLB_TRY(assign_types(&self));
     MLB_TRY(MLB_ALLOCATE(run->context, self.cumulative, input->features.rows));
-    MLB_TRY(MLB_ALLOCATE(run->context, self.labels, input->labels.count));
+    MLB_TRY(MLB_ALLOCATE(run->context, self.labels, input->targets.positives.count));
     MLB_TRY(mlb_interpolator_init(&self.interpolator, run->context, input));
     for (int32_t row = 0; row < input->features.rows; row++)
         self.cumulative[row] = total += self.local.weight[row];

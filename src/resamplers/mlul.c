@@ -57,7 +57,7 @@ static int compare_candidates(const void *a, const void *b)
 
 static mlb_status run_mlul(mlb_resampling *run)
 {
-    int32_t count = run->input->labels.rows;
+    int32_t count = run->input->features.rows;
     mlb_status status = MLB_OK;
     mlb_local_imbalance local = {0};
     candidate *rows = NULL;

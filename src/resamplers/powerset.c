@@ -5,13 +5,15 @@
 mlb_status mlb_powerset_group(mlb_powerset *self, const mlb_resampling *run)
 {
     *self = (mlb_powerset){0};
-    MLB_CHECK(mlb_labels_rows_by_labelset(&run->input->labels, run->context, &self->groups));
+    MLB_CHECK(
+        mlb_labels_rows_by_labelset(&run->input->targets.positives, run->context, &self->groups));
     return MLB_ALLOCATE(run->context, self->changes, self->groups.count);
 }
 
 mlb_status mlb_powerset_share_budget(mlb_powerset *self, mlb_resampling *run, bool grow)
 {
-    int32_t rows = run->input->labels.rows, count = self->groups.count, waiting = 0, most_room = 0;
+    int32_t rows = run->input->features.rows, count = self->groups.count, waiting = 0,
+            most_room = 0;
     int32_t limit = (int32_t)(((int64_t)rows + (grow ? 0 : count - 1)) / count); /* M, rounded */
     mlb_status status = MLB_OK;
     mlb_ragged by_room = {0};

@@ -6,7 +6,7 @@
 static mlb_status add_half(mlb_resampling *run, const mlb_minority *minority, int32_t row,
                            bool minority_half, int32_t *scratch)
 {
-    mlb_labelset whole = mlb_labels_row(&run->input->labels, row), half = {0, scratch};
+    mlb_labelset whole = mlb_labels_row(&run->input->targets.positives, row), half = {0, scratch};
     for (int32_t i = 0; i < whole.count; i++)
         if (minority->is_minority[whole.items[i]] == minority_half)
             scratch[half.count++] = whole.items[i];
@@ -16,7 +16,7 @@ static mlb_status add_half(mlb_resampling *run, const mlb_minority *minority, in
 
 static mlb_status run_remedial(mlb_resampling *run)
 {
-    const mlb_labels *labels = &run->input->labels;
+    const mlb_labels *labels = &run->input->targets.positives;
     bool keep_empty = mlb_arguments_integer(run->arguments, "keep_empty");
     mlb_status status = MLB_OK;
     mlb_minority minority = {0};

@@ -90,7 +90,7 @@ mlb_status mlb_resampling_copy(mlb_resampling *self, mlb_row_kind kind, int32_t 
 {
     return mlb_resampling_add(self, (mlb_origin){.kind = kind, .parent = row, .other = -1},
                               mlb_matrix_row(&self->input->features, row),
-                              mlb_labels_row(&self->input->labels, row));
+                              mlb_labels_row(&self->input->targets.positives, row));
 }
 
 mlb_status mlb_resampling_keep(mlb_resampling *self, const bool *deleted)

@@ -101,7 +101,7 @@ static mlb_status report_design(const simulation *self, mlb_context *context,
 {
     int32_t *positives = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, positives, self->size.labels));
-    mlb_labels_count(&data->labels, positives);
+    mlb_labels_count(&data->targets.positives, positives);
     mlb_report_builder report = mlb_report_begin(context);
     mlb_report_begin_table(&report, "summary");
     mlb_report_begin_row(&report);

@@ -65,16 +65,17 @@ static void report_parts(const tally *self, mlb_report_builder *report)
     mlb_report_begin_table(report, "parts");
     for (int32_t p = 0; p < self->parts; p++) {
         int32_t present = 0;
-        for (int64_t l = 0; l < self->data->labels.count; l++)
+        for (int64_t l = 0; l < self->data->targets.positives.count; l++)
             present += self->counts[l * self->parts + p] > 0;
         mlb_report_begin_row(report);
         mlb_report_integer(report, "part", p);
         mlb_report_integer(report, "rows", self->rows[p]);
-        mlb_report_real(report, "share", (double)self->rows[p] / self->data->labels.rows);
+        mlb_report_real(report, "share", (double)self->rows[p] / self->data->features.rows);
         mlb_report_integer(report, "labels_present", present);
     }
     mlb_report_begin_table(report, "counts");
-    for (int64_t cell = 0; cell < (int64_t)self->data->labels.count * self->parts; cell++) {
+    for (int64_t cell = 0; cell < (int64_t)self->data->targets.positives.count * self->parts;
+         cell++) {
         mlb_report_begin_row(report);
         mlb_report_text(report, "name",
                         mlb_dataset_label_name(self->data, (int32_t)(cell / self->parts)));
@@ -87,7 +88,7 @@ static void report_gaps(const tally *self, mlb_report_builder *report)
 {
     mlb_name_list names = {0};
     mlb_report_begin_table(report, "gaps");
-    for (int32_t l = 0; l < self->data->labels.count; l++) {
+    for (int32_t l = 0; l < self->data->targets.positives.count; l++) {
         int32_t total = 0, missed = 0;
         for (int32_t p = 0; p < self->parts; p++) {
             total += self->counts[(int64_t)l * self->parts + p];
@@ -110,7 +111,7 @@ static void warn_of_sizes(const tally *self, mlb_context *context, mlb_split_pla
     double fractions[MOST_PARTS];
     mlb_split_fractions(plan, fractions);
     for (int32_t p = 0; p < plan.parts; p++) {
-        double wanted = fractions[p] * self->data->labels.rows;
+        double wanted = fractions[p] * self->data->features.rows;
         if (!mlb_is_off_share(self->rows[p] - wanted, wanted))
             continue;
         mlb_warn(context, "a part has %d rows instead of %.0f, so that %s", self->rows[p], wanted,
@@ -129,9 +130,9 @@ static mlb_status report_split(const mlb_dataset *data, mlb_context *context, ml
     tally self = {.data = data, .parts = parts};
     mlb_report_builder report = mlb_report_begin(context);
     MLB_TRY(MLB_ALLOCATE(context, self.rows, parts));
-    MLB_TRY(MLB_ALLOCATE(context, self.counts, (int64_t)data->labels.count * parts));
-    for (int32_t row = 0; row < data->labels.rows; row++) {
-        mlb_labelset set = mlb_labels_row(&data->labels, row);
+    MLB_TRY(MLB_ALLOCATE(context, self.counts, (int64_t)data->targets.positives.count * parts));
+    for (int32_t row = 0; row < data->features.rows; row++) {
+        mlb_labelset set = mlb_labels_row(&data->targets.positives, row);
         self.rows[part_of[row]]++;
         for (int32_t i = 0; i < set.count; i++)
             self.counts[(int64_t)set.items[i] * parts + part_of[row]]++;

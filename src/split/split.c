@@ -188,7 +188,7 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
 mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
                           mlb_stream stream, int32_t *part_of)
 {
-    const mlb_labels *labels = &data->labels;
+    const mlb_labels *labels = &data->targets.positives;
     mlb_status status = MLB_OK;
     mlb_ragged by_value = {0};
     const mlb_ragged *groups = plan.groups ? &by_value : NULL;
@@ -231,7 +231,7 @@ mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const 
     const int32_t most = 5;
     mlb_ragged found = {0};
     mlb_status status = groups ? mlb_group_rows(data, context, groups, &found) : MLB_OK;
-    *out = (mlb_split_plan){MLB_MIN(most, groups ? found.count : data->labels.rows), NULL, true,
+    *out = (mlb_split_plan){MLB_MIN(most, groups ? found.count : data->features.rows), NULL, true,
                             groups};
     mlb_ragged_clear(&found);
     return status;

@@ -78,7 +78,7 @@ static mlb_status draw(const mlb_experiment *cell, mlb_context *context, int32_t
                                   &data, NULL);
     context->on_warning = on_warning;
     MLB_TRY(status);
-    MLB_TRY(MLB_ALLOCATE(context, part_of, data->labels.rows));
+    MLB_TRY(MLB_ALLOCATE(context, part_of, data->features.rows));
     MLB_TRY(mlb_split_rows(context, data,
                            (mlb_split_plan){2, (const double[]){70, 30}, false, NULL},
                            mlb_repeat_stream(cell->stream, repeat), part_of));

@@ -56,13 +56,13 @@ static mlb_status make_split(mlb_context *context, void *shared, int64_t repeat)
 {
     const mlb_experiment *self = shared;
     return mlb_split_rows(context, self->data, self->plan, mlb_repeat_stream(self->stream, repeat),
-                          self->fold_of + repeat * self->data->labels.rows);
+                          self->fold_of + repeat * self->data->features.rows);
 }
 
 mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
 {
     mlb_outcomes *outcomes = &self->outcomes;
-    self->labels = self->data ? self->data->labels.count : self->labels;
+    self->labels = self->data ? self->data->targets.positives.count : self->labels;
     outcomes->stride = mlb_experiment_folds(self);
     int64_t count = outcomes->stride * self->pipelines.count;
     double each = sizeof(mlb_metrics) + sizeof(mlb_label_metrics) * (double)self->labels;
@@ -75,7 +75,7 @@ mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
     if (!self->data || self->fold_of || self->plan.parts == 1)
         return MLB_OK;
     MLB_CHECK(
-        MLB_ALLOCATE(context, self->fold_of, (int64_t)self->repeats * self->data->labels.rows));
+        MLB_ALLOCATE(context, self->fold_of, (int64_t)self->repeats * self->data->features.rows));
     return mlb_parallel_for(context, NULL, self->repeats, make_split, self);
 }
 
@@ -109,7 +109,8 @@ static mlb_status select_fold(const mlb_experiment *self, mlb_context *context, 
                               mlb_dataset **training, mlb_dataset **test)
 {
     const mlb_dataset *data = self->data;
-    const int32_t *fold_of = self->fold_of + (int64_t)(fold / self->plan.parts) * data->labels.rows;
+    const int32_t *fold_of =
+        self->fold_of + (int64_t)(fold / self->plan.parts) * data->features.rows;
     MLB_CHECK(mlb_check_budget(context, mlb_dataset_bytes(data), "a fold's copy of the data"));
     MLB_CHECK(mlb_dataset_select(data, context, fold_of, fold % self->plan.parts, false, training));
     return mlb_dataset_select(data, context, fold_of, fold % self->plan.parts, true, test);

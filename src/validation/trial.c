@@ -69,7 +69,7 @@ static mlb_status decide(trial_run *self, mlb_step *step, const mlb_training *tr
     mlb_outcome_clear(trial->outcomes, place); /* if this trial is being run again */
     trial->outcomes.records[place] = record;
     MLB_TRY(mlb_metrics_compute(
-        &trial->outcomes.metrics[place], self->context, &trial->test->labels,
+        &trial->outcomes.metrics[place], self->context, &trial->test->targets,
         trial->skip_ranking ? NULL : self->scoring.scores, self->predicted, trial->absent));
     lap(self);
     strike_off(self, step);
@@ -143,9 +143,9 @@ static mlb_status run_same_rows(trial_run *self, mlb_schedule pipelines)
     double started = mlb_seconds_now();
     self->current = pipelines.steps;
     MLB_TRY(mlb_prepare(self->context, resampler, &original, &prepared));
-    self->resampling = (mlb_record){
-        .resample_seconds = resampler ? mlb_seconds_now() - started : 0,
-        .rows_changed = abs(prepared.training.data->labels.rows - trial->training->labels.rows)};
+    self->resampling = (mlb_record){.resample_seconds = resampler ? mlb_seconds_now() - started : 0,
+                                    .rows_changed = abs(prepared.training.data->features.rows -
+                                                        trial->training->features.rows)};
     if (resampler) {
         on_resampled.references = &prepared.training.data->features;
         prepared.training.searches = &on_resampled;
@@ -197,7 +197,7 @@ static mlb_status advance(trial_run *self)
 
 mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
 {
-    int64_t cells = (int64_t)self->test->labels.rows * self->test->labels.count;
+    int64_t cells = (int64_t)self->test->features.rows * self->test->targets.positives.count;
     mlb_status status = MLB_OK;
     trial_run run = {.trial = self,
                      .context = context,

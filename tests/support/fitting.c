@@ -8,7 +8,7 @@
 sample predictions(const mlb_model *model, const mlb_dataset *queries)
 {
     sample out =
-        sample_zeros(queries->labels.rows, mlb_model_labels(model), mlb_model_labels(model));
+        sample_zeros(queries->features.rows, mlb_model_labels(model), mlb_model_labels(model));
     OK(mlb_model_predict(model, context, queries, NULL, out.values, out.on));
     return out;
 }
@@ -37,7 +37,8 @@ sample oof_scores_of(const char *spec, const mlb_dataset *data)
     mlb_prepared prepared = {0};
     mlb_fitted classifier = {0};
     double *scores = NULL;
-    sample out = sample_zeros(data->labels.rows, data->labels.count, data->labels.count);
+    sample out = sample_zeros(data->features.rows, data->targets.positives.count,
+                              data->targets.positives.count);
     OK(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &parsed));
     OK(mlb_prepare(context, mlb_spec_resampler(parsed),
                    &(mlb_training){.data = data, .stream = mlb_stream_from_seed(1)}, &prepared));

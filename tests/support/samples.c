@@ -38,7 +38,8 @@ sample sample_mixed(uint64_t seed, int32_t rows, int32_t labels)
 
 sample sample_of(const mlb_dataset *data)
 {
-    sample self = sample_zeros(data->features.rows, data->features.columns, data->labels.count);
+    sample self =
+        sample_zeros(data->features.rows, data->features.columns, data->targets.positives.count);
     for (int32_t c = 0; c < self.columns; c++)
         self.levels[c] = mlb_schema_column(data->schema, MLB_FEATURE, c)->values.count;
     for (int32_t r = 0; r < self.rows; r++)

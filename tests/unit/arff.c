@@ -196,7 +196,7 @@ static const mlb_dataset *awkward_dataset(mlb_random *random, int32_t roles)
                              ? codes
                              : reals)[mlb_random_below(random, 5)];
         }
-        for (int32_t l = 0; l < data->labels.count; l++)
+        for (int32_t l = 0; l < data->targets.positives.count; l++)
             if (mlb_random_below(random, 2))
                 labels[on++] = l;
         OK(mlb_dataset_append(data, context, (mlb_row){data->features.columns, NULL, values},

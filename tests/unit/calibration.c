@@ -106,9 +106,9 @@ static double mean_slope(const mlb_dataset *data, const char *calibration, const
         fitted(data, "br(base=svm(calibration=%s),resample=%s)", calibration, resampler);
     const mlb_machines *machines = ((const mlb_base_models *)model->fitted.state)->models;
     double sum = 0;
-    for (int32_t l = 1; l < data->labels.count; l++)
+    for (int32_t l = 1; l < data->targets.positives.count; l++)
         sum += machines->items[l].sigmoid.slope;
-    return sum / (data->labels.count - 1);
+    return sum / (data->targets.positives.count - 1);
 }
 
 TEST(clones_steepen_the_ungrouped_sigmoid_only)

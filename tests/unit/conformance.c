@@ -40,7 +40,7 @@ static mlb_status try_algorithm(const mlb_descriptor *algorithm, const mlb_datas
 static const mlb_dataset *output_of(const mlb_descriptor *algorithm, const mlb_dataset *data)
 {
     mlb_dataset *rows = NULL;
-    sample scores = sample_zeros(data->features.rows, data->labels.count, 1);
+    sample scores = sample_zeros(data->features.rows, data->targets.positives.count, 1);
     OK(try_algorithm(algorithm, data, &rows, scores.values));
     return rows ? owned(rows) : sample_dataset(scores, false);
 }
@@ -218,7 +218,7 @@ TEST(classifiers_survive_awkward_data)
                                                    : "%s(threshold=%s)",
                      (*entry)->name, OPTIONS("0.5", "prior", "cardinality", "f1")[i % 4]);
             if (mlb_model_fit(context, spec, data, NULL, &model) != MLB_OK) {
-                EXPECT(data->labels.rows < 16 && strstr(mlb_context_error(context), "add rows"),
+                EXPECT(data->features.rows < 16 && strstr(mlb_context_error(context), "add rows"),
                        "%s: %s", spec, mlb_context_error(context));
                 continue;
             }

@@ -149,7 +149,7 @@ TEST(rows_without_quotes_read_as_rows_with_them)
             }
             data[quoted] = from_text(text, OPTIONS("labels=a"));
         }
-        assert_int_equal(data[0]->labels.rows, 61);
+        assert_int_equal(data[0]->features.rows, 61);
         expect_same_rows(data[0], data[1]);
     }
 }
@@ -177,7 +177,7 @@ TEST(headers_are_told_from_rows)
         const mlb_dataset *data = from_text(cases[i].text, OPTIONS("labels=last:1"));
         assert_string_equal(mlb_schema_column(data->schema, MLB_FEATURE, 0)->name,
                             cases[i].first_feature);
-        assert_int_equal(data->labels.rows, cases[i].rows);
+        assert_int_equal(data->features.rows, cases[i].rows);
     }
 }
 

@@ -103,7 +103,7 @@ TEST(every_metric_equals_its_definition)
         mlb_mean expected[MLB_METRIC_COUNT] = {{0}};
         mlb_metrics found;
         naive_metrics(truth, scores, predicted, absent_values[seed % 3], expected);
-        OK(mlb_metrics_compute(&found, context, &sample_dataset(truth, false)->labels, scores,
+        OK(mlb_metrics_compute(&found, context, &sample_dataset(truth, false)->targets, scores,
                                predicted, (mlb_absent_score)(seed % 3)));
         for (int m = 0; m < MLB_METRIC_COUNT; m++)
             NEAR(found.values[m], mlb_mean_value(expected[m]), 1e-12);

@@ -47,9 +47,9 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
 {
     const mlb_list_scoring *job = shared;
     const brknn *self = job->state;
-    int64_t labels = self->rows.data->labels.count;
+    int64_t labels = self->rows.data->targets.positives.count;
     mlb_votes votes = {0};
-    mlb_status status = mlb_votes_init(&votes, context, &self->rows.data->labels);
+    mlb_status status = mlb_votes_init(&votes, context, &self->rows.data->targets.positives);
     for (int32_t row = first; row < end && status == MLB_OK; row++) {
         double *scores = job->scoring->scores + row * labels;
         mlb_votes_take(&votes, job->neighbors, row, self->rows.k);
@@ -75,7 +75,8 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     brknn *self = state;
     self->variant = mlb_arguments_integer(arguments, "variant");
     mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
-    MLB_CHECK(mlb_neighbors_check_rows(context, self->rows.k, training->data->labels.rows, false));
+    MLB_CHECK(
+        mlb_neighbors_check_rows(context, self->rows.k, training->data->features.rows, false));
     MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->searches));
     if (!mlb_training_leaves_one_out(training, self->rows.k))
         return MLB_OK;

@@ -37,7 +37,7 @@ static uint32_t *at_most(const dmlknn *self, int32_t label, int64_t count)
 
 static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *votes)
 {
-    const mlb_labels *labels = &self->rows.data->labels;
+    const mlb_labels *labels = &self->rows.data->targets.positives;
     self->words = (int64_t)mlb_divide_up(labels->rows, WORD * MLB_SET_STEP) * MLB_SET_STEP;
     MLB_CHECK(MLB_ALLOCATE(context, self->highest, labels->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->positives, labels->count));
@@ -65,7 +65,7 @@ static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *v
  * into "at most". */
 static mlb_status build_sets(dmlknn *self, mlb_context *context)
 {
-    const mlb_labels *labels = &self->rows.data->labels;
+    const mlb_labels *labels = &self->rows.data->targets.positives;
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
     MLB_TRY(mlb_votes_init(&votes, context, labels));
@@ -94,7 +94,7 @@ cleanup:
 static void score_row(const dmlknn *self, const mlb_kernels *kernels, const int32_t *counts,
                       uint32_t *similar, double *scores)
 {
-    const mlb_labels *labels = &self->rows.data->labels;
+    const mlb_labels *labels = &self->rows.data->targets.positives;
     MLB_COPY(similar, at_most(self, 0, INT32_MAX), self->words);
     for (int32_t l = 0; l < labels->count; l++) {
         int64_t low = counts[l] - self->delta, high = (int64_t)counts[l] + self->delta;
@@ -120,7 +120,7 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
     mlb_votes votes = {0};
     uint32_t *similar = NULL;
     MLB_TRY(mlb_kernels_choose(context, &kernels));
-    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->labels));
+    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets.positives));
     MLB_TRY(MLB_ALLOCATE_ALIGNED(context, similar, self->words));
     for (int32_t row = first; row < end; row++) {
         MLB_TRY(mlb_check_cancelled(context));
@@ -164,7 +164,7 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
 {
     dmlknn *self = state;
     MLB_CHECK(mlb_knn_index_serialize(&self->rows, archive, stored, "k", NULL));
-    MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, stored->rows->labels.rows,
+    MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, stored->rows->features.rows,
                                       self->rows.k));
     if (!archive->loading)
         return MLB_OK;

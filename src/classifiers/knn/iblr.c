@@ -24,7 +24,7 @@ typedef struct {
 
 static int64_t input_count(const iblr *self)
 {
-    return (int64_t)self->rows.data->labels.count + self->encoder.width + 1;
+    return (int64_t)self->rows.data->targets.positives.count + self->encoder.width + 1;
 }
 
 typedef struct {
@@ -40,7 +40,7 @@ static mlb_status build_design(regressions *self, mlb_context *context,
                                const mlb_neighbors *self_join)
 {
     const iblr *model = self->model;
-    const mlb_labels *labels = &model->rows.data->labels;
+    const mlb_labels *labels = &model->rows.data->targets.positives;
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
     mlb_points features = {0};
@@ -85,7 +85,7 @@ static mlb_status set_penalties(regressions *self, mlb_context *context, double 
 static mlb_status solve_lanes(regressions *self, mlb_context *context, mlb_newton *solver,
                               int32_t first)
 {
-    const mlb_labels *labels = &self->model->rows.data->labels;
+    const mlb_labels *labels = &self->model->rows.data->targets.positives;
     int32_t lanes = MLB_MIN(LANES, labels->count - first), positives[LANES] = {0};
     for (int64_t row = 0; row < labels->rows; row++) {
         for (int32_t lane = 0; lane < LANES; lane++) {
@@ -125,7 +125,7 @@ static mlb_status work(mlb_context *context, void *shared, int64_t index)
     for (int32_t lane = 0; lane < LANES; lane++)
         solver.column_ends[lane] = self->design.width;
     for (int32_t first; (first = atomic_fetch_add(&self->next_label, LANES)) <
-                        self->model->rows.data->labels.count;)
+                        self->model->rows.data->targets.positives.count;)
         MLB_TRY(solve_lanes(self, context, &solver, first));
 cleanup:
     mlb_newton_clear(&solver);
@@ -136,7 +136,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                       const mlb_training *training)
 {
     iblr *self = state;
-    int32_t labels = training->data->labels.count;
+    int32_t labels = training->data->targets.positives.count;
     mlb_status status = MLB_OK;
     mlb_lent_lists self_join = {0};
     regressions all = {.model = self, .most_steps = mlb_arguments_integer(arguments, "iterations")};
@@ -169,7 +169,7 @@ cleanup:
 
 static void add_input(const iblr *self, int64_t input, double value, double *restrict margins)
 {
-    int32_t labels = self->rows.data->labels.count;
+    int32_t labels = self->rows.data->targets.positives.count;
     const double *restrict weights = self->weights + input * labels;
     for (int32_t l = 0; l < labels; l++)
         margins[l] += value * weights[l];
@@ -179,11 +179,11 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
 {
     const mlb_list_scoring *job = shared;
     const iblr *self = job->state;
-    int64_t labels = self->rows.data->labels.count;
+    int64_t labels = self->rows.data->targets.positives.count;
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
     mlb_encoded_row encoded = {0};
-    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->labels));
+    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets.positives));
     MLB_TRY(mlb_encoded_row_init(&encoded, context, &self->encoder));
     for (int32_t row = first; row < end; row++) {
         double *scores = job->scoring->scores + row * labels;
@@ -220,7 +220,7 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
     MLB_CHECK(mlb_knn_index_serialize(&self->rows, archive, stored, "k", NULL));
     if (self->with_features)
         MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, stored->schema));
-    int64_t cells = input_count(self) * stored->rows->labels.count;
+    int64_t cells = input_count(self) * stored->rows->targets.positives.count;
     MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->weights, cells));
     return mlb_archive_reals(archive, self->weights, cells, MLB_WITHIN(MLB_LARGEST_WEIGHT));
 }

@@ -50,8 +50,8 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     self->second.rows.scale = MLB_SCALE_NONE;
     bool unscored = !inputs->values;
     if (unscored) /* before the search, so that a refusal does not come after it */
-        MLB_TRY(allocate_scores(context, training->data->labels.rows, training->data->labels.count,
-                                inputs));
+        MLB_TRY(allocate_scores(context, training->data->features.rows,
+                                training->data->targets.positives.count, inputs));
     MLB_TRY(mlb_mlknn_layer_fit(&self->first, context, smoothing, training->searches, &self_join));
     if (unscored)
         MLB_TRY(score_training_rows(&self->first, context, &self_join.lists,
@@ -89,7 +89,7 @@ cleanup:
 static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     stacked_mlknn *self = state;
-    const mlb_labels *labels = &stored->rows->labels;
+    const mlb_labels *labels = &stored->rows->targets.positives;
     int64_t cells = (int64_t)labels->rows * labels->count;
     if (archive->loading)
         self->training_scores = (mlb_matrix){.rows = labels->rows, .columns = labels->count};

@@ -44,8 +44,8 @@ static void get_label_targets(const mlb_problem_set *problem_set, const mlb_memb
     out->vote_only = false;
     for (int32_t e = 0; e < out->count; e++) {
         out->rows[e] = member->sample ? member->sample[e] : e;
-        out->classes[e] =
-            mlb_index_list_has(mlb_labels_row(&problem_set->data->labels, out->rows[e]), label);
+        out->classes[e] = mlb_index_list_has(
+            mlb_labels_row(&problem_set->data->targets.positives, out->rows[e]), label);
     }
 }
 
@@ -54,7 +54,7 @@ mlb_problem_set mlb_base_models_problem_set(const mlb_base_models *self,
 {
     return (mlb_problem_set){.data = training->data,
                              .parents = training->parents,
-                             .originals = mlb_training_original(training)->labels.rows,
+                             .originals = mlb_training_original(training)->features.rows,
                              .members = &self->members,
                              .classes = 2,
                              .get_targets = get_label_targets,

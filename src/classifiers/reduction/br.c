@@ -31,8 +31,8 @@ static mlb_status fit_resampled(mlb_base_models *self, mlb_context *context,
     MLB_TRY(MLB_ALLOCATE(context, stand_in, problem_set.originals));
     oof_scores->filled = find_stand_ins(&problem_set, stand_in);
     if (oof_scores->filled)
-        MLB_TRY(
-            MLB_ALLOCATE(context, problem_set.oof_scores, problem_set.data->labels.rows * labels));
+        MLB_TRY(MLB_ALLOCATE(context, problem_set.oof_scores,
+                             problem_set.data->features.rows * labels));
     MLB_TRY(mlb_base_models_fit(self, context, arguments, &problem_set));
     for (int32_t row = 0; oof_scores->filled && row < problem_set.originals; row++)
         MLB_COPY(oof_scores->scores + row * labels, problem_set.oof_scores + stand_in[row] * labels,
@@ -47,7 +47,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                       const mlb_training *training)
 {
     mlb_base_models *self = state;
-    int32_t labels = training->data->labels.count;
+    int32_t labels = training->data->targets.positives.count;
     MLB_CHECK(mlb_base_models_begin(self, context, arguments, labels, 1, labels));
     mlb_problem_set problem_set = mlb_base_models_problem_set(self, training);
     if (training->oof_scores &&

@@ -54,7 +54,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
 {
     mlb_base_models *self = state;
     const mlb_argument *order = mlb_arguments_get(arguments, "order");
-    int32_t labels = training->data->labels.count;
+    int32_t labels = training->data->targets.positives.count;
     MLB_CHECK(mlb_base_models_begin(self, context, arguments, labels, 1, labels));
     MLB_CHECK(MLB_ALLOCATE(context, self->members.items[0].chain, labels));
     int32_t *chain = self->members.items[0].chain;

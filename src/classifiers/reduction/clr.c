@@ -31,7 +31,7 @@ static void get_targets(const mlb_problem_set *problem_set, const mlb_member *me
                         int32_t problem, mlb_problem *out)
 {
     const pairing *self = problem_set->user;
-    int32_t labels = problem_set->data->labels.count, first = 0, second = 0;
+    int32_t labels = problem_set->data->targets.positives.count, first = 0, second = 0;
     if (problem < labels) {
         self->by_label.get_targets(&self->by_label, member, problem, out);
         return;
@@ -52,11 +52,11 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                       const mlb_training *training)
 {
     mlb_base_models *self = state;
-    int32_t labels = training->data->labels.count;
+    int32_t labels = training->data->targets.positives.count;
     mlb_status status = MLB_OK;
     pairing pairs = {.by_label = mlb_base_models_problem_set(self, training)};
     MLB_TRY(mlb_base_models_begin(self, context, arguments, labels, 1, problem_count(labels)));
-    MLB_TRY(mlb_labels_rows_by_label(&training->data->labels, context, &pairs.rows_of));
+    MLB_TRY(mlb_labels_rows_by_label(&training->data->targets.positives, context, &pairs.rows_of));
     mlb_problem_set problem_set = pairs.by_label;
     problem_set.get_targets = get_targets;
     problem_set.user = &pairs;

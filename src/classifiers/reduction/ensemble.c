@@ -44,12 +44,12 @@ static mlb_status draw_members(mlb_members *members, mlb_context *context,
     const mlb_dataset *data = training->data;
     double row_share = mlb_arguments_real(arguments, "rows");
     MLB_CHECK(mlb_check_budget(
-        context, members->count * (5 * row_share * data->labels.rows + data->features.columns),
+        context, members->count * (5 * row_share * data->features.rows + data->features.columns),
         "the members' samples"));
     for (int32_t m = 0; m < members->count; m++) {
         mlb_member *member = &members->items[m];
         MLB_CHECK(mlb_check_cancelled(context));
-        MLB_CHECK(draw_sample(member, context, data->labels.rows, row_share,
+        MLB_CHECK(draw_sample(member, context, data->features.rows, row_share,
                               mlb_stream_open(training->stream, "rows", m)));
         MLB_CHECK(draw_columns(member, context, data->features.columns,
                                mlb_arguments_real(arguments, "features"),
@@ -108,7 +108,7 @@ static void bar_members(const mlb_members *members, const mlb_ragged *parents, b
 static mlb_status has_enough_voters(mlb_context *context, const mlb_training *training,
                                     const bool *barred, int64_t members, bool *out)
 {
-    const mlb_labels *labels = &mlb_training_original(training)->labels;
+    const mlb_labels *labels = &mlb_training_original(training)->targets.positives;
     int64_t *lead = NULL, rows_lead = 0;
     MLB_CHECK(MLB_ALLOCATE(context, lead, labels->count));
     for (int32_t row = 0; row < labels->rows; row++) {
@@ -164,7 +164,7 @@ mlb_status mlb_ensemble_fit(mlb_ensemble *self, mlb_context *context,
                             bool chained)
 {
     mlb_base_models *base_models = &self->base_models;
-    int32_t labels = training->data->labels.count;
+    int32_t labels = training->data->targets.positives.count;
     read_voting(self, arguments);
     MLB_CHECK(mlb_base_models_begin(base_models, context, arguments, labels,
                                     mlb_arguments_integer(arguments, "members"), labels));

@@ -111,7 +111,7 @@ static mlb_status read_arff(mlb_reader *reader, int32_t most, mlb_dataset **out)
     bool warned = self->weighted;
     MLB_TRY(mlb_dataset_begin(context, reader->schema, false, 0, out));
     MLB_TRY(mlb_cells_init(&cells, reader, *out));
-    while (scanner->at && (*out)->labels.rows < most) {
+    while (scanner->at && (*out)->targets.positives.rows < most) {
         cells.line = reader->source.line_number;
         if (mlb_arff_take(scanner, '{')) {
             MLB_TRY(mlb_matrix_make_sparse(&(*out)->features, context));

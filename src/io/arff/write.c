@@ -57,7 +57,7 @@ static mlb_status write_relation(const writer *self, bool meka)
     MLB_TRY(mlb_string_format(&relation, self->output->context, "%.*s", length, name));
     if (meka)
         MLB_TRY(mlb_string_format(&relation, self->output->context, ": -C %d",
-                                  self->data->labels.count));
+                                  self->data->targets.positives.count));
     mlb_output_text(self->output, "@relation ");
     write_word(self->output, relation.bytes);
     mlb_output_text(self->output, "\n\n");
@@ -151,7 +151,7 @@ static void write_cell(const writer *self, int32_t row, int32_t position)
 {
     const mlb_column *column = &self->schema->columns[self->column_at[position]];
     if (column->role == MLB_LABEL) {
-        mlb_labelset set = mlb_labels_row(&self->data->labels, row);
+        mlb_labelset set = mlb_labels_row(&self->data->targets.positives, row);
         mlb_output_text(self->output,
                         mlb_find_sorted(set.items, set.count, column->place) >= 0 ? "1" : "0");
         return;
@@ -187,7 +187,7 @@ static void write_sparse_row(const writer *self, int32_t row)
 {
     int32_t *const *by_role = self->schema->by_role;
     mlb_row features = mlb_matrix_row(&self->data->features, row);
-    mlb_labelset labels = mlb_labels_row(&self->data->labels, row);
+    mlb_labelset labels = mlb_labels_row(&self->data->targets.positives, row);
     int32_t count = 0;
     for (int32_t e = 0; e < features.count; e++)
         if (!mlb_is_omitted(features.values[e]))
@@ -218,7 +218,7 @@ mlb_status mlb_arff_write(mlb_output *output, const mlb_dataset *data, mlb_arff_
     MLB_TRY(MLB_ALLOCATE(output->context, self.column_at, columns));
     MLB_TRY(MLB_ALLOCATE(output->context, self.position_of, columns));
     MLB_TRY(MLB_ALLOCATE(output->context, self.positions, columns));
-    for (int32_t c = 0, next = meka ? data->labels.count : 0; c < columns; c++) {
+    for (int32_t c = 0, next = meka ? data->targets.positives.count : 0; c < columns; c++) {
         const mlb_column *column = &self.schema->columns[c];
         self.position_of[c] = meka && column->role == MLB_LABEL ? column->place : next++;
         self.column_at[self.position_of[c]] = c;

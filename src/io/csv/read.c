@@ -357,7 +357,7 @@ static mlb_status read_csv(mlb_reader *reader, int32_t most, mlb_dataset **out)
     mlb_cells cells = {0};
     MLB_TRY(mlb_dataset_begin(reader->source.context, reader->schema, self->sparse, 0, out));
     MLB_TRY(mlb_cells_init(&cells, reader, *out));
-    while (!self->finished && (*out)->labels.rows < most) {
+    while (!self->finished && (*out)->targets.positives.rows < most) {
         MLB_TRY(mlb_csv_next_row(&self->csv));
         self->finished = self->csv.count == 0;
         if (!self->finished)

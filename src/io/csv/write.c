@@ -94,7 +94,7 @@ mlb_status mlb_csv_write(mlb_output *output, const mlb_dataset *data, char delim
     writer self = {.context = output->context, .data = data, .delimiter = delimiter};
     mlb_progress progress = {0};
     MLB_TRY(MLB_ALLOCATE(self.context, self.features, data->features.columns));
-    MLB_TRY(MLB_ALLOCATE(self.context, self.labels, data->labels.count));
+    MLB_TRY(MLB_ALLOCATE(self.context, self.labels, data->targets.positives.count));
     mlb_progress_begin(&progress, self.context, "Writing", data->features.rows);
     for (int32_t row = -1; row < data->features.rows; row++) {
         self.line.length = 0;

@@ -31,7 +31,7 @@ static int32_t count_rows_with(const tagging *self, char mark)
     for (int32_t l = 0; like && l < like->counts[MLB_LABEL]; l++)
         if (strchr(mlb_schema_label_name(like, l), mark))
             return 0; /* it is part of a tag */
-    for (int32_t row = 0; row < self->data->labels.rows; row++)
+    for (int32_t row = 0; row < self->data->targets.positives.rows; row++)
         count += strchr(cell_at(self, row), mark) && !mlb_is_bracketed_list(cell_at(self, row));
     return count;
 }
@@ -121,7 +121,7 @@ static mlb_status gather(tagging *self)
     int32_t *numbers = NULL;
     int64_t capacity = 0;
     MLB_TRY(mlb_labels_begin(&self->by_tag, self->context, 0));
-    for (int32_t row = 0; row < self->data->labels.rows; row++) {
+    for (int32_t row = 0; row < self->data->targets.positives.rows; row++) {
         MLB_TRY(mlb_check_cancelled(self->context));
         MLB_TRY(gather_row(self, row, &found, &numbers, &capacity));
     }
@@ -233,8 +233,8 @@ mlb_status mlb_tags_to_labels(mlb_reader *reader, mlb_dataset *data)
     MLB_TRY(reader->like ? label_as_training(&self, reader->like) : label_every_tag(&self));
     MLB_TRY(mlb_schema_index_like(data->schema, context, reader->like));
     mlb_labels_renumber(&self.by_tag, self.label_of, data->schema->counts[MLB_LABEL]);
-    mlb_labels_clear(&data->labels);
-    data->labels = self.by_tag;
+    mlb_labels_clear(&data->targets.positives);
+    data->targets.positives = self.by_tag;
     self.by_tag = (mlb_labels){0};
 cleanup:
     mlb_names_clear(&self.tags);

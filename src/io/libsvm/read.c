@@ -255,7 +255,7 @@ static mlb_status name_columns(mlb_reader *reader, mlb_dataset *data)
     data->features.columns = features;
     reader->schema->libsvm.numbered = true;
     reader->schema->libsvm.first_index = first;
-    MLB_CHECK(name_labels(reader, &data->labels));
+    MLB_CHECK(name_labels(reader, &data->targets.positives));
     return mlb_schema_index(reader->schema, reader->source.context);
 }
 
@@ -311,7 +311,7 @@ static mlb_status read_libsvm(mlb_reader *reader, int32_t most, mlb_dataset **ou
     MLB_TRY(MLB_ALLOCATE(context, scratch, reader->schema->counts[MLB_FEATURE]));
     MLB_TRY(mlb_dataset_begin(context, reader->schema,
                               !reader->hints.described || reader->hints.sparse, 0, out));
-    while (!self->finished && (*out)->labels.rows < most) {
+    while (!self->finished && (*out)->targets.positives.rows < most) {
         MLB_TRY(mlb_libsvm_next(&self->line));
         MLB_TRY(self->line.present ? append_line(reader, scratch, *out) : finish(reader, *out));
     }

@@ -24,7 +24,7 @@ static void write_number(mlb_output *output, const char *before, int32_t number,
 
 static void write_row(writer *self, int32_t row)
 {
-    mlb_labelset set = mlb_labels_row(&self->data->labels, row);
+    mlb_labelset set = mlb_labels_row(&self->data->targets.positives, row);
     mlb_row features = mlb_matrix_row(&self->data->features, row);
     for (int32_t i = 0; i < set.count; i++)
         self->labels[i] = self->number_of[MLB_LABEL][set.items[i]];

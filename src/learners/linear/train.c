@@ -148,7 +148,8 @@ static mlb_status build_design(training *self, mlb_context *context)
     design->width = self->linear->inputs + 1;
     MLB_TRY(mlb_encoder_columns_of(&self->linear->encoder, context, self->member->columns, &keep));
     if (self->member->chain)
-        MLB_TRY(mlb_chain_points(context, self->member, &self->problem_set->data->labels, &labels));
+        MLB_TRY(mlb_chain_points(context, self->member, &self->problem_set->data->targets.positives,
+                                 &labels));
     for (int32_t row = 0; row < self->points.count; row++) {
         mlb_vector point = mlb_points_get(&self->points, row);
         MLB_TRY(mlb_points_append(design, context, keep ? (mlb_vector){0} : point));

@@ -113,7 +113,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     MLB_TRY(choose_function(self, context, arguments, &points));
     MLB_TRY(allocate(self, context));
     MLB_TRY(mlb_machines_train(self, context, arguments, problem_set, &points));
-    MLB_TRY(keep_support(self, context, &points, &problem_set->data->labels));
+    MLB_TRY(keep_support(self, context, &points, &problem_set->data->targets.positives));
     MLB_TRY(mlb_machines_index(self, context));
 cleanup:
     mlb_points_clear(&points);

@@ -181,7 +181,7 @@ static mlb_status train_member(mlb_context *context, void *shared, int64_t index
     int32_t *rows = NULL, workers = MLB_MIN(context->threads, member->problems);
     double budget = all->member_budget;
     if (member->sample || member->columns) {
-        MLB_TRY(MLB_ALLOCATE(context, rows, data->labels.rows));
+        MLB_TRY(MLB_ALLOCATE(context, rows, data->features.rows));
         int32_t count = list_distinct(member->sample, mlb_member_rows(member, data), rows, NULL);
         self.own_table = (mlb_kernel_table){.source = &all->source,
                                             .parent = &all->all_rows,
@@ -193,7 +193,7 @@ static mlb_status train_member(mlb_context *context, void *shared, int64_t index
         MLB_TRY(mlb_kernel_table_fill(&self.own_table, context, &budget));
     }
     if (member->chain)
-        MLB_TRY(mlb_chain_points(context, member, &data->labels, &self.chain_labels));
+        MLB_TRY(mlb_chain_points(context, member, &data->targets.positives, &self.chain_labels));
     self.cache_budget = budget / workers;
     MLB_TRY(mlb_parallel_for(context, NULL, workers, work, &self));
 cleanup:
@@ -208,7 +208,7 @@ static mlb_status find_budget(const training *self, mlb_context *context, double
 {
     const double packed_copies = 4, bytes_per_solver_row = 128;
     const mlb_dataset *data = self->problem_set->data;
-    double per_thread = bytes_per_solver_row * data->labels.rows +
+    double per_thread = bytes_per_solver_row * data->features.rows +
                         packed_copies * mlb_points_bytes(self->source.points);
     double fixed = mlb_dataset_bytes(data) + 2 * mlb_points_bytes(self->source.points);
     MLB_CHECK(mlb_check_budget(context, fixed + per_thread, "training the SVMs"));
