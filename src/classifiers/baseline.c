@@ -91,6 +91,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_baseline = {
     .descriptor = {.name = "baseline",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "the same answer for every row, whatever its features",
                    .citation = "Lipton, Elkan and Naryanaswamy (2014), Optimal thresholding of "
                                "classifiers to maximize F1 measure",

@@ -17,6 +17,12 @@ bool mlb_spec_is_tuned(const mlb_spec *classifier)
     return rule_of(classifier) == MLB_RULE_CARDINALITY || rule_of(classifier) == MLB_RULE_F1;
 }
 
+const char *const *mlb_decision_arguments(const mlb_spec *classifier)
+{
+    static const char *const names[] = {"at_least_one", "threshold", NULL};
+    return names + ((const mlb_classifier *)classifier->descriptor)->fits_at_least_one;
+}
+
 /* Midway between `level` and the next lower score, or 0. */
 static double cut_below(const double *scores, int64_t count, double level)
 {

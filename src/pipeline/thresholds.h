@@ -12,6 +12,8 @@ typedef struct mlb_thresholds {
 
 /* Whether the spec's rule needs out-of-fold scores. */
 bool mlb_spec_is_tuned(const mlb_spec *classifier);
+/* The arguments, ending with NULL, that change a pipeline's decisions but not its scores. */
+const char *const *mlb_decision_arguments(const mlb_spec *classifier);
 /* `oof_scores` is for the original rows. The caller frees `cuts`, after a failure too. */
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,

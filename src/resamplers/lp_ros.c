@@ -57,6 +57,7 @@ static const mlb_parameter parameters[] = {
 const mlb_resampler mlb_lp_ros = {
     .descriptor = {.name = "lp_ros",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "clones random rows of the rare labelsets",
                    .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},

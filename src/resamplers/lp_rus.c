@@ -29,6 +29,7 @@ static const mlb_parameter parameters[] = {MLB_SHRINK_PARAMETER("0.1"), {0}};
 const mlb_resampler mlb_lp_rus = {
     .descriptor = {.name = "lp_rus",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "deletes random rows of the common labelsets",
                    .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},

@@ -64,6 +64,7 @@ static const mlb_parameter parameters[] = {MLB_GROWTH_PARAMETER("0.1"), MLB_CUT_
 const mlb_resampler mlb_ml_ros = {
     .descriptor = {.name = "ml_ros",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "clones random rows of the minority labels",
                    .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},

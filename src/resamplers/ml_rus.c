@@ -90,6 +90,7 @@ static const mlb_parameter parameters[] = {MLB_SHRINK_PARAMETER("0.1"), MLB_CUT_
 const mlb_resampler mlb_ml_rus = {
     .descriptor = {.name = "ml_rus",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "deletes random rows that have only majority labels",
                    .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},

@@ -33,6 +33,7 @@ static const mlb_parameter parameters[] = {
 const mlb_resampler mlb_mlenn = {
     .descriptor = {.name = "mlenn",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "deletes majority rows whose neighbours mostly have other labels",
                    .citation =
                        "Charte, Rivera, del Jesus and Herrera (2014), MLeNN: A first approach "

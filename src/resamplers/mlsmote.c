@@ -169,6 +169,7 @@ static const mlb_parameter parameters[] = {MLB_MLSMOTE_PARAMETERS, {0}};
 const mlb_resampler mlb_mlsmote = {
     .descriptor = {.name = "mlsmote",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "makes synthetic rows between rows of the same minority label",
                    .citation =
                        "Charte, Rivera, del Jesus and Herrera (2015), MLSMOTE: Approaching "

@@ -149,6 +149,7 @@ static const mlb_parameter parameters[] = {
 const mlb_resampler mlb_mlsol = {
     .descriptor = {.name = "mlsol",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "makes synthetic rows where minority labels are locally outnumbered",
                    .citation = "Liu and Tsoumakas (2020), Synthetic oversampling of multi-label "
                                "data based on local label distribution",

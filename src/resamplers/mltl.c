@@ -50,6 +50,7 @@ static const mlb_parameter parameters[] = {
 const mlb_resampler mlb_mltl = {
     .descriptor = {.name = "mltl",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "deletes rows whose nearest neighbour has other labels",
                    .citation =
                        "Pereira, Costa and Silla (2020), MLTL: A multi-label approach for the "

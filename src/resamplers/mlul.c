@@ -88,6 +88,7 @@ static const mlb_parameter parameters[] = {
 const mlb_resampler mlb_mlul = {
     .descriptor = {.name = "mlul",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "deletes rows that are easy, or that crowd minority rows",
                    .citation =
                        "Liu, Blekas and Tsoumakas (2022), Multi-label sampling based on local "

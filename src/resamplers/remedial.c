@@ -54,6 +54,7 @@ static const mlb_parameter parameters[] = {MLB_KEEP_EMPTY_PARAMETER, MLB_CUT_PAR
 const mlb_resampler mlb_remedial = {
     .descriptor = {.name = "remedial",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "splits rows that mix minority and majority labels in two",
                    .citation =
                        "Charte, Rivera, del Jesus and Herrera (2019), Dealing with difficult "

@@ -14,6 +14,7 @@ static const mlb_parameter parameters[] = {MLB_MLSMOTE_PARAMETERS, MLB_KEEP_EMPT
 const mlb_resampler mlb_rhwrsmt = {
     .descriptor = {.name = "rhwrsmt",
                    .kind = MLB_RESAMPLER,
+                   .revision = 1,
                    .summary = "remedial, then mlsmote",
                    .citation =
                        "Charte, Rivera, del Jesus and Herrera (2019), REMEDIAL-HwR: Tackling "

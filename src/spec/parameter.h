@@ -12,17 +12,23 @@ typedef enum mlb_parameter_type {
     MLB_PARAMETER_LIST, /* [a, b, c], or one of its choices */
     MLB_PARAMETER_TEXT,
     MLB_PARAMETER_RESAMPLER, /* a nested spec, or none */
-    MLB_PARAMETER_LEARNER    /* a nested spec */
+    MLB_PARAMETER_LEARNER,   /* a nested spec */
+    MLB_PARAMETER_TRANSFORM  /* a nested spec, or none */
 } mlb_parameter_type;
 
 /* A list of parameters ends with one that has no name. */
 typedef struct mlb_parameter {
     const char *name;
     const char *default_value; /* the default as text; NULL leaves the value unset */
+    /* For a parameter added after its algorithm's first release: the value, as text, that stored
+     * specs without it meant. */
+    const char *absent_value;
     double minimum, maximum;
     mlb_parameter_type type;
-    bool above_minimum;         /* the minimum itself is not allowed */
-    bool repeats;               /* an option that may be given several times */
+    bool above_minimum; /* the minimum itself is not allowed */
+    bool repeats;       /* an option that may be given several times */
+    /* Pipelines that differ only in such parameters reuse cached work, so they run in a row. */
+    bool shares_work;
     const char *const *choices; /* NULL-terminated; the position is the value */
     const char *placeholder;    /* stands for the value in help */
     const char *help;

@@ -1,4 +1,4 @@
-/* spec     = step { "+" step }, with several steps only for a resampler
+/* spec     = step { "+" step }, with several steps only for a resampler or transform
  * step     = name [ "(" [ argument { "," argument } [ "," ] ] ")" ]
  * argument = name "=" ( word | spec | "[" item { "," item } "]" )
  * The parameter's type says which value to expect. Only classifiers take specs, so specs nest two
@@ -17,6 +17,7 @@ typedef struct {
     const mlb_registry *registry;
     const char *start, *at;
     const char *grid; /* where one stopped the parser */
+    bool stored;
 } parser;
 
 typedef struct {
@@ -119,22 +120,13 @@ static mlb_status fill_default_learners(const parser *self, mlb_spec *spec)
     return MLB_OK;
 }
 
-static mlb_status parse_argument(parser *self, mlb_spec *spec)
+static mlb_status parse_value(parser *self, mlb_argument *argument)
 {
-    word name = {{0}}, value = {{0}};
-    MLB_CHECK(parse_word(self, "a parameter's name", NAME_ENDS, &name));
-    if (!take(self, '='))
-        return unexpected(self, "'=' after the parameter's name");
-    char noun[80];
-    snprintf(noun, sizeof noun, "%s parameter", spec->descriptor->name);
-    mlb_argument *argument = NULL;
-    MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
+    word value = {{0}};
     if (argument->parameter->type != MLB_PARAMETER_LIST && peek(self) == '[')
         return stop_at_grid(self, self->at);
-    if (argument->parameter->type == MLB_PARAMETER_RESAMPLER)
-        return parse_spec(self, MLB_RESAMPLER, &argument->spec);
-    if (argument->parameter->type == MLB_PARAMETER_LEARNER)
-        return parse_spec(self, MLB_LEARNER, &argument->spec);
+    if (mlb_nested_kind(argument->parameter) != MLB_KIND_COUNT)
+        return parse_spec(self, mlb_nested_kind(argument->parameter), &argument->spec);
     if (argument->parameter->type == MLB_PARAMETER_LIST && take(self, '['))
         return parse_list(self, argument);
     MLB_CHECK(parse_word(self, "a value", MLB_VALUE_ENDS, &value));
@@ -143,13 +135,46 @@ static mlb_status parse_argument(parser *self, mlb_spec *spec)
     return mlb_argument_parse(argument, self->context, value.text);
 }
 
+static mlb_status parse_argument(parser *self, mlb_spec *spec)
+{
+    word name = {{0}};
+    MLB_CHECK(parse_word(self, "a parameter's name", NAME_ENDS, &name));
+    if (!take(self, '='))
+        return unexpected(self, "'=' after the parameter's name");
+    char noun[80];
+    snprintf(noun, sizeof noun, "%s parameter", spec->descriptor->name);
+    mlb_argument *argument = NULL;
+    MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
+    return parse_value(self, argument);
+}
+
+static mlb_status fill_absent_values(const parser *self, mlb_spec *spec)
+{
+    for (int32_t i = 0; self->stored && i < spec->arguments.count; i++) {
+        mlb_argument *argument = &spec->arguments.items[i];
+        const char *text = argument->parameter->absent_value;
+        if (argument->given || !text)
+            continue;
+        argument->given = true;
+        MLB_CHECK(parse_value(&(parser){self->context, self->registry, text, text, NULL, true},
+                              argument));
+    }
+    return MLB_OK;
+}
+
+/* Whether specs of the kind are steps, which "+" joins and "none" leaves out. */
+static bool is_step(mlb_kind kind)
+{
+    return kind == MLB_RESAMPLER || kind == MLB_TRANSFORM;
+}
+
 static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
 {
     word name = {{0}};
     if (peek(self) == '[')
         return stop_at_grid(self, self->at);
     MLB_CHECK(parse_word(self, "a name", NAME_ENDS, &name));
-    if (kind == MLB_RESAMPLER && strcmp(name.text, "none") == 0)
+    if (is_step(kind) && strcmp(name.text, "none") == 0)
         return MLB_OK;
     const mlb_descriptor *descriptor = NULL;
     MLB_CHECK(mlb_registry_find(self->registry, self->context, kind, name.text, &descriptor));
@@ -164,6 +189,7 @@ static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
         if (!take(self, ',') && peek(self) != ')')
             return unexpected(self, "',' or ')'");
     }
+    MLB_CHECK(fill_absent_values(self, spec));
     MLB_CHECK(fill_default_learners(self, spec));
     return descriptor->check ? descriptor->check(self->context, &spec->arguments) : MLB_OK;
 }
@@ -175,14 +201,14 @@ static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
         MLB_CHECK(parse_step(self, kind, out));
         if (!take(self, '+'))
             return MLB_OK;
-        if (kind != MLB_RESAMPLER)
+        if (!is_step(kind))
             return MLB_FAIL(self->context, MLB_ERROR_USAGE,
                             "'+' joins only resamplers; write classifier(resample=a+b)");
         if (*out) /* else the step was none */
             out = &(*out)->then;
     }
-    return MLB_FAIL(self->context, MLB_ERROR_USAGE, "more than %d resamplers are joined; use fewer",
-                    MOST_STEPS);
+    return MLB_FAIL(self->context, MLB_ERROR_USAGE, "more than %d %ss are joined; use fewer",
+                    MOST_STEPS, mlb_kind_name(kind));
 }
 
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
@@ -204,22 +230,34 @@ mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_r
     return status;
 }
 
-mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
-                                  const char *text, mlb_spec **out, const char **grid)
+static mlb_status parse_whole(parser *self, mlb_kind kind, mlb_spec **out)
 {
-    parser self = {context, registry, text, text, NULL};
     *out = NULL;
-    if (strnlen(text, MLB_LONGEST_SPEC + 1) > MLB_LONGEST_SPEC)
-        return MLB_FAIL(context, MLB_ERROR_USAGE, "a spec is longer than %d characters; shorten it",
-                        MLB_LONGEST_SPEC);
-    mlb_status status = parse_spec(&self, kind, out);
-    *grid = self.grid;
-    if (status == MLB_OK && peek(&self))
-        status = unexpected(&self, "the end of the spec");
+    if (strnlen(self->start, MLB_LONGEST_SPEC + 1) > MLB_LONGEST_SPEC)
+        return MLB_FAIL(self->context, MLB_ERROR_USAGE,
+                        "a spec is longer than %d characters; shorten it", MLB_LONGEST_SPEC);
+    mlb_status status = parse_spec(self, kind, out);
+    if (status == MLB_OK && peek(self))
+        status = unexpected(self, "the end of the spec");
     if (status != MLB_OK) {
-        mlb_prefix_error(context, "spec '%.200s': ", text);
+        mlb_prefix_error(self->context, "spec '%.200s': ", self->start);
         mlb_spec_free(*out);
         *out = NULL;
     }
     return status;
+}
+
+mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                                  const char *text, mlb_spec **out, const char **grid)
+{
+    parser self = {context, registry, text, text, NULL, false};
+    mlb_status status = parse_whole(&self, kind, out);
+    *grid = self.grid;
+    return status;
+}
+
+mlb_status mlb_spec_parse_stored(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                                 const char *text, mlb_spec **out)
+{
+    return parse_whole(&(parser){context, registry, text, text, NULL, true}, kind, out);
 }

@@ -5,8 +5,23 @@
 
 const char *mlb_kind_name(mlb_kind kind)
 {
-    static const char *const names[] = {"classifier", "resampler", "learner", "algorithm"};
+    static const char *const names[] = {"classifier", "resampler", "learner", "transform",
+                                        "algorithm"};
     return names[kind];
+}
+
+mlb_kind mlb_nested_kind(const mlb_parameter *parameter)
+{
+    switch (parameter->type) {
+    case MLB_PARAMETER_RESAMPLER:
+        return MLB_RESAMPLER;
+    case MLB_PARAMETER_LEARNER:
+        return MLB_LEARNER;
+    case MLB_PARAMETER_TRANSFORM:
+        return MLB_TRANSFORM;
+    default:
+        return MLB_KIND_COUNT;
+    }
 }
 
 mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb_kind kind,
@@ -42,13 +57,13 @@ static mlb_status format_item(const char *item, mlb_context *context, mlb_string
     return mlb_string_format(out, context, "'");
 }
 
-static mlb_status format_value(const mlb_argument *argument, mlb_context *context,
+mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *context,
                                bool with_defaults, mlb_string *out)
 {
     const mlb_parameter *parameter = argument->parameter;
     if (parameter->choices && argument->integer != MLB_NO_CHOICE)
         return mlb_string_format(out, context, "%s", parameter->choices[argument->integer]);
-    if (parameter->type == MLB_PARAMETER_RESAMPLER || parameter->type == MLB_PARAMETER_LEARNER)
+    if (mlb_nested_kind(parameter) != MLB_KIND_COUNT)
         return mlb_spec_format(argument->spec, context, with_defaults, out);
     if (!argument->list)
         return mlb_string_format(out, context, "%s", mlb_format_real(argument->real).text);
@@ -70,7 +85,7 @@ mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with
             continue;
         MLB_CHECK(mlb_string_format(out, context, "%c%s=", opened ? ',' : '(',
                                     argument->parameter->name));
-        MLB_CHECK(format_value(argument, context, with_defaults, out));
+        MLB_CHECK(mlb_argument_format(argument, context, with_defaults, out));
         opened = true;
     }
     if (opened)
@@ -131,7 +146,7 @@ static bool arguments_equal(const mlb_argument *a, const mlb_argument *b)
            (a->parameter->default_value || a->given == b->given);
 }
 
-static bool is_among(const char *name, const char *const *names)
+bool mlb_name_is_among(const char *name, const char *const *names)
 {
     while (names && *names && strcmp(*names, name) != 0)
         names++;
@@ -145,7 +160,7 @@ bool mlb_spec_equal_but(const mlb_spec *a, const mlb_spec *b, const char *const 
     for (int32_t i = 0; i < a->arguments.count; i++) {
         const mlb_argument *argument = &a->arguments.items[i];
         if (!arguments_equal(argument, &b->arguments.items[i]) &&
-            !is_among(argument->parameter->name, names))
+            !mlb_name_is_among(argument->parameter->name, names))
             return false;
     }
     return mlb_spec_equal(a->then, b->then);

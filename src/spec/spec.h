@@ -10,12 +10,21 @@ enum { MLB_LONGEST_WORD = 127, MLB_LONGEST_SPEC = 1 << 20 };
 #define MLB_VALUE_ENDS "(),= \t\r\n"
 #define MLB_ITEM_ENDS MLB_VALUE_ENDS "[]"
 
-typedef enum mlb_kind { MLB_CLASSIFIER, MLB_RESAMPLER, MLB_LEARNER, MLB_KIND_COUNT } mlb_kind;
+typedef enum mlb_kind {
+    MLB_CLASSIFIER,
+    MLB_RESAMPLER,
+    MLB_LEARNER,
+    MLB_TRANSFORM,
+    MLB_KIND_COUNT
+} mlb_kind;
 
 /* The first member of each kind's own struct, which adds its functions. */
 typedef struct mlb_descriptor {
     const char *name;
     mlb_kind kind;
+    /* From 1. Raise it when the algorithm's results or stored entries change: stored results of
+     * earlier revisions are then computed again, and its loader is told which it is reading. */
+    int32_t revision;
     const char *summary;
     const char *citation;
     const mlb_parameter *parameters;
@@ -34,10 +43,12 @@ typedef struct mlb_registry {
 typedef struct mlb_spec {
     const mlb_descriptor *descriptor;
     mlb_arguments arguments;
-    struct mlb_spec *then; /* b, in the resampler a+b */
+    struct mlb_spec *then; /* b, in the resampler or transform a+b */
 } mlb_spec;
 
 const char *mlb_kind_name(mlb_kind kind);
+/* The kind of spec that a parameter takes; MLB_KIND_COUNT if it takes a plain value. */
+mlb_kind mlb_nested_kind(const mlb_parameter *parameter);
 /* MLB_KIND_COUNT accepts any kind. */
 mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb_kind kind,
                              const char *name, const mlb_descriptor **out);
@@ -45,6 +56,9 @@ mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb
 /* The resampler "none" gives NULL. */
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                           const char *text, mlb_spec **out);
+/* The same for a spec from a model file: an argument that it lacks gets its absent value. */
+mlb_status mlb_spec_parse_stored(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                                 const char *text, mlb_spec **out);
 /* The same; if it fails for meeting a grid, `*grid` is where that starts in the text. */
 mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                                   const char *text, mlb_spec **out, const char **grid);
@@ -60,6 +74,11 @@ mlb_status mlb_spec_suggest(mlb_spec *self, mlb_context *context, const char *na
 /* Appends text that parses back to this spec: with every argument, or only those given. */
 mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with_defaults,
                            mlb_string *out);
+/* The same for one argument's value. */
+mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *context,
+                               bool with_defaults, mlb_string *out);
+/* `names` is NULL, or ends with NULL. */
+bool mlb_name_is_among(const char *name, const char *const *names);
 /* The same algorithm with the same values, whether given or by default. Accepts NULL. */
 bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b);
 /* The same, except perhaps for the named arguments of the outermost algorithm. */

@@ -71,6 +71,10 @@ static mlb_status decide(trial_run *self, mlb_step *step, const mlb_training *tr
     MLB_TRY(mlb_metrics_compute(
         &trial->outcomes.metrics[place], self->context, &trial->test->targets,
         trial->skip_ranking ? NULL : self->scoring.scores, self->predicted, trial->absent));
+    if (trial->on_predictions)
+        MLB_TRY(trial->on_predictions(trial->user, self->context,
+                                      &(mlb_predictions){step, &trial->test->targets,
+                                                         self->scoring.scores, self->predicted}));
     lap(self);
     strike_off(self, step);
 cleanup:

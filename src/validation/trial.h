@@ -27,6 +27,14 @@ typedef struct mlb_outcomes {
 /* Frees what one place holds, and zeroes it. */
 void mlb_outcome_clear(mlb_outcomes self, int64_t place);
 
+/* One pipeline's answers for the test rows, both rows x labels. */
+typedef struct mlb_predictions {
+    const mlb_step *step; /* those with the same leader for MLB_SAME_FIT have the same scores */
+    const mlb_targets *truth;
+    const double *scores;
+    const uint8_t *decisions;
+} mlb_predictions;
+
 typedef struct mlb_trial {
     mlb_schedule schedule;
     const mlb_dataset *training, *test; /* with the same schema */
@@ -37,6 +45,9 @@ typedef struct mlb_trial {
     bool keep_going;        /* a pipeline's failure goes into its record, and the others run */
     mlb_progress *progress; /* advanced once per pipeline; may be NULL */
     mlb_outcomes outcomes;
+    /* NULL, or hears each pipeline's predictions once its outcome is filled. */
+    mlb_status (*on_predictions)(void *user, mlb_context *context, const mlb_predictions *given);
+    void *user;
 } mlb_trial;
 
 mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context);

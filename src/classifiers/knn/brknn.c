@@ -125,6 +125,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_brknn = {
     .descriptor = {.name = "brknn",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "the share of the neighbours that have each label",
                    .citation = "Spyromitros, Tsoumakas and Vlahavas (2008), An empirical study of "
                                "lazy multilabel classification algorithms",

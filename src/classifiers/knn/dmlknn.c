@@ -198,6 +198,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_dmlknn = {
     .descriptor = {.name = "dmlknn",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary =
                        "MLkNN among the rows whose counts are near the query's on every label",
                    .citation =

@@ -261,6 +261,7 @@ static void clear(void *state)
     { \
         .descriptor = {.name = (its_name), \
                        .kind = MLB_CLASSIFIER, \
+                       .revision = 1, \
                        .summary = (its_summary), \
                        .citation = \
                            "Cheng and Hüllermeier (2009), Combining instance-based learning and " \

@@ -85,6 +85,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_mlknn = {
     .descriptor = {.name = "mlknn",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "Bayes' rule on how many neighbours have each label",
                    .citation = "Zhang and Zhou (2007), ML-KNN: A lazy learning approach to "
                                "multi-label learning",

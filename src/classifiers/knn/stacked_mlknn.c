@@ -123,6 +123,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_stacked_mlknn = {
     .descriptor = {.name = "stacked_mlknn",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "a second MLkNN on the scores of the first",
                    .citation = "Pakrashi and Mac Namee (2017), Stacked-MLkNN: A stacking based "
                                "improvement to multi-label k-nearest neighbours",

@@ -74,6 +74,7 @@ const mlb_classifier mlb_br = {
     .descriptor =
         {.name = "br",
          .kind = MLB_CLASSIFIER,
+         .revision = 1,
          .summary = "binary relevance: one model per label",
          .citation =
              "Boutell, Luo, Shen and Brown (2004), Learning multi-label scene classification",

@@ -89,6 +89,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_cc = {
     .descriptor = {.name = "cc",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "a classifier chain: each model also sees the earlier labels",
                    .citation = MLB_CHAINS_CITATION,
                    .parameters = parameters},

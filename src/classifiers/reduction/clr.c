@@ -119,6 +119,7 @@ static const mlb_parameter parameters[] = {
 const mlb_classifier mlb_clr = {
     .descriptor = {.name = "clr",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "calibrated label ranking: votes of a model per pair of labels",
                    .citation = "Fürnkranz, Hüllermeier, Loza Mencía and Brinker (2008), Multilabel "
                                "classification via calibrated label ranking",

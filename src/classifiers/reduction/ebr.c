@@ -18,6 +18,7 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
 const mlb_classifier mlb_ebr = {
     .descriptor = {.name = "ebr",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "an ensemble of binary relevance models on bootstrap samples",
                    .citation = MLB_CHAINS_CITATION,
                    .parameters = mlb_ensemble_parameters},

@@ -18,6 +18,7 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
 const mlb_classifier mlb_ecc = {
     .descriptor = {.name = "ecc",
                    .kind = MLB_CLASSIFIER,
+                   .revision = 1,
                    .summary = "an ensemble of classifier chains in random orders",
                    .citation = MLB_CHAINS_CITATION,
                    .parameters = mlb_ensemble_parameters},
