@@ -176,6 +176,33 @@ mlb_status mlb_parallel_for(mlb_context *context, const char *stage, int64_t cou
 }
 
 typedef struct {
+    mlb_task task;
+    void *shared;
+    int64_t whole_budget;
+    bool *postponed;
+} retrying_loop;
+
+static mlb_status run_or_postpone(mlb_context *context, void *shared, int64_t index)
+{
+    const retrying_loop *self = shared;
+    mlb_status status = self->task(context, self->shared, index);
+    self->postponed[index] = status == MLB_ERROR_MEMORY && context->memory < self->whole_budget;
+    return self->postponed[index] ? MLB_OK : status;
+}
+
+mlb_status mlb_parallel_or_alone(mlb_context *context, int64_t count, mlb_task task, void *shared)
+{
+    retrying_loop self = {task, shared, context->memory, NULL};
+    MLB_CHECK(MLB_ALLOCATE(context, self.postponed, count));
+    mlb_status status = mlb_parallel_for(context, NULL, count, run_or_postpone, &self);
+    for (int64_t index = 0; index < count && status == MLB_OK; index++)
+        if (self.postponed[index])
+            status = task(context, shared, index);
+    free(self.postponed);
+    return status;
+}
+
+typedef struct {
     mlb_range_task task;
     void *shared;
     int32_t count, grain;

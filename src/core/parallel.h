@@ -15,7 +15,10 @@ typedef mlb_status (*mlb_range_task)(mlb_context *context, void *shared, int32_t
  * is that of the first failing task. No thread outlives the call, so fork() is always safe. */
 mlb_status mlb_parallel_for(mlb_context *context, const char *stage, int64_t count, mlb_task task,
                             void *shared);
-/* The same over [0, count) in ranges of `grain`. */
+/* The same, but a task that fails with MLB_ERROR_MEMORY on its share of the budget runs again alone
+ * afterwards, so that the thread count never decides whether the work succeeds. */
+mlb_status mlb_parallel_or_alone(mlb_context *context, int64_t count, mlb_task task, void *shared);
+/* mlb_parallel_for() over [0, count) in ranges of `grain`. */
 mlb_status mlb_parallel_ranges(mlb_context *context, const char *stage, int32_t count,
                                int32_t grain, mlb_range_task task, void *shared);
 

@@ -7,7 +7,7 @@
 #include <float.h>
 
 #include "core/memory.h"
-#include "core/text.h"
+#include "serialize/bytes.h"
 
 typedef struct mlb_archive {
     mlb_context *context;
@@ -15,15 +15,6 @@ typedef struct mlb_archive {
     mlb_string saved;
     const uint8_t *at, *end; /* what is left to load */
 } mlb_archive;
-
-typedef struct mlb_bounds {
-    double low, high;
-    bool nan; /* is allowed too */
-} mlb_bounds;
-
-#define MLB_WITHIN(size) ((mlb_bounds){-(size), (size), false})
-#define MLB_FINITE MLB_WITHIN(DBL_MAX)
-#define MLB_PROBABILITY ((mlb_bounds){0, 1, false})
 
 /* When loading, fails unless `sound`. `what` names the part, for the message. */
 mlb_status mlb_archive_require(mlb_archive *self, bool sound, const char *what);

@@ -136,27 +136,18 @@ cleanup:
 typedef struct {
     const mlb_experiment *experiment;
     mlb_schedule schedule;
-    bool *postponed; /* per fold */
     mlb_progress progress;
 } cross_validation;
 
-static mlb_status run_fold(mlb_context *context, cross_validation *self, int32_t fold)
+static mlb_status run_fold(mlb_context *context, void *shared, int64_t index)
 {
+    cross_validation *self = shared;
+    int32_t fold = (int32_t)index;
     return mlb_experiment_run_fold(
         self->experiment, context, fold,
         (mlb_trial){.schedule = self->schedule,
                     .progress = &self->progress,
                     .outcomes = mlb_experiment_outcomes(self->experiment, fold)});
-}
-
-/* Folds that run at once share the memory budget. One that needs more than its share waits to run
- * alone, so that the thread count never decides whether a run succeeds. */
-static mlb_status run_fold_or_postpone(mlb_context *context, void *shared, int64_t fold)
-{
-    cross_validation *self = shared;
-    mlb_status status = run_fold(context, self, (int32_t)fold);
-    self->postponed[fold] = status == MLB_ERROR_MEMORY && context->memory < context->root->memory;
-    return self->postponed[fold] ? MLB_OK : status;
 }
 
 mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *context)
@@ -167,16 +158,11 @@ mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *cont
     cross_validation run = {.experiment = self};
     int32_t folds = mlb_experiment_folds(self);
     MLB_TRY(plan_the_rest(self, context, &run.schedule));
-    MLB_TRY(MLB_ALLOCATE(context, run.postponed, folds));
     mlb_progress_begin(&run.progress, context, MLB_FOLDS_STAGE,
                        (int64_t)folds * run.schedule.count);
-    MLB_TRY(mlb_parallel_for(context, NULL, folds, run_fold_or_postpone, &run));
-    for (int32_t fold = 0; fold < folds; fold++)
-        if (run.postponed[fold])
-            MLB_TRY(run_fold(context, &run, fold));
+    MLB_TRY(mlb_parallel_or_alone(context, folds, run_fold, &run));
 cleanup:
     mlb_progress_end(&run.progress);
-    free(run.postponed);
     free(run.schedule.steps);
     return status;
 }
