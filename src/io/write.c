@@ -2,11 +2,11 @@
 #include "io/write.h"
 
 #include "core/memory.h"
-#include "io/arff/mulan_xml.h"
 #include "io/arff/schema_file.h"
 #include "io/arff/write.h"
-#include "io/arff/xml_beside.h"
 #include "io/csv/write.h"
+#include "io/infer/mulan_xml.h"
+#include "io/infer/xml_beside.h"
 #include "io/libsvm/libsvm.h"
 #include "io/stream/endings.h"
 #include "spec/options.h"

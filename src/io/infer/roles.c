@@ -2,9 +2,9 @@
 
 #include "core/memory.h"
 #include "core/number.h"
-#include "io/arff/mulan_xml.h"
-#include "io/arff/xml_beside.h"
 #include "io/infer/cell_text.h"
+#include "io/infer/mulan_xml.h"
+#include "io/infer/xml_beside.h"
 #include "io/reader.h"
 
 static const char *const format_names[] = {"auto", "arff", "csv", "libsvm", NULL};

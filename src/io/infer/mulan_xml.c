@@ -1,4 +1,4 @@
-#include "io/arff/mulan_xml.h"
+#include "io/infer/mulan_xml.h"
 
 #include <errno.h>
 #include <expat.h>

@@ -1,11 +1,11 @@
-#include "io/arff/xml_beside.h"
+#include "io/infer/xml_beside.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/memory.h"
-#include "io/arff/mulan_xml.h"
+#include "io/infer/mulan_xml.h"
 #include "io/reader.h"
 
 static bool cut_ending(mlb_string *path, const char *ending)

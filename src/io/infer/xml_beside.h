@@ -1,7 +1,7 @@
 /* Which XML file goes with which data file. x.arff and x.arff.gz use x.xml, and so do x-train.arff
  * and the like if they have none of their own. */
-#ifndef MLB_IO_ARFF_XML_BESIDE_H
-#define MLB_IO_ARFF_XML_BESIDE_H
+#ifndef MLB_IO_INFER_XML_BESIDE_H
+#define MLB_IO_INFER_XML_BESIDE_H
 
 #include "core/text.h"
 #include "data/schema.h"

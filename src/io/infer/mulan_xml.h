@@ -1,6 +1,6 @@
 /* Mulan's XML file, which names the labels of the ARFF files beside it. */
-#ifndef MLB_IO_ARFF_MULAN_XML_H
-#define MLB_IO_ARFF_MULAN_XML_H
+#ifndef MLB_IO_INFER_MULAN_XML_H
+#define MLB_IO_INFER_MULAN_XML_H
 
 #include "core/names.h"
 #include "data/schema.h"
