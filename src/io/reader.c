@@ -5,40 +5,68 @@
 #include "io/csv/csv.h"
 #include "io/infer/identifiers.h"
 #include "io/infer/tags.h"
-#include "io/libsvm/libsvm.h"
 #include "io/stream/endings.h"
 #include "spec/options.h"
 
-static bool starts_arff(const mlb_source *source)
+/* Each is the mlb_NAME_format that one file defines. They are tried in this order. */
+#define FORMATS(X) X(arff) X(csv) X(libsvm)
+
+#define FORMAT_DECLARATION(name) extern const mlb_format mlb_##name##_format;
+#define FORMAT_ADDRESS(name) &mlb_##name##_format,
+#define FORMAT_NAME(name) #name,
+#define FORMAT_CHOICE(name) "|" #name
+
+FORMATS(FORMAT_DECLARATION)
+static const mlb_format *const formats[] = {FORMATS(FORMAT_ADDRESS)};
+static const char *const format_names[] = {"auto", FORMATS(FORMAT_NAME) NULL};
+
+const mlb_parameter mlb_read_options[] = {
+    {.name = "labels",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "WHICH",
+     .help = "the label columns: a,b,c or first:N or last:N or a Mulan .xml file"},
+    {.name = "label-list",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMN",
+     .help = "instead, the one column that lists each row's tags"},
+    {.name = "tag-separator",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "CHAR",
+     .help = "between those tags (default: the first of | ; , that occurs, else spaces)"},
+    {.name = "ignore",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMNS",
+     .help = "columns to carry along without learning from them"},
+    {.name = "nominal",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMNS",
+     .help = "columns to use as nominal features, whatever they look like"},
+    {.name = "input-format",
+     .type = MLB_PARAMETER_CHOICE,
+     .default_value = "auto",
+     .choices = format_names,
+     .placeholder = &(FORMATS(FORMAT_CHOICE))[1],
+     .help = "if neither the file's name nor its first lines tell"},
+    {0},
+};
+
+static bool matches(const mlb_format *format, const mlb_source *source)
 {
-    for (int64_t i = 0; i < source->sampled_lines; i++) {
-        const char *line = mlb_source_sampled(source, i);
-        char word[16] = "";
-        line += strspn(line, " \t");
-        if (!*line || *line == '%')
-            continue;
-        memcpy(word, line, MLB_MIN(strcspn(line, " \t"), sizeof word - 1));
-        return mlb_equal_ignoring_case(word, "@relation") ||
-               mlb_equal_ignoring_case(word, "@attribute");
-    }
-    return false;
+    for (const char *const *ending = format->endings; *ending; ending++)
+        if (mlb_has_ending(source->path, *ending))
+            return true;
+    return format->recognises && format->recognises(source);
 }
 
-/* An option decides, then an ARFF header, then the name's ending, then the look of the lines. */
 static const mlb_format *choose_format(const mlb_reader *self)
 {
-    static const mlb_format *const by_option[] = {NULL, &mlb_arff_format, &mlb_csv_format,
-                                                  &mlb_libsvm_format};
-    const mlb_format *chosen = by_option[mlb_arguments_integer(&self->settings, "input-format")];
-    mlb_ending ending = mlb_ending_of(self->source.path);
-    if (chosen)
-        return chosen;
-    if (ending == MLB_ENDING_ARFF || starts_arff(&self->source))
-        return &mlb_arff_format;
-    if (ending == MLB_ENDING_CSV || ending == MLB_ENDING_TSV)
-        return &mlb_csv_format;
-    return ending == MLB_ENDING_LIBSVM || mlb_looks_like_libsvm(&self->source) ? &mlb_libsvm_format
-                                                                               : &mlb_csv_format;
+    int32_t option = mlb_arguments_integer(&self->settings, "input-format");
+    if (option > 0)
+        return formats[option - 1];
+    for (int32_t f = 0; f < MLB_COUNT(formats); f++)
+        if (matches(formats[f], &self->source))
+            return formats[f];
+    return &mlb_csv_format;
 }
 
 mlb_status mlb_reader_open(mlb_reader *self, mlb_context *context, const char *path,
@@ -60,18 +88,7 @@ mlb_status mlb_reader_open(mlb_reader *self, mlb_context *context, const char *p
     return format->open(self);
 }
 
-mlb_status mlb_reader_count_row(mlb_reader *self, int64_t line)
-{
-    self->rows++;
-    if (!self->tag_column || self->skips_labels)
-        return MLB_OK;
-    MLB_CHECK(
-        MLB_RESERVE(self->source.context, self->lines.items, self->lines.capacity, self->rows));
-    self->lines.items[self->lines.count++] = line;
-    return MLB_OK;
-}
-
-/* Columns that the training data has too have been announced with it. */
+/* Leaves out the columns of the training data, which were listed when that was read. */
 static void announce_carried(const mlb_reader *self)
 {
     mlb_name_list names = {0};
@@ -113,7 +130,7 @@ mlb_status mlb_read_schema(mlb_context *context, const char *path, mlb_schema **
     context->on_warning = NULL;
     mlb_status status = mlb_reader_open(&reader, context, path, NULL, false, NULL, NULL);
     context->on_warning = on_warning;
-    if (status == MLB_OK && (reader.format == &mlb_libsvm_format || reader.hints.described))
+    if (status == MLB_OK && (reader.format->numbered_columns || reader.hints.described))
         status = MLB_FAIL(context, MLB_ERROR_DATA,
                           "%s takes no labels from an XML file; ask about another", path);
     *out = reader.schema;
@@ -130,7 +147,7 @@ mlb_status mlb_read_like(mlb_context *context, const char *path, const mlb_schem
     mlb_dataset *data = NULL;
     MLB_TRY(mlb_reader_open(&reader, context, path, like, false, options, NULL));
     MLB_TRY(reader.format->read(&reader, INT32_MAX, &data));
-    if (!like && reader.format != &mlb_libsvm_format)
+    if (!like && !reader.format->numbered_columns)
         MLB_TRY(mlb_identifiers_set_aside(context, data));
     if (reader.tag_column)
         MLB_TRY(mlb_tags_to_labels(&reader, data));

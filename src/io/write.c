@@ -6,9 +6,9 @@
 #include "io/arff/write.h"
 #include "io/csv/write.h"
 #include "io/infer/mulan_xml.h"
-#include "io/infer/xml_beside.h"
 #include "io/libsvm/libsvm.h"
 #include "io/stream/endings.h"
+#include "io/xml_plan.h"
 #include "spec/options.h"
 
 typedef enum { MULAN, MEKA, KEEL, CSV, TSV, LIBSVM, XMC } format;
@@ -62,8 +62,7 @@ static mlb_status add_arff(mlb_writer *self, mlb_context *context, const mlb_dat
     mlb_status status = MLB_OK;
     mlb_output *output = NULL;
     mlb_string xml = {0};
-    MLB_TRY(
-        mlb_xml_beside_plan(context, path, data->schema, style.labels != MLB_LABELS_BY_XML, &xml));
+    MLB_TRY(mlb_xml_plan(context, path, data->schema, style.labels != MLB_LABELS_BY_XML, &xml));
     MLB_TRY(mlb_writer_open(self, context, path, &output));
     MLB_TRY(mlb_arff_write(output, data, style));
     MLB_TRY(mlb_output_close(output));

@@ -1,6 +1,7 @@
 #ifndef MLB_IO_WRITE_H
 #define MLB_IO_WRITE_H
 
+#include "io/reader.h"
 #include "spec/parameter.h"
 
 extern const mlb_parameter mlb_write_options[];

@@ -3,7 +3,7 @@
 #define MLB_IO_ARFF_ARFF_H
 
 #include "io/arff/scanner.h"
-#include "io/infer/roles.h"
+#include "io/infer/format.h"
 
 /* Adds the declared columns, and notes what the header says about labels. */
 mlb_status mlb_arff_read_header(mlb_arff_scanner *scanner, mlb_schema *schema,

@@ -1,7 +1,9 @@
+/* An ARFF file as a data set: its dense and sparse rows. */
 #include "core/memory.h"
 #include "core/number.h"
 #include "io/arff/arff.h"
 #include "io/infer/cells.h"
+#include "io/infer/roles.h"
 
 static mlb_status read_sparse_row(mlb_arff_scanner *scanner, mlb_cells *cells, int32_t columns)
 {
@@ -136,4 +138,27 @@ static void close_arff(mlb_reader *reader)
     free(((arff_reader *)reader->state)->scanner.word);
 }
 
-const mlb_format mlb_arff_format = {sizeof(arff_reader), open_arff, read_arff, close_arff};
+static bool starts_arff(const mlb_source *source)
+{
+    for (int64_t i = 0; i < source->sampled_lines; i++) {
+        const char *line = mlb_source_sampled(source, i);
+        char word[16] = "";
+        line += strspn(line, " \t");
+        if (!*line || *line == '%')
+            continue;
+        memcpy(word, line, MLB_MIN(strcspn(line, " \t"), sizeof word - 1));
+        return mlb_equal_ignoring_case(word, "@relation") ||
+               mlb_equal_ignoring_case(word, "@attribute");
+    }
+    return false;
+}
+
+const mlb_format mlb_arff_format = {
+    .endings = {".arff"},
+    .recognises = starts_arff,
+    .label_declaration = "plain -C N in its @relation",
+    .state_size = sizeof(arff_reader),
+    .open = open_arff,
+    .read = read_arff,
+    .close = close_arff,
+};

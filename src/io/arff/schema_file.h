@@ -3,7 +3,7 @@
 #ifndef MLB_IO_ARFF_SCHEMA_FILE_H
 #define MLB_IO_ARFF_SCHEMA_FILE_H
 
-#include "io/infer/roles.h"
+#include "io/infer/format.h"
 #include "io/stream/output.h"
 
 #define MLB_SCHEMA_ENDING ".schema"

@@ -2,13 +2,12 @@
  * file, or else from the first lines; text_columns.c checks that last guess against the whole file.
  */
 #include "core/memory.h"
+#include "io/arff/schema_file.h"
 #include "io/csv/csv.h"
 #include "io/infer/cell_text.h"
 #include "io/infer/cells.h"
-
-#include "io/arff/schema_file.h"
+#include "io/infer/roles.h"
 #include "io/infer/text_columns.h"
-#include "io/reader.h"
 
 #define TEXT_ADVICE \
     "correct the cell or leave it empty, or name the column in --nominal or --ignore"
@@ -384,4 +383,10 @@ static void close_csv(mlb_reader *reader)
     free(self->columns);
 }
 
-const mlb_format mlb_csv_format = {sizeof(csv_reader), open_csv, read_csv, close_csv};
+const mlb_format mlb_csv_format = {
+    .endings = {".csv", ".tsv"},
+    .state_size = sizeof(csv_reader),
+    .open = open_csv,
+    .read = read_csv,
+    .close = close_csv,
+};

@@ -3,7 +3,7 @@
 #define MLB_IO_INFER_CELLS_H
 
 #include "data/dataset.h"
-#include "io/reader.h"
+#include "io/infer/format.h"
 
 typedef struct mlb_cells {
     mlb_reader *reader;

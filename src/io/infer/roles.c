@@ -5,39 +5,6 @@
 #include "io/infer/cell_text.h"
 #include "io/infer/mulan_xml.h"
 #include "io/infer/xml_beside.h"
-#include "io/reader.h"
-
-static const char *const format_names[] = {"auto", "arff", "csv", "libsvm", NULL};
-
-const mlb_parameter mlb_read_options[] = {
-    {.name = "labels",
-     .type = MLB_PARAMETER_TEXT,
-     .placeholder = "WHICH",
-     .help = "the label columns: a,b,c or first:N or last:N or a Mulan .xml file"},
-    {.name = "label-list",
-     .type = MLB_PARAMETER_TEXT,
-     .placeholder = "COLUMN",
-     .help = "instead, the one column that lists each row's tags"},
-    {.name = "tag-separator",
-     .type = MLB_PARAMETER_TEXT,
-     .placeholder = "CHAR",
-     .help = "between those tags (default: the first of | ; , that occurs, else spaces)"},
-    {.name = "ignore",
-     .type = MLB_PARAMETER_TEXT,
-     .placeholder = "COLUMNS",
-     .help = "columns to carry along without learning from them"},
-    {.name = "nominal",
-     .type = MLB_PARAMETER_TEXT,
-     .placeholder = "COLUMNS",
-     .help = "columns to use as nominal features, whatever they look like"},
-    {.name = "input-format",
-     .type = MLB_PARAMETER_CHOICE,
-     .default_value = "auto",
-     .choices = format_names,
-     .placeholder = "arff|csv|libsvm",
-     .help = "if neither the file's name nor its first lines tell"},
-    {0},
-};
 
 typedef struct {
     mlb_source *source;
@@ -245,10 +212,10 @@ static mlb_status suggest_labels(const roles *self)
         mlb_set_error(
             self->context,
             "name them with --labels a,b,c or first:N or last:N, or with --label-list COLUMN");
+    const char *declaration = self->reader->format->label_declaration;
     mlb_prefix_error(
-        self->context, "%s: nothing says which columns are labels (no Mulan .xml beside it%s); ",
-        self->source->path,
-        self->reader->format == &mlb_arff_format ? ", no plain -C N in its @relation" : "");
+        self->context, "%s: nothing says which columns are labels (no Mulan .xml beside it%s%s); ",
+        self->source->path, declaration ? ", no " : "", declaration ? declaration : "");
     return MLB_ERROR_DATA;
 }
 
@@ -344,11 +311,4 @@ mlb_status mlb_roles_assign(mlb_reader *reader)
     MLB_CHECK(reader->like ? copy_roles(&self, reader->like)
                            : choose_roles(&self, &reader->hints, &reader->settings));
     return mlb_schema_index_like(schema, self.context, reader->like);
-}
-
-void mlb_label_hints_clear(mlb_label_hints *self)
-{
-    mlb_names_clear(&self->inputs);
-    mlb_names_clear(&self->outputs);
-    free(self->two_valued);
 }

@@ -2,7 +2,7 @@
 #ifndef MLB_IO_INFER_TAGS_H
 #define MLB_IO_INFER_TAGS_H
 
-#include "io/reader.h"
+#include "io/infer/format.h"
 
 /* Replaces the reader's tag column, which was carried, by a label per tag. */
 mlb_status mlb_tags_to_labels(mlb_reader *reader, mlb_dataset *data);

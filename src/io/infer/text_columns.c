@@ -9,10 +9,10 @@ typedef struct {
     double cells, values; /* present, and distinct */
     double number_cells, number_values, date_values, digit_starts, blanks;
     const char *first_word;
-} neighbor_counts;
+} value_counts;
 
-static mlb_status count_neighbors(mlb_context *context, const mlb_dataset *data,
-                                  const mlb_column *column, neighbor_counts *out)
+static mlb_status count_values(mlb_context *context, const mlb_dataset *data,
+                               const mlb_column *column, value_counts *out)
 {
     int32_t *uses = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, uses, column->values.count));
@@ -21,7 +21,7 @@ static mlb_status count_neighbors(mlb_context *context, const mlb_dataset *data,
         if (!isnan(code))
             uses[(int32_t)code]++;
     }
-    *out = (neighbor_counts){.values = column->values.count};
+    *out = (value_counts){.values = column->values.count};
     for (int32_t v = 0; v < column->values.count; v++) {
         const char *text = column->values.items[v];
         bool number = mlb_is_any_number(text);
@@ -39,7 +39,7 @@ static mlb_status count_neighbors(mlb_context *context, const mlb_dataset *data,
 }
 
 /* Mostly distinct values of several words; or all distinct, as an identifier's are. */
-static bool is_free_text(neighbor_counts seen)
+static bool is_free_text(value_counts seen)
 {
     bool many = seen.cells >= MLB_FEWEST_IDENTIFIERS;
     return (2 * seen.values > seen.cells && seen.blanks >= 3 * seen.values) ||
@@ -84,8 +84,8 @@ mlb_status mlb_judge_column(mlb_source *source, const mlb_dataset *data, mlb_col
         return MLB_OK;
     }
     const double enough_numbers = 5;
-    neighbor_counts seen;
-    MLB_CHECK(count_neighbors(source->context, data, column, &seen));
+    value_counts seen;
+    MLB_CHECK(count_values(source->context, data, column, &seen));
     if (seen.first_word &&
         (2 * seen.number_cells >= seen.cells ||
          (seen.number_values >= enough_numbers && 3 * seen.number_values > 2 * seen.values)))

@@ -4,14 +4,11 @@
 #define MLB_IO_INFER_XML_BESIDE_H
 
 #include "core/text.h"
-#include "data/schema.h"
 
+/* x.xml for x.arff or x.arff.gz, whether or not it exists. */
+mlb_status mlb_xml_own_path(mlb_context *context, const char *data_path, mlb_string *out);
 /* Leaves `out` empty if there is none. `planned`, unless NULL, counts as existing. */
 mlb_status mlb_xml_beside_find(mlb_context *context, const char *data_path, const char *planned,
                                mlb_string *out);
-/* Leaves in `out` the XML to write for a data file, or nothing. One that is right already stays,
- * with any hierarchy in it. Refuses a write that would change the labels of another file. */
-mlb_status mlb_xml_beside_plan(mlb_context *context, const char *data_path,
-                               const mlb_schema *schema, bool meka, mlb_string *out);
 
 #endif

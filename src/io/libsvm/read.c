@@ -6,8 +6,8 @@
 #include "core/memory.h"
 #include "core/sort.h"
 #include "io/arff/schema_file.h"
+#include "io/infer/roles.h"
 #include "io/libsvm/libsvm.h"
-#include "io/reader.h"
 
 enum { ROWS, FEATURES, LABELS };
 
@@ -329,5 +329,12 @@ static void close_libsvm(mlb_reader *reader)
     free(self->label_place_of);
 }
 
-const mlb_format mlb_libsvm_format = {sizeof(libsvm_reader), open_libsvm, read_libsvm,
-                                      close_libsvm};
+const mlb_format mlb_libsvm_format = {
+    .endings = {".svm", ".libsvm"},
+    .recognises = mlb_looks_like_libsvm,
+    .numbered_columns = true,
+    .state_size = sizeof(libsvm_reader),
+    .open = open_libsvm,
+    .read = read_libsvm,
+    .close = close_libsvm,
+};

@@ -2,6 +2,9 @@
 #ifndef MLB_IO_STREAM_ENDINGS_H
 #define MLB_IO_STREAM_ENDINGS_H
 
+#include <stdbool.h>
+
+/* The formats that can be written. */
 typedef enum mlb_ending {
     MLB_ENDING_OTHER,
     MLB_ENDING_ARFF,
@@ -12,6 +15,8 @@ typedef enum mlb_ending {
     MLB_ENDING_XMC
 } mlb_ending;
 
+/* `ending` starts with its dot, and has at most 15 bytes. */
+bool mlb_has_ending(const char *path, const char *ending);
 mlb_ending mlb_ending_of(const char *path);
 
 #endif

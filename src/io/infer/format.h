@@ -1,0 +1,54 @@
+/* What a file format implements, and the state that it shares with the code common to all. */
+#ifndef MLB_IO_INFER_FORMAT_H
+#define MLB_IO_INFER_FORMAT_H
+
+#include "data/dataset.h"
+#include "io/stream/source.h"
+#include "spec/parameter.h"
+
+/* What a file, or the schema file beside it, says of its columns. Starts zeroed. */
+typedef struct mlb_label_hints {
+    int64_t meka_count, meka_line; /* count 0 if there is no -C */
+    mlb_names inputs, outputs;     /* KEEL's */
+    bool described, sparse;        /* by a schema file */
+    int32_t first_index;           /* likewise */
+    bool *two_valued;              /* NULL, or per column whether its cells could be a label's */
+    const char *likely_tags;       /* a column, or NULL */
+} mlb_label_hints;
+
+typedef struct mlb_reader {
+    mlb_source source;
+    mlb_arguments settings;
+    const mlb_schema *like; /* the training data's, or NULL */
+    bool skips_labels;      /* their columns are then carried, if the file has them */
+    const struct mlb_format *format;
+    void *state;
+    mlb_schema *schema;
+    mlb_label_hints hints;
+    const char *tag_column; /* NULL, or the name, as the schema holds it, of a column of tags */
+    struct mlb_row_lines {  /* kept only for that column's messages */
+        int64_t *items, count, capacity;
+    } lines;
+    int64_t rows;
+} mlb_reader;
+
+typedef struct mlb_format {
+    const char *endings[3];                       /* of file names; a NULL follows the last */
+    bool (*recognises)(const mlb_source *source); /* by the first lines; may be NULL */
+    /* Columns have numbers and the rows say which are labels, so there are no identifiers to find,
+     * and no XML applies. */
+    bool numbered_columns;
+    const char *label_declaration; /* for messages: how its header names labels, or NULL */
+    size_t state_size;             /* of the reader's `state`, which starts zeroed */
+    /* Fills the schema, and assigns the roles that are known before the rows. */
+    mlb_status (*open)(mlb_reader *reader);
+    /* Makes a data set of up to `most` further rows. Without `like`, one call reads them all. */
+    mlb_status (*read)(mlb_reader *reader, int32_t most, mlb_dataset **out);
+    void (*close)(mlb_reader *reader);
+} mlb_format;
+
+/* A format calls this for each row, with the line on which it began. */
+mlb_status mlb_reader_count_row(mlb_reader *self, int64_t line);
+void mlb_label_hints_clear(mlb_label_hints *self);
+
+#endif

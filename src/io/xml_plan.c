@@ -1,0 +1,104 @@
+#include "io/xml_plan.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "core/memory.h"
+#include "io/infer/mulan_xml.h"
+#include "io/infer/xml_beside.h"
+#include "io/reader.h"
+
+static bool is_label(const mlb_schema *schema, const char *name)
+{
+    const mlb_column *column = mlb_schema_find(schema, name);
+    return column && column->role == MLB_LABEL;
+}
+
+static mlb_status names_same_labels(mlb_context *context, const char *xml, const mlb_schema *schema,
+                                    bool *same)
+{
+    mlb_names names = {0};
+    mlb_status status = mlb_mulan_xml_read(context, xml, &names);
+    *same = names.count == schema->counts[MLB_LABEL];
+    for (int32_t l = 0; l < names.count; l++)
+        *same &= is_label(schema, names.items[l]);
+    mlb_names_clear(&names);
+    if (status == MLB_ERROR_DATA)
+        return MLB_FAIL(context, MLB_ERROR_FILE,
+                        "%s is in the way, and is not a list of labels; choose another output name",
+                        xml);
+    return status;
+}
+
+/* A file whose labels nothing names yet has none to lose. */
+static mlb_status check_keeps_labels(mlb_context *context, const char *other, const char *xml,
+                                     const mlb_schema *schema)
+{
+    mlb_schema *theirs = NULL;
+    mlb_status status = mlb_read_schema(context, other, &theirs);
+    bool same = status != MLB_OK || theirs->counts[MLB_LABEL] == schema->counts[MLB_LABEL];
+    for (int32_t l = 0; status == MLB_OK && l < theirs->counts[MLB_LABEL]; l++)
+        same &= is_label(schema, mlb_schema_label_name(theirs, l));
+    mlb_schema_release(theirs);
+    if (!same)
+        return MLB_FAIL(context, MLB_ERROR_FILE,
+                        "writing %s would change the labels of %s; choose another output name", xml,
+                        other);
+    return status == MLB_ERROR_MEMORY || status == MLB_CANCELLED ? status : MLB_OK;
+}
+
+static mlb_status check_other_readers(mlb_context *context, const char *data_path, const char *xml,
+                                      const mlb_schema *schema)
+{
+    mlb_status status = MLB_OK;
+    mlb_string other = {0}, their_xml = {0};
+    DIR *folder = NULL;
+    int folder_length = (int)(mlb_file_name(data_path) - data_path);
+    MLB_TRY(mlb_string_format(&other, context, "%.*s.", folder_length, data_path));
+    folder = opendir(other.bytes);
+    size_t stem_length = strlen(mlb_file_name(xml)) - strlen(".xml");
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
+        if (strncmp(entry->d_name, mlb_file_name(xml), stem_length) != 0)
+            continue;
+        struct stat about;
+        other.length = 0;
+        MLB_TRY(
+            mlb_string_format(&other, context, "%.*s%s", folder_length, data_path, entry->d_name));
+        MLB_TRY(mlb_xml_beside_find(context, other.bytes, xml, &their_xml));
+        if (their_xml.length > 0 && strcmp(their_xml.bytes, xml) == 0 &&
+            strcmp(other.bytes, data_path) != 0 && stat(other.bytes, &about) == 0 &&
+            S_ISREG(about.st_mode))
+            MLB_TRY(check_keeps_labels(context, other.bytes, xml, schema));
+    }
+cleanup:
+    if (folder)
+        closedir(folder);
+    free(other.bytes);
+    free(their_xml.bytes);
+    return status;
+}
+
+mlb_status mlb_xml_plan(mlb_context *context, const char *data_path, const mlb_schema *schema,
+                        bool meka, mlb_string *out)
+{
+    MLB_CHECK(meka ? mlb_xml_beside_find(context, data_path, NULL, out)
+                   : mlb_xml_own_path(context, data_path, out));
+    if (out->length == 0)
+        return MLB_OK;
+    struct stat about;
+    if (lstat(out->bytes, &about) == 0) {
+        bool same = false;
+        MLB_CHECK(names_same_labels(context, out->bytes, schema, &same));
+        if (same) {
+            out->length = 0;
+            return MLB_OK;
+        }
+        if (meka || S_ISLNK(about.st_mode))
+            return MLB_FAIL(
+                context, MLB_ERROR_FILE,
+                "%s names other labels, and %s; remove it, or choose another output name",
+                out->bytes,
+                meka ? "would overrule those in the output's header" : "is a link to another file");
+    }
+    return check_other_readers(context, data_path, out->bytes, schema);
+}
