@@ -74,6 +74,7 @@ static mlb_status dispatch(invocation *call, terminal *screen, int count, char *
         print_overview(stdout);
     } else {
         char help_flag[] = "--help", *only_help[] = {help_flag};
+        TRY(mlb_context_set_wording(call->context, MLB_WORDING_FLAGS, NULL));
         TRY(find_command(call, words[help]));
         TRY(help ? parse_arguments(call, 1, only_help)
                  : parse_arguments(call, count - 1, words + 1));

@@ -60,6 +60,17 @@ MLB_API void mlb_context_set_cancelled(mlb_context *self, bool cancelled);
 /* The message of the last failure, valid until the next call with this context. */
 MLB_API const char *mlb_context_error(const mlb_context *self);
 
+/* How messages and help texts name an option. Keys are the default. */
+typedef enum mlb_wording {
+    MLB_WORDING_KEYS = 0,    /* "label-list" */
+    MLB_WORDING_FLAGS = 1,   /* --label-list, and commands in place of functions */
+    MLB_WORDING_KEYWORDS = 2 /* label_list */
+} mlb_wording;
+/* `names` is NULL, or a NULL-terminated list of the caller's own names for options and functions,
+ * such as "seed=random_state" and "mlb_context_set_threads=n_jobs". It is copied. */
+MLB_API mlb_status mlb_context_set_wording(mlb_context *self, mlb_wording wording,
+                                           const char *const *names);
+
 /* ---- Reports: named tables of results ----
  * Later versions may add tables and columns, so look both up by name. */
 
@@ -298,6 +309,25 @@ MLB_API void mlb_job_free(mlb_job *self);
 /* What this version offers. Tables: "algorithms", "parameters", "metrics", "options". With a
  * `name`, the first two hold that algorithm alone. */
 MLB_API mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out);
+/* For "did you mean": the entry of a NULL-terminated list that `wrong` may be a slip for, or NULL.
+ */
+MLB_API const char *mlb_nearest_name(const char *wrong, const char *const *names);
+
+/* ---- Specs ---- */
+
+/* The tree of a spec of any kind, with its defaults; a grid is refused. No options yet. The table
+ * "nodes" has the root first, and each node after its parent and its earlier siblings. Columns:
+ *   parent     its row; NaN for the root
+ *   parameter  the parent's parameter that has this value; empty for a step or a list's item
+ *   type       algorithm, steps (a+b), list, none, integer, real, boolean, choice or text
+ *   name       the algorithm's name, the choice, or the text without quotes
+ *   number     an integer's, a real's or a boolean's value
+ *   text       the node as a spec writes it, which serves for types that later versions add
+ *   given      0 for a default */
+MLB_API mlb_status mlb_spec_describe(mlb_context *context, const char *spec,
+                                     const char *const *options, mlb_report **out);
+/* Any text in quotes, as an item of a list in a spec. The result is for mlb_buffer_free(). */
+MLB_API mlb_status mlb_spec_quote(mlb_context *context, const char *text, char **out);
 
 #ifdef __cplusplus
 }

@@ -61,6 +61,7 @@ cdef class Context:
             raise MemoryError
         c.mlb_context_set_threads(self.handle, threads)
         c.mlb_context_on_warning(self.handle, collect_warning, <void *>self.warnings)
+        self.check(c.mlb_context_set_wording(self.handle, c.MLB_WORDING_KEYWORDS, NULL))
 
     def __dealloc__(self):
         c.mlb_context_free(self.handle)

@@ -8,6 +8,8 @@ cdef extern from "manylabel.h" nogil:
     ctypedef enum mlb_cell_type:
         MLB_CELL_TEXT
         MLB_CELL_INTEGER
+    ctypedef enum mlb_wording:
+        MLB_WORDING_KEYWORDS
     ctypedef struct mlb_context
     ctypedef struct mlb_dataset
     ctypedef struct mlb_model
@@ -22,6 +24,7 @@ cdef extern from "manylabel.h" nogil:
     void mlb_context_set_threads(mlb_context *, int32_t)
     void mlb_context_on_warning(mlb_context *, void (*)(void *, const char *) noexcept, void *)
     void mlb_context_set_cancelled(mlb_context *, bint)
+    mlb_status mlb_context_set_wording(mlb_context *, mlb_wording, texts)
     const char *mlb_context_error(const mlb_context *)
 
     const mlb_table *mlb_report_table(const mlb_report *, const char *)

@@ -31,7 +31,7 @@ static void report_parameter(mlb_report_builder *report, const char *owner_colum
     mlb_report_text(report, "default", parameter->default_value);
     mlb_report_text(report, "allowed", mlb_parameter_allowed(parameter).text);
     mlb_report_text(report, "placeholder", parameter->placeholder);
-    mlb_report_text(report, "help", parameter->help);
+    mlb_report_text(report, "help", mlb_phrase(report->context, parameter->help).text);
     mlb_report_text(report, "type", type_names[parameter->type]);
     char choices[400] = "";
     for (const char *const *choice = parameter->choices; choice && *choice; choice++)
@@ -120,4 +120,15 @@ mlb_status mlb_catalog(mlb_context *context, const char *name, mlb_report **out)
     report_parameters(&report, "group", "write", mlb_write_options);
     report_parameters(&report, "group", "seed", mlb_seed_options);
     return mlb_report_finish(&report, MLB_OK, out);
+}
+
+const char *mlb_nearest_name(const char *wrong, const char *const *names)
+{
+    mlb_suggestion suggestion = {.wrong = wrong};
+    for (; wrong && names && *names; names++)
+        mlb_suggestion_offer(&suggestion, *names);
+    /* The advice quotes a name only if it is near enough. */
+    char quoted[128];
+    snprintf(quoted, sizeof quoted, "'%.100s'", suggestion.nearest ? suggestion.nearest : "");
+    return strstr(mlb_suggestion_advice(&suggestion), quoted) ? suggestion.nearest : NULL;
 }

@@ -61,6 +61,8 @@ mlb_context *mlb_context_create(void)
 
 void mlb_context_free(mlb_context *self)
 {
+    if (self)
+        free(self->vocabulary.names);
     free(self);
 }
 
@@ -97,36 +99,62 @@ const char *mlb_context_error(const mlb_context *self)
     return self ? self->error : "no context was given; make one with mlb_context_create";
 }
 
+mlb_status mlb_context_set_wording(mlb_context *self, mlb_wording wording, const char *const *names)
+{
+    MLB_REQUIRE(self, true);
+    if ((unsigned)wording > MLB_WORDING_KEYWORDS)
+        return MLB_FAIL(self, MLB_ERROR_USAGE, "there is no wording %d; give an mlb_wording",
+                        (int)wording);
+    size_t size = 1;
+    for (const char *const *name = names; name && *name; name++) {
+        if (!strchr(*name, '='))
+            return MLB_FAIL(self, MLB_ERROR_USAGE,
+                            "the name '%.100s' has no replacement; write it as ours=yours", *name);
+        size += strlen(*name) + 1;
+    }
+    char *copy = calloc(size, 1), *end = copy;
+    if (!copy)
+        return MLB_FAIL(self, MLB_ERROR_MEMORY, "out of memory; free some and try again");
+    for (; names && *names; names++)
+        end = stpcpy(end, *names) + 1;
+    free(self->vocabulary.names);
+    self->vocabulary = (mlb_vocabulary){wording, copy};
+    return MLB_OK;
+}
+
 void mlb_set_error(mlb_context *context, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(context->error, sizeof context->error, format, arguments);
+    mlb_message error = mlb_message_format(&context->root->vocabulary, format, arguments, "");
     va_end(arguments);
+    memcpy(context->error, error.text, sizeof context->error);
 }
 
 void mlb_prefix_error(mlb_context *context, const char *format, ...)
 {
-    char prefix[MLB_MESSAGE_SIZE];
-    char cause[MLB_MESSAGE_SIZE];
-    memcpy(cause, context->error, sizeof cause);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(prefix, sizeof prefix, format, arguments);
+    mlb_message error =
+        mlb_message_format(&context->root->vocabulary, format, arguments, context->error);
     va_end(arguments);
-    mlb_set_error(context, "%s%s", prefix, cause);
+    memcpy(context->error, error.text, sizeof context->error);
 }
 
 void mlb_warn(mlb_context *context, const char *format, ...)
 {
     if (!context->on_warning)
         return;
-    char message[MLB_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    mlb_message warning = mlb_message_format(&context->root->vocabulary, format, arguments, "");
     va_end(arguments);
-    context->on_warning(context->warning_user, message);
+    context->on_warning(context->warning_user, warning.text);
+}
+
+mlb_message mlb_phrase(const mlb_context *context, const char *text)
+{
+    return mlb_message_reword(&context->root->vocabulary, text);
 }
 
 mlb_status mlb_check_cancelled(mlb_context *context)

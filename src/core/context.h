@@ -5,11 +5,11 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-#include "manylabel.h"
+#include "core/message.h"
 
 #define MLB_PRINTF(text, first) __attribute__((format(printf, text, first)))
 
-enum { MLB_MESSAGE_SIZE = 1024, MLB_MAX_THREADS = 1024 };
+enum { MLB_MAX_THREADS = 1024 };
 
 struct mlb_context {
     mlb_context *root;          /* itself, or for a worker the context that the user made */
@@ -22,14 +22,19 @@ struct mlb_context {
     bool progress_running;
     mlb_warning_callback on_warning;
     void *warning_user;
+    mlb_vocabulary vocabulary; /* the root's counts */
     atomic_bool cancelled;
     atomic_llong failing_allocation; /* for tests: the nth allocation from now fails; 0 for none */
     char error[MLB_MESSAGE_SIZE];
 };
 
+/* A format names options and commands as the command does: --labels, --%s, 'manylabel list %s'.
+ * Other callers read their own names for them. Arguments are never reworded. */
 void mlb_set_error(mlb_context *context, const char *format, ...) MLB_PRINTF(2, 3);
 void mlb_prefix_error(mlb_context *context, const char *format, ...) MLB_PRINTF(2, 3);
 void mlb_warn(mlb_context *context, const char *format, ...) MLB_PRINTF(2, 3);
+/* Rewords our own text for use as an argument: mlb_phrase(context, "lower --threads").text. */
+mlb_message mlb_phrase(const mlb_context *context, const char *text);
 mlb_status mlb_check_cancelled(mlb_context *context);
 double mlb_seconds_now(void);
 

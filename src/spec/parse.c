@@ -230,9 +230,21 @@ mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_r
     return status;
 }
 
+/* The kind of the first algorithm; MLB_KIND_COUNT if there is no such name. */
+static mlb_kind leading_kind(parser *self)
+{
+    peek(self);
+    size_t length = strcspn(self->at, NAME_ENDS);
+    for (const mlb_descriptor *const *entry = self->registry->algorithms; *entry; entry++)
+        if (strlen((*entry)->name) == length && strncmp((*entry)->name, self->at, length) == 0)
+            return (*entry)->kind;
+    return length == 4 && strncmp(self->at, "none", 4) == 0 ? MLB_RESAMPLER : MLB_KIND_COUNT;
+}
+
 static mlb_status parse_whole(parser *self, mlb_kind kind, mlb_spec **out)
 {
     *out = NULL;
+    kind = kind == MLB_KIND_COUNT ? leading_kind(self) : kind;
     if (strnlen(self->start, MLB_LONGEST_SPEC + 1) > MLB_LONGEST_SPEC)
         return MLB_FAIL(self->context, MLB_ERROR_USAGE,
                         "a spec is longer than %d characters; shorten it", MLB_LONGEST_SPEC);

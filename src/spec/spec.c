@@ -46,15 +46,19 @@ mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb
     return MLB_OK;
 }
 
-/* Within quotes, a quote is doubled. */
-static mlb_status format_item(const char *item, mlb_context *context, mlb_string *out)
+mlb_status mlb_quote_item(const char *item, mlb_context *context, mlb_string *out)
 {
-    if (*item && !strpbrk(item, MLB_ITEM_ENDS "'\""))
-        return mlb_string_format(out, context, "%s", item);
     MLB_CHECK(mlb_string_format(out, context, "'"));
     for (; *item; item++)
         MLB_CHECK(mlb_string_format(out, context, "%c%s", *item, *item == '\'' ? "'" : ""));
     return mlb_string_format(out, context, "'");
+}
+
+mlb_status mlb_format_item(const char *item, mlb_context *context, mlb_string *out)
+{
+    return *item && !strpbrk(item, MLB_ITEM_ENDS "'\"")
+               ? mlb_string_format(out, context, "%s", item)
+               : mlb_quote_item(item, context, out);
 }
 
 mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *context,
@@ -69,7 +73,7 @@ mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *contex
         return mlb_string_format(out, context, "%s", mlb_format_real(argument->real).text);
     for (int64_t i = 0; i < argument->list->count; i++) {
         MLB_CHECK(mlb_string_format(out, context, i ? "," : "["));
-        MLB_CHECK(format_item(mlb_texts_get(argument->list, i), context, out));
+        MLB_CHECK(mlb_format_item(mlb_texts_get(argument->list, i), context, out));
     }
     return mlb_string_format(out, context, "]");
 }

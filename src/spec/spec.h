@@ -77,6 +77,10 @@ mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with
 /* The same for one argument's value. */
 mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *context,
                                bool with_defaults, mlb_string *out);
+/* Appends a list's item, in quotes if it needs them. */
+mlb_status mlb_format_item(const char *item, mlb_context *context, mlb_string *out);
+/* The same, always in quotes. Within them, a quote is doubled. */
+mlb_status mlb_quote_item(const char *item, mlb_context *context, mlb_string *out);
 /* `names` is NULL, or ends with NULL. */
 bool mlb_name_is_among(const char *name, const char *const *names);
 /* The same algorithm with the same values, whether given or by default. Accepts NULL. */

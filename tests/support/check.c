@@ -34,7 +34,7 @@ int set_up(void **state)
     if (!context)
         return -1;
     mlb_context_on_warning(context, record_warning, NULL);
-    return 0;
+    return mlb_context_set_wording(context, MLB_WORDING_FLAGS, NULL) == MLB_OK ? 0 : -1;
 }
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)

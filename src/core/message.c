@@ -1,0 +1,129 @@
+/* A user's file or column may be called --x, so flags cannot be looked for in the finished text.
+ * A message is formatted twice instead, once with the first character of each of the format's flags
+ * and commands changed. Where the two texts differ, a name of ours starts. */
+#include "core/message.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define COMMAND "'manylabel "
+#define FLAG_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789-"
+
+enum { LONGEST_NAME = 63 };
+
+/* What a program calls in place of the flags and commands that are not options. */
+static const char *const functions[][2] = {{"--memory", "mlb_context_set_memory"},
+                                           {"--threads", "mlb_context_set_threads"},
+                                           {"list", "mlb_catalog"},
+                                           {"train", "mlb_writer_add_model"},
+                                           {"convert", "mlb_writer_add_dataset"},
+                                           {NULL, NULL}};
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool starts_flag(const char *text, const char *at)
+{
+    return (at == text || strchr(" (", at[-1])) && starts_with(at, "--") &&
+           ((at[2] >= 'a' && at[2] <= 'z') || at[2] == '%' || at[2] == '\0');
+}
+
+static mlb_message with_names_marked(const char *text)
+{
+    mlb_message marked;
+    snprintf(marked.text, sizeof marked.text, "%s", text);
+    for (size_t i = 0; marked.text[i]; i++)
+        if (starts_flag(text, text + i) || starts_with(text + i, COMMAND))
+            marked.text[i] = '#';
+    return marked;
+}
+
+static const char *callers_name(const mlb_vocabulary *self, const char *ours)
+{
+    size_t length = strlen(ours);
+    for (const char *entry = self->names; entry && *entry; entry += strlen(entry) + 1)
+        if (starts_with(entry, ours) && entry[length] == '=')
+            return entry + length + 1;
+    return NULL;
+}
+
+static const char *function_for(const char *name)
+{
+    int row = 0;
+    while (functions[row][0] && strcmp(functions[row][0], name) != 0)
+        row++;
+    return functions[row][1];
+}
+
+/* Writes the caller's name for the flag or quoted command at `at`, and returns the length of ours.
+ */
+static size_t reword_name(const mlb_vocabulary *self, const char *at, char *out, size_t room)
+{
+    bool is_flag = *at == '-';
+    const char *start = is_flag ? at : at + strlen(COMMAND), *quote = strchr(start, '\'');
+    size_t length = is_flag ? strspn(at, FLAG_LETTERS)
+                    : quote ? (size_t)(quote - at) + 1
+                            : strlen(at);
+    char name[LONGEST_NAME + 1];
+    snprintf(name, sizeof name, "%.*s", (int)strspn(start, FLAG_LETTERS), start);
+    char *key = name + strspn(name, "-");
+    const char *function = function_for(name), *own = callers_name(self, function ? function : key);
+    if (own) {
+        snprintf(out, room, "%s", own);
+    } else if (self->wording == MLB_WORDING_FLAGS || (!is_flag && !function)) {
+        snprintf(out, room, "%.*s", (int)length, at);
+    } else if (function) {
+        snprintf(out, room, "%s()", function);
+    } else if (self->wording == MLB_WORDING_KEYS) {
+        snprintf(out, room, "\"%s\"", key);
+    } else {
+        for (char *dash = key; (dash = strchr(dash, '-'));)
+            *dash = '_';
+        snprintf(out, room, "%s", key);
+    }
+    return length;
+}
+
+static mlb_message reword(const mlb_vocabulary *self, const char *text, const char *marked)
+{
+    mlb_message out = {{0}};
+    for (size_t from = 0, to = 0; text[from] && to < sizeof out.text - 1;) {
+        if (text[from] == marked[from] ||
+            (text[from] == '\'' && !starts_with(text + from, COMMAND))) {
+            out.text[to++] = text[from++];
+        } else {
+            from += reword_name(self, text + from, out.text + to, sizeof out.text - to);
+            to += strlen(out.text + to);
+        }
+    }
+    return out;
+}
+
+__attribute__((format(printf, 1, 0))) static mlb_message
+formatted(const char *format, va_list arguments, const char *rest)
+{
+    mlb_message out = {{0}};
+    va_list copy;
+    va_copy(copy, arguments);
+    vsnprintf(out.text, sizeof out.text, format, copy);
+    va_end(copy);
+    size_t length = strlen(out.text);
+    memcpy(out.text + length, rest, strnlen(rest, sizeof out.text - 1 - length));
+    return out;
+}
+
+mlb_message mlb_message_format(const mlb_vocabulary *vocabulary, const char *format,
+                               va_list arguments, const char *rest)
+{
+    return reword(vocabulary, formatted(format, arguments, rest).text,
+                  formatted(with_names_marked(format).text, arguments, rest).text);
+}
+
+mlb_message mlb_message_reword(const mlb_vocabulary *vocabulary, const char *text)
+{
+    mlb_message plain;
+    snprintf(plain.text, sizeof plain.text, "%s", text ? text : "");
+    return reword(vocabulary, plain.text, with_names_marked(plain.text).text);
+}
