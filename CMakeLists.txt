@@ -42,12 +42,15 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(Iconv REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TEXT_LIBRARIES REQUIRED IMPORTED_TARGET libutf8proc uchardet jansson)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(manylabel_objects OBJECT ${library_sources})
 target_include_directories(manylabel_objects PRIVATE include src)
 target_compile_definitions(manylabel_objects PRIVATE MLB_VERSION="${PROJECT_VERSION}")
-set(library_dependencies Threads::Threads ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv m)
+set(library_dependencies Threads::Threads ZLIB::ZLIB EXPAT::EXPAT Iconv::Iconv
+                         PkgConfig::TEXT_LIBRARIES m)
 target_link_libraries(manylabel_objects PRIVATE ${library_dependencies})
 
 add_library(manylabel_static STATIC $<TARGET_OBJECTS:manylabel_objects>)

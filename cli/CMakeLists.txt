@@ -1,5 +1,5 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(COMMAND_LIBRARIES REQUIRED IMPORTED_TARGET jansson sqlite3 pangocairo)
+pkg_check_modules(COMMAND_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson libutf8proc
+                  pangocairo sqlite3)
 
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS *.c)
 list(FILTER command_sources EXCLUDE REGEX "/cluster_[a-z]+\\.c$")

@@ -1,4 +1,3 @@
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_library(LIBSVM svm REQUIRED)
 
@@ -6,7 +5,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../src)
 target_link_libraries(test_support PUBLIC manylabel_static PkgConfig::CMOCKA ${LIBSVM}
-                                          Threads::Threads m)
+                                          ${library_dependencies})
 
 # The tests that start threads, which are the ones worth running under ThreadSanitizer.
 set(threaded_tests parallel neighbors conformance experiment jobs leakage)
