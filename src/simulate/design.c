@@ -6,7 +6,6 @@
 #include "core/number.h"
 #include "spec/options.h"
 
-enum { RULE_PUBLISHED, RULE_EXACT };
 static const char *const signal_rule_names[] = {"published", "exact", NULL};
 
 const mlb_parameter mlb_design_options[] = {
@@ -96,7 +95,8 @@ static mlb_status count_features(mlb_design *self, mlb_context *context,
             context, MLB_ERROR_USAGE,
             "--features %d does not fit %s; it counts the noise features and at least one "
             "relevant one",
-            features, matrix ? "the rows of --a-matrix" : "--noise-features");
+            features,
+            mlb_phrase(context, matrix ? "the rows of --a-matrix" : "--noise-features").text);
     if (1 + (self->relevant - 1) * self->feature_correlation < 0)
         return MLB_FAIL(context, MLB_ERROR_USAGE,
                         "%d features cannot all be correlated that negatively; give "
@@ -218,6 +218,5 @@ mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arg
         MLB_CHECK(parse_copy(self, context, matrix, parse_relevance));
     else
         draw_relevance(self, mlb_options_stream(settings));
-    return mlb_design_set_signal(self, context, mlb_arguments_real(settings, "signal"),
-                                 mlb_arguments_integer(settings, "signal-rule") == RULE_EXACT);
+    return MLB_OK;
 }

@@ -6,6 +6,9 @@
 
 extern const mlb_parameter mlb_design_options[];
 
+/* The choices of the option signal-rule. */
+enum { MLB_SIGNAL_PUBLISHED, MLB_SIGNAL_EXACT };
+
 typedef struct mlb_design {
     int32_t labels, relevant, noise;
     double rho, feature_correlation;
@@ -17,10 +20,7 @@ typedef struct mlb_design {
 } mlb_design;
 
 /* `self` arrives with its three counts, which explicit densities or a matrix may change. The caller
- * frees its arrays, after a failure too. */
+ * frees its arrays, after a failure too. The effect and expectations are left to signal.h. */
 mlb_status mlb_design_make(mlb_design *self, mlb_context *context, const mlb_arguments *settings);
-
-/* Sets `effect` and the expectations. */
-mlb_status mlb_design_set_signal(mlb_design *self, mlb_context *context, double signal, bool exact);
 
 #endif

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "simulate/design.h"
+#include "simulate/signal.h"
 
 /* Works on u = Phi(z), which is uniform: z <= quantile(p) is u <= p, and -z is 1 - u. */
 static int32_t draw_labels(const mlb_design *design, mlb_random *random, int32_t *labels)
@@ -59,6 +59,7 @@ static mlb_status prepare(void *state, mlb_context *context, const mlb_arguments
     *design =
         (mlb_design){.labels = size->labels, .relevant = size->relevant, .noise = size->noise};
     MLB_CHECK(mlb_design_make(design, context, settings));
+    MLB_CHECK(mlb_design_set_signal(design, context, settings));
     *size = (mlb_simulated_size){size->rows, design->labels, design->relevant, design->noise, 0};
     return MLB_OK;
 }

@@ -1,11 +1,12 @@
 /* The effect c = sqrt(signal / V), where V = sum over l, l' of (A'A)_ll' cov(y_l, y_l') is the
  * variance of A y summed over features. The published V takes cov = rho s_l s_l', with
  * s = sqrt(p (1 - p)). The generator delivers that only for equal densities and rho >= 0. */
+#include "simulate/signal.h"
+
 #include <math.h>
 
 #include "core/memory.h"
 #include "core/number.h"
-#include "simulate/design.h"
 
 static double spread(double density)
 {
@@ -54,8 +55,11 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_design_set_signal(mlb_design *self, mlb_context *context, double signal, bool exact)
+mlb_status mlb_design_set_signal(mlb_design *self, mlb_context *context,
+                                 const mlb_arguments *settings)
 {
+    double signal = mlb_arguments_real(settings, "signal");
+    bool exact = mlb_arguments_integer(settings, "signal-rule") == MLB_SIGNAL_EXACT;
     const double tolerated_miss = 0.25;
     variances variance = {0};
     MLB_CHECK(sum_variances(self, context, &variance));
