@@ -14,13 +14,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     mlb_specs points = {.keeps_repeats = true};
     succeeded(mlb_specs_expand(&points, context, &mlb_algorithms, MLB_CLASSIFIER, text));
     for (int32_t p = 0; p < MLB_MIN(points.count, MOST_CHECKED); p++) {
-        mlb_spec *copy = NULL;
-        if (mlb_spec_copy(points.items[p], context, &mlb_algorithms, &copy) != MLB_OK ||
-            !mlb_spec_equal(copy, points.items[p]))
+        mlb_string written = {0};
+        mlb_spec *again = NULL;
+        mlb_report *tree = NULL;
+        if (mlb_spec_format(points.items[p], context, false, &written) != MLB_OK ||
+            mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, written.bytes, &again) !=
+                MLB_OK ||
+            !mlb_spec_equal(again, points.items[p]) ||
+            mlb_spec_describe(context, written.bytes, NULL, &tree) != MLB_OK)
             abort();
-        mlb_spec_free(copy);
+        mlb_report_free(tree);
+        mlb_spec_free(again);
+        free(written.bytes);
     }
     mlb_specs_clear(&points);
+    mlb_report *tree = NULL;
+    succeeded(mlb_spec_describe(context, text, NULL, &tree));
+    mlb_report_free(tree);
     free(text);
     return 0;
 }

@@ -14,32 +14,42 @@ static const mlb_argument *next_by_name(const mlb_arguments *arguments, const ch
     return next;
 }
 
-static mlb_status add_argument(const mlb_argument *argument, mlb_context *context, mlb_string *out)
+/* A list or a nested spec never counts, since the text must show the spec's revision. */
+static bool has_absent_value(const mlb_argument *argument, mlb_context *context)
 {
     const mlb_parameter *parameter = argument->parameter;
-    int64_t before = out->length;
-    MLB_CHECK(mlb_string_format(out, context, "%s=", parameter->name));
-    int64_t value = out->length;
-    MLB_CHECK(argument->spec ? mlb_spec_canonical(argument->spec, context, NULL, out)
-                             : mlb_argument_format(argument, context, true, out));
-    if (parameter->absent_value && strcmp(out->bytes + value, parameter->absent_value) == 0) {
-        out->length = before;
-        return MLB_OK;
-    }
-    return mlb_string_format(out, context, ",");
+    mlb_argument absent = {.parameter = parameter, .given = argument->given};
+    if (!parameter->absent_value || argument->list || argument->spec)
+        return false;
+    if (mlb_nested_kind(parameter) != MLB_KIND_COUNT)
+        return strcmp(parameter->absent_value, "none") == 0;
+    return mlb_argument_parse(&absent, context, parameter->absent_value) == MLB_OK &&
+           mlb_argument_equal(argument, &absent);
+}
+
+static mlb_status add_argument(const mlb_argument *argument, mlb_context *context, bool first,
+                               mlb_string *out)
+{
+    MLB_CHECK(
+        mlb_string_format(out, context, "%s%s=", first ? "" : ",", argument->parameter->name));
+    return argument->spec ? mlb_spec_canonical(argument->spec, context, NULL, out)
+                          : mlb_argument_format(argument, context, true, out);
 }
 
 mlb_status mlb_spec_canonical(const mlb_spec *self, mlb_context *context,
                               const char *const *omitted, mlb_string *out)
 {
+    if (!self)
+        return mlb_string_format(out, context, "none");
     const mlb_descriptor *descriptor = self->descriptor;
     MLB_CHECK(mlb_string_format(out, context, "%s@%d(", descriptor->name, descriptor->revision));
+    int64_t opened = out->length;
     for (const mlb_argument *argument = next_by_name(&self->arguments, ""); argument;
          argument = next_by_name(&self->arguments, argument->parameter->name))
         if ((argument->given || argument->parameter->default_value) &&
-            !mlb_name_is_among(argument->parameter->name, omitted))
-            MLB_CHECK(add_argument(argument, context, out));
-    out->length -= out->bytes[out->length - 1] == ',';
+            !mlb_name_is_among(argument->parameter->name, omitted) &&
+            !has_absent_value(argument, context))
+            MLB_CHECK(add_argument(argument, context, out->length == opened, out));
     MLB_CHECK(mlb_string_format(out, context, self->then ? ")+" : ")"));
     return self->then ? mlb_spec_canonical(self->then, context, NULL, out) : MLB_OK;
 }

@@ -6,7 +6,8 @@
 
 /* Appends name@revision(arguments), with every argument, in alphabetical order. An argument that
  * has its parameter's absent value is left out, so that adding a parameter changes no text. So are
- * the outermost algorithm's arguments in `omitted`, which may be NULL. */
+ * the outermost algorithm's arguments in `omitted`, which may be NULL. The texts are stored, so
+ * their spelling must never change. */
 mlb_status mlb_spec_canonical(const mlb_spec *self, mlb_context *context,
                               const char *const *omitted, mlb_string *out);
 

@@ -2,9 +2,7 @@
 #ifndef MLB_SPEC_GRID_H
 #define MLB_SPEC_GRID_H
 
-#include "spec/spec.h"
-
-enum { MLB_MAX_GRID = 10000 };
+#include "spec/values.h"
 
 /* Specs in the order they came, MLB_MAX_GRID at most. Starts zeroed. */
 typedef struct mlb_specs {

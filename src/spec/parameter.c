@@ -77,7 +77,7 @@ static mlb_status parse_number(mlb_argument *self, mlb_context *context, const c
         (parameter->above_minimum && value == parameter->minimum) ||
         (whole && value != floor(value)))
         return refuse_value(parameter, context, text);
-    self->real = value;
+    self->real = value == 0 ? 0 : value; /* never -0 */
     self->integer = whole ? (int64_t)value : MLB_NO_CHOICE;
     return MLB_OK;
 }

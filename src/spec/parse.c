@@ -1,275 +1,355 @@
 /* spec     = step { "+" step }, with several steps only for a resampler or transform
- * step     = name [ "(" [ argument { "," argument } [ "," ] ] ")" ]
- * argument = name "=" ( word | spec | "[" item { "," item } "]" )
- * The parameter's type says which value to expect. Only classifiers take specs, so specs nest two
- * deep at most. */
+ * step     = ( name | grid ) [ "(" [ argument { "," argument } [ "," ] ] ")" ]
+ * argument = name "=" value
+ * value    = word | range | spec | list | grid
+ * list     = "[" item { "," item } "]"
+ * grid     = "[" value { "," value } "]"
+ * The parameter's type says which value to expect. Each rule adds all the values that its text
+ * stands for to `out`, so a grid comes out as one tree for each point. */
+#include "spec/parse.h"
+
 #include <stdio.h>
 
 #include "core/memory.h"
-#include "spec/spec.h"
+#include "spec/scanner.h"
 
-enum { MOST_STEPS = 8 };
+enum { MOST_STEPS = 8, MOST_NESTED = 100 };
 
 #define NAME_ENDS MLB_VALUE_ENDS "+" /* a value may be 1e+3 */
 
 typedef struct {
-    mlb_context *context;
+    mlb_spec_scanner text;
     const mlb_registry *registry;
-    const char *start, *at;
-    const char *grid; /* where one stopped the parser */
-    bool stored;
+    bool takes_grids, stored;
+    int32_t depth, open_grids;
 } parser;
 
+/* What may stand at a place: a value of the parameter or, without one, a spec of the kind. */
 typedef struct {
-    char text[MLB_LONGEST_WORD + 1];
-} word;
+    const mlb_parameter *parameter;
+    mlb_kind kind;
+} expected;
 
-static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out);
+static mlb_status parse_value(parser *self, expected wanted, mlb_values *out);
 
-static char peek(parser *self)
+static expected value_of(const mlb_parameter *parameter)
 {
-    while (mlb_is_blank(*self->at))
-        self->at++;
-    return *self->at;
+    mlb_kind kind = mlb_nested_kind(parameter);
+    return (expected){kind == MLB_KIND_COUNT ? parameter : NULL, kind};
 }
 
-static bool take(parser *self, char wanted)
+static mlb_status refuse_grid(const parser *self, const char *start)
 {
-    bool found = peek(self) == wanted;
-    self->at += found;
-    return found;
-}
-
-static mlb_status unexpected(parser *self, const char *expected)
-{
-    char found[48] = "the end";
-    if (peek(self))
-        snprintf(found, sizeof found, "'%.20s'", self->at);
-    return MLB_FAIL(self->context, MLB_ERROR_USAGE,
-                    "expected %s at character %d, but found %s; write name(key=value, ...)",
-                    expected, (int)(self->at - self->start) + 1, found);
-}
-
-static mlb_status stop_at_grid(parser *self, const char *start)
-{
-    self->grid = start;
     return MLB_FAIL(
-        self->context, MLB_ERROR_USAGE,
+        self->text.context, MLB_ERROR_USAGE,
         "the grid at character %d names several algorithms, but one is needed here; give one value",
-        (int)(start - self->start) + 1);
+        (int)(start - self->text.start) + 1);
 }
 
-static mlb_status parse_word(parser *self, const char *expected, const char *ends, word *out)
+static mlb_status parse_grid(parser *self, expected wanted, mlb_values *out)
 {
-    peek(self);
-    size_t length = strcspn(self->at, ends);
-    if (length == 0 || length >= sizeof out->text)
-        return unexpected(self, expected);
-    memcpy(out->text, self->at, length);
-    out->text[length] = '\0';
-    self->at += length;
-    return MLB_OK;
-}
-
-/* Within quotes, a quote is doubled. */
-static mlb_status parse_item(parser *self, mlb_string *out)
-{
-    char quote = peek(self);
-    out->length = 0;
-    if (quote != '\'' && quote != '"') {
-        int64_t length = (int64_t)strcspn(self->at, MLB_ITEM_ENDS);
-        self->at += length;
-        return length ? mlb_string_append(out, self->context, self->at - length, length)
-                      : unexpected(self, "an item");
-    }
+    mlb_spec_scanner *text = &self->text;
+    if (!self->takes_grids)
+        return refuse_grid(self, text->at);
+    text->at++;
+    self->open_grids++;
     do {
-        const char *start = self->at + 1, *end = strchr(start, quote);
-        if (!end)
-            return unexpected(self, "an item whose quotes are closed");
-        self->at = end + 1;
-        MLB_CHECK(mlb_string_append(out, self->context, start, end - start + (*self->at == quote)));
-    } while (*self->at == quote);
-    return MLB_OK;
+        MLB_CHECK(parse_value(self, wanted, out));
+    } while (mlb_spec_take(text, ','));
+    self->open_grids--;
+    if (mlb_spec_take(text, ']'))
+        return MLB_OK;
+    return strchr(text->at, ']') ? mlb_spec_unexpected(text, "',' or ']'")
+                                 : MLB_FAIL(text->context, MLB_ERROR_USAGE,
+                                            "a '[' is never closed; write a grid as [a,b,c]");
 }
 
-static mlb_status parse_list(parser *self, mlb_argument *argument)
+static mlb_status parse_list(parser *self, const mlb_parameter *parameter, mlb_values *out)
 {
+    mlb_spec_scanner *text = &self->text;
     mlb_status status = MLB_OK;
     mlb_string item = {0};
-    argument->integer = MLB_NO_CHOICE;
-    MLB_TRY(MLB_ALLOCATE(self->context, argument->list, 1));
+    mlb_argument value = {.parameter = parameter, .integer = MLB_NO_CHOICE};
+    MLB_CHECK(MLB_ALLOCATE(text->context, value.list, 1));
+    MLB_CHECK(mlb_values_add(out, text->context, value));
+    text->at++;
     do {
-        MLB_TRY(parse_item(self, &item));
-        MLB_TRY(mlb_texts_append(argument->list, self->context, item.bytes));
-    } while (take(self, ','));
-    if (!take(self, ']'))
-        status = unexpected(self, "',' or ']'");
+        MLB_TRY(mlb_spec_scan_item(text, &item));
+        MLB_TRY(mlb_texts_append(value.list, text->context, item.bytes));
+    } while (mlb_spec_take(text, ','));
+    if (!mlb_spec_take(text, ']'))
+        status = mlb_spec_unexpected(text, "',' or ']'");
 cleanup:
     free(item.bytes);
     return status;
 }
 
-static mlb_status fill_default_learners(const parser *self, mlb_spec *spec)
+static mlb_status parse_word(parser *self, const mlb_parameter *parameter, mlb_values *out)
 {
-    for (int32_t i = 0; i < spec->arguments.count; i++) {
-        mlb_argument *argument = &spec->arguments.items[i];
-        if (argument->parameter->type == MLB_PARAMETER_LEARNER && !argument->given)
-            MLB_CHECK(mlb_spec_parse(self->context, self->registry, MLB_LEARNER,
-                                     argument->parameter->default_value, &argument->spec));
-    }
-    return MLB_OK;
+    mlb_spec_scanner *text = &self->text;
+    mlb_spec_word word = {{0}};
+    MLB_CHECK(mlb_spec_scan_word(text, "a value",
+                                 self->open_grids ? MLB_VALUE_ENDS "]" : MLB_VALUE_ENDS, &word));
+    if (!strstr(word.text, ".."))
+        return mlb_values_add_word(out, text->context, parameter, word.text);
+    return self->takes_grids ? mlb_values_add_range(out, text->context, parameter, word.text)
+                             : refuse_grid(self, text->at - strlen(word.text));
 }
 
-static mlb_status parse_value(parser *self, mlb_argument *argument)
+/* Adds the named algorithm, with its defaults. */
+static mlb_status parse_name(parser *self, mlb_kind kind, mlb_values *out)
 {
-    word value = {{0}};
-    if (argument->parameter->type != MLB_PARAMETER_LIST && peek(self) == '[')
-        return stop_at_grid(self, self->at);
-    if (mlb_nested_kind(argument->parameter) != MLB_KIND_COUNT)
-        return parse_spec(self, mlb_nested_kind(argument->parameter), &argument->spec);
-    if (argument->parameter->type == MLB_PARAMETER_LIST && take(self, '['))
-        return parse_list(self, argument);
-    MLB_CHECK(parse_word(self, "a value", MLB_VALUE_ENDS, &value));
-    if (strstr(value.text, ".."))
-        return stop_at_grid(self, self->at - strlen(value.text));
-    return mlb_argument_parse(argument, self->context, value.text);
-}
-
-static mlb_status parse_argument(parser *self, mlb_spec *spec)
-{
-    word name = {{0}};
-    MLB_CHECK(parse_word(self, "a parameter's name", NAME_ENDS, &name));
-    if (!take(self, '='))
-        return unexpected(self, "'=' after the parameter's name");
-    char noun[80];
-    snprintf(noun, sizeof noun, "%s parameter", spec->descriptor->name);
-    mlb_argument *argument = NULL;
-    MLB_CHECK(mlb_arguments_claim(&spec->arguments, self->context, noun, name.text, &argument));
-    return parse_value(self, argument);
-}
-
-static mlb_status fill_absent_values(const parser *self, mlb_spec *spec)
-{
-    for (int32_t i = 0; self->stored && i < spec->arguments.count; i++) {
-        mlb_argument *argument = &spec->arguments.items[i];
-        const char *text = argument->parameter->absent_value;
-        if (argument->given || !text)
-            continue;
-        argument->given = true;
-        MLB_CHECK(parse_value(&(parser){self->context, self->registry, text, text, NULL, true},
-                              argument));
-    }
-    return MLB_OK;
-}
-
-/* Whether specs of the kind are steps, which "+" joins and "none" leaves out. */
-static bool is_step(mlb_kind kind)
-{
-    return kind == MLB_RESAMPLER || kind == MLB_TRANSFORM;
-}
-
-static mlb_status parse_step(parser *self, mlb_kind kind, mlb_spec **out)
-{
-    word name = {{0}};
-    if (peek(self) == '[')
-        return stop_at_grid(self, self->at);
-    MLB_CHECK(parse_word(self, "a name", NAME_ENDS, &name));
-    if (is_step(kind) && strcmp(name.text, "none") == 0)
+    mlb_context *context = self->text.context;
+    mlb_spec_word name = {{0}};
+    MLB_CHECK(mlb_spec_scan_word(&self->text, "a name",
+                                 self->open_grids ? NAME_ENDS "]" : NAME_ENDS, &name));
+    MLB_CHECK(mlb_values_add(out, context, (mlb_argument){0}));
+    if (mlb_kind_is_step(kind) && strcmp(name.text, "none") == 0)
         return MLB_OK;
     const mlb_descriptor *descriptor = NULL;
-    MLB_CHECK(mlb_registry_find(self->registry, self->context, kind, name.text, &descriptor));
-    MLB_CHECK(MLB_ALLOCATE(self->context, *out, 1));
-    mlb_spec *spec = *out;
+    MLB_CHECK(mlb_registry_find(self->registry, context, kind, name.text, &descriptor));
+    MLB_CHECK(MLB_ALLOCATE(context, out->items[out->count - 1].spec, 1));
+    mlb_spec *spec = out->items[out->count - 1].spec;
     spec->descriptor = descriptor;
-    MLB_CHECK(mlb_arguments_declare(&spec->arguments, self->context, descriptor->parameters));
-    MLB_CHECK(mlb_arguments_declare(&spec->arguments, self->context, self->registry->common[kind]));
-    bool opened = take(self, '(');
-    while (opened && !take(self, ')')) {
-        MLB_CHECK(parse_argument(self, spec));
-        if (!take(self, ',') && peek(self) != ')')
-            return unexpected(self, "',' or ')'");
-    }
-    MLB_CHECK(fill_absent_values(self, spec));
-    MLB_CHECK(fill_default_learners(self, spec));
-    return descriptor->check ? descriptor->check(self->context, &spec->arguments) : MLB_OK;
+    MLB_CHECK(mlb_arguments_declare(&spec->arguments, context, descriptor->parameters));
+    return mlb_arguments_declare(&spec->arguments, context,
+                                 self->registry->common[descriptor->kind]);
 }
 
-/* On failure `*out` may hold a partial spec, which the outermost caller frees. */
-static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_spec **out)
+static mlb_spec *last_step(mlb_spec *spec)
 {
-    for (int steps = 0; steps < MOST_STEPS; steps++) {
-        MLB_CHECK(parse_step(self, kind, out));
-        if (!take(self, '+'))
-            return MLB_OK;
-        if (!is_step(kind))
-            return MLB_FAIL(self->context, MLB_ERROR_USAGE,
-                            "'+' joins only resamplers; write classifier(resample=a+b)");
-        if (*out) /* else the step was none */
-            out = &(*out)->then;
+    while (spec && spec->then)
+        spec = spec->then;
+    return spec;
+}
+
+static mlb_status set_argument(mlb_spec **spec, mlb_context *context, const mlb_argument *value)
+{
+    mlb_argument *argument =
+        (mlb_argument *)mlb_arguments_get(&last_step(*spec)->arguments, value->parameter->name);
+    mlb_status status = mlb_argument_copy(value, context, argument);
+    argument->given = true;
+    return status;
+}
+
+mlb_status mlb_spec_claim(mlb_spec *self, mlb_context *context, const char *name,
+                          mlb_argument **out)
+{
+    char noun[80];
+    snprintf(noun, sizeof noun, "%s parameter", self->descriptor->name);
+    return mlb_arguments_claim(&self->arguments, context, noun, name, out);
+}
+
+/* `specs` all end in the same algorithm. */
+static mlb_status parse_argument(parser *self, mlb_values *specs)
+{
+    mlb_spec_scanner *text = &self->text;
+    mlb_status status = MLB_OK;
+    mlb_spec_word name = {{0}};
+    mlb_argument *argument = NULL;
+    mlb_values values = {0};
+    MLB_CHECK(mlb_spec_scan_word(text, "a parameter's name", NAME_ENDS, &name));
+    if (!mlb_spec_take(text, '='))
+        return mlb_spec_unexpected(text, "'=' after the parameter's name");
+    MLB_CHECK(mlb_spec_claim(last_step(specs->items[0].spec), text->context, name.text, &argument));
+    MLB_TRY(parse_value(self, value_of(argument->parameter), &values));
+    for (int64_t v = 0; v < values.count; v++)
+        values.items[v].parameter = argument->parameter;
+    MLB_TRY(mlb_values_multiply(specs, text->context, &values, set_argument));
+cleanup:
+    mlb_values_clear(&values);
+    return status;
+}
+
+static mlb_status parse_arguments(parser *self, mlb_values *specs)
+{
+    mlb_spec_scanner *text = &self->text;
+    if (!specs->items[0].spec && mlb_spec_peek(text) == '(')
+        return mlb_spec_unexpected(text, "no arguments after none");
+    bool opened = mlb_spec_take(text, '(');
+    while (opened && !mlb_spec_take(text, ')')) {
+        MLB_CHECK(parse_argument(self, specs));
+        if (!mlb_spec_take(text, ',') && mlb_spec_peek(text) != ')')
+            return mlb_spec_unexpected(text, "',' or ')'");
     }
-    return MLB_FAIL(self->context, MLB_ERROR_USAGE, "more than %d %ss are joined; use fewer",
-                    MOST_STEPS, mlb_kind_name(kind));
+    return MLB_OK;
+}
+
+/* In [a,b](k=3), the arguments are read once for a and once for b, whose parameters may differ. */
+static mlb_status parse_step(parser *self, mlb_kind kind, mlb_values *out)
+{
+    mlb_context *context = self->text.context;
+    mlb_status status = MLB_OK;
+    mlb_values algorithms = {0}, specs = {0};
+    MLB_TRY(mlb_spec_peek(&self->text) == '['
+                ? parse_grid(self, (expected){NULL, kind}, &algorithms)
+                : parse_name(self, kind, &algorithms));
+    const char *arguments = self->text.at;
+    for (int64_t a = 0; a < algorithms.count; a++) {
+        self->text.at = arguments;
+        MLB_TRY(mlb_values_add(&specs, context, mlb_values_take(&algorithms, a)));
+        MLB_TRY(parse_arguments(self, &specs));
+        MLB_TRY(mlb_values_add_all(out, context, &specs));
+    }
+cleanup:
+    mlb_values_clear(&algorithms);
+    mlb_values_clear(&specs);
+    return status;
+}
+
+static mlb_status append_steps(mlb_spec **spec, mlb_context *context, const mlb_argument *value)
+{
+    int32_t steps = 0;
+    for (; *spec; spec = &(*spec)->then)
+        steps++;
+    for (const mlb_spec *step = value->spec; step; step = step->then)
+        if (++steps > MOST_STEPS)
+            return MLB_FAIL(context, MLB_ERROR_USAGE, "more than %d %ss are joined; use fewer",
+                            MOST_STEPS, mlb_kind_name(step->descriptor->kind));
+    return mlb_spec_copy(value->spec, context, NULL, spec);
+}
+
+static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_values *out)
+{
+    mlb_context *context = self->text.context;
+    mlb_status status = MLB_OK;
+    mlb_values specs = {0}, next = {0};
+    MLB_TRY(parse_step(self, kind, &specs));
+    while (mlb_spec_take(&self->text, '+')) {
+        if (!mlb_kind_is_step(kind))
+            MLB_TRY(MLB_FAIL(context, MLB_ERROR_USAGE,
+                             "'+' joins only resamplers; write classifier(resample=a+b)"));
+        MLB_TRY(parse_step(self, kind, &next));
+        MLB_TRY(mlb_values_multiply(&specs, context, &next, append_steps));
+        mlb_values_clear(&next);
+    }
+    MLB_TRY(mlb_values_add_all(out, context, &specs));
+cleanup:
+    mlb_values_clear(&specs);
+    mlb_values_clear(&next);
+    return status;
+}
+
+static mlb_status parse_value(parser *self, expected wanted, mlb_values *out)
+{
+    if (self->depth == MOST_NESTED)
+        return MLB_FAIL(self->text.context, MLB_ERROR_USAGE,
+                        "more than %d grids are nested; use fewer brackets", MOST_NESTED);
+    self->depth++;
+    if (!wanted.parameter)
+        MLB_CHECK(parse_spec(self, wanted.kind, out));
+    else if (mlb_spec_peek(&self->text) != '[')
+        MLB_CHECK(parse_word(self, wanted.parameter, out));
+    else if (wanted.parameter->type == MLB_PARAMETER_LIST)
+        MLB_CHECK(parse_list(self, wanted.parameter, out));
+    else
+        MLB_CHECK(parse_grid(self, wanted, out));
+    self->depth--;
+    return MLB_OK;
+}
+
+static mlb_status parse_one(parser self, expected wanted, mlb_argument *out);
+
+/* Fills in what needs the parser: absent values, and defaults that are specs. */
+static mlb_status fill_argument(const parser *self, mlb_argument *argument)
+{
+    const mlb_parameter *parameter = argument->parameter;
+    bool absent = self->stored && parameter->absent_value;
+    const char *text = absent ? parameter->absent_value : parameter->default_value;
+    if (!absent && (!text || mlb_nested_kind(parameter) == MLB_KIND_COUNT))
+        return MLB_OK;
+    parser inner = {{self->text.context, text, text}, self->registry, .stored = absent};
+    MLB_CHECK(parse_one(inner, value_of(parameter), argument));
+    argument->parameter = parameter;
+    argument->given = absent;
+    return MLB_OK;
+}
+
+static mlb_status fill_and_check(const parser *self, mlb_spec *spec)
+{
+    for (; spec; spec = spec->then) {
+        for (int32_t i = 0; i < spec->arguments.count; i++) {
+            mlb_argument *argument = &spec->arguments.items[i];
+            MLB_CHECK(argument->given ? fill_and_check(self, argument->spec)
+                                      : fill_argument(self, argument));
+        }
+        if (spec->descriptor->check)
+            MLB_CHECK(spec->descriptor->check(self->text.context, &spec->arguments));
+    }
+    return MLB_OK;
+}
+
+static mlb_status parse_text(parser *self, expected wanted, mlb_values *out)
+{
+    mlb_spec_scanner *text = &self->text;
+    if (strnlen(text->start, MLB_LONGEST_SPEC + 1) > MLB_LONGEST_SPEC)
+        return MLB_FAIL(text->context, MLB_ERROR_USAGE,
+                        "a spec is longer than %d characters; shorten it", MLB_LONGEST_SPEC);
+    mlb_status status = parse_value(self, wanted, out);
+    if (status == MLB_OK && mlb_spec_peek(text))
+        status = mlb_spec_unexpected(text, "the end of the spec");
+    for (int64_t v = 0; status == MLB_OK && v < out->count; v++)
+        status = fill_and_check(self, out->items[v].spec);
+    if (status == MLB_ERROR_USAGE)
+        mlb_prefix_error(text->context, "spec '%.200s': ", text->start);
+    return status;
+}
+
+static mlb_status parse_one(parser self, expected wanted, mlb_argument *out)
+{
+    mlb_values values = {0};
+    mlb_status status = parse_text(&self, wanted, &values);
+    if (status == MLB_OK)
+        *out = mlb_values_take(&values, 0);
+    mlb_values_clear(&values);
+    return status;
+}
+
+/* The kind of the first algorithm; MLB_KIND_COUNT if there is no such name. */
+static mlb_kind leading_kind(parser self)
+{
+    mlb_spec_word name = {{0}};
+    if (mlb_spec_scan_word(&self.text, "a name", NAME_ENDS, &name) != MLB_OK)
+        return MLB_KIND_COUNT;
+    for (const mlb_descriptor *const *entry = self.registry->algorithms; *entry; entry++)
+        if (strcmp((*entry)->name, name.text) == 0)
+            return (*entry)->kind;
+    return strcmp(name.text, "none") == 0 ? MLB_RESAMPLER : MLB_KIND_COUNT;
+}
+
+static mlb_status parse_one_spec(parser self, mlb_kind kind, mlb_spec **out)
+{
+    mlb_argument value = {0};
+    mlb_status status = parse_one(
+        self, (expected){NULL, kind == MLB_KIND_COUNT ? leading_kind(self) : kind}, &value);
+    *out = value.spec;
+    return status;
 }
 
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                           const char *text, mlb_spec **out)
 {
-    const char *grid = NULL;
-    return mlb_spec_parse_to_grid(context, registry, kind, text, out, &grid);
-}
-
-mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
-                         mlb_spec **out)
-{
-    mlb_string text = {0};
-    mlb_status status = mlb_spec_format(self, context, false, &text);
-    if (status == MLB_OK)
-        status = mlb_spec_parse(context, registry, self ? self->descriptor->kind : MLB_RESAMPLER,
-                                text.bytes, out);
-    free(text.bytes);
-    return status;
-}
-
-/* The kind of the first algorithm; MLB_KIND_COUNT if there is no such name. */
-static mlb_kind leading_kind(parser *self)
-{
-    peek(self);
-    size_t length = strcspn(self->at, NAME_ENDS);
-    for (const mlb_descriptor *const *entry = self->registry->algorithms; *entry; entry++)
-        if (strlen((*entry)->name) == length && strncmp((*entry)->name, self->at, length) == 0)
-            return (*entry)->kind;
-    return length == 4 && strncmp(self->at, "none", 4) == 0 ? MLB_RESAMPLER : MLB_KIND_COUNT;
-}
-
-static mlb_status parse_whole(parser *self, mlb_kind kind, mlb_spec **out)
-{
-    *out = NULL;
-    kind = kind == MLB_KIND_COUNT ? leading_kind(self) : kind;
-    if (strnlen(self->start, MLB_LONGEST_SPEC + 1) > MLB_LONGEST_SPEC)
-        return MLB_FAIL(self->context, MLB_ERROR_USAGE,
-                        "a spec is longer than %d characters; shorten it", MLB_LONGEST_SPEC);
-    mlb_status status = parse_spec(self, kind, out);
-    if (status == MLB_OK && peek(self))
-        status = unexpected(self, "the end of the spec");
-    if (status != MLB_OK) {
-        mlb_prefix_error(self->context, "spec '%.200s': ", self->start);
-        mlb_spec_free(*out);
-        *out = NULL;
-    }
-    return status;
-}
-
-mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
-                                  const char *text, mlb_spec **out, const char **grid)
-{
-    parser self = {context, registry, text, text, NULL, false};
-    mlb_status status = parse_whole(&self, kind, out);
-    *grid = self.grid;
-    return status;
+    return parse_one_spec((parser){.text = {context, text, text}, registry}, kind, out);
 }
 
 mlb_status mlb_spec_parse_stored(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                                  const char *text, mlb_spec **out)
 {
-    return parse_whole(&(parser){context, registry, text, text, NULL, true}, kind, out);
+    return parse_one_spec((parser){{context, text, text}, registry, .stored = true}, kind, out);
+}
+
+mlb_status mlb_grid_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
+                          const char *text, mlb_values *out)
+{
+    return parse_text(&(parser){{context, text, text}, registry, .takes_grids = true},
+                      (expected){NULL, kind}, out);
+}
+
+mlb_status mlb_value_parse(mlb_context *context, const mlb_registry *registry,
+                           const mlb_parameter *parameter, const char *text, mlb_argument *out)
+{
+    MLB_CHECK(
+        parse_one((parser){.text = {context, text, text}, registry}, value_of(parameter), out));
+    out->parameter = parameter;
+    return MLB_OK;
 }

@@ -1,13 +1,17 @@
 #include "spec/spec.h"
 
 #include "core/memory.h"
-#include "core/number.h"
 
 const char *mlb_kind_name(mlb_kind kind)
 {
     static const char *const names[] = {"classifier", "resampler", "learner", "transform",
                                         "algorithm"};
     return names[kind];
+}
+
+bool mlb_kind_is_step(mlb_kind kind)
+{
+    return kind == MLB_RESAMPLER || kind == MLB_TRANSFORM;
 }
 
 mlb_kind mlb_nested_kind(const mlb_parameter *parameter)
@@ -46,91 +50,47 @@ mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb
     return MLB_OK;
 }
 
-mlb_status mlb_quote_item(const char *item, mlb_context *context, mlb_string *out)
+static mlb_status copy_list(const mlb_texts *list, mlb_context *context, mlb_texts **out)
 {
-    MLB_CHECK(mlb_string_format(out, context, "'"));
-    for (; *item; item++)
-        MLB_CHECK(mlb_string_format(out, context, "%c%s", *item, *item == '\'' ? "'" : ""));
-    return mlb_string_format(out, context, "'");
+    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
+    for (int64_t i = 0; i < list->count; i++)
+        MLB_CHECK(mlb_texts_append(*out, context, mlb_texts_get(list, i)));
+    return MLB_OK;
 }
 
-mlb_status mlb_format_item(const char *item, mlb_context *context, mlb_string *out)
+static mlb_status copy_tree(const mlb_spec *self, mlb_context *context, mlb_spec **out)
 {
-    return *item && !strpbrk(item, MLB_ITEM_ENDS "'\"")
-               ? mlb_string_format(out, context, "%s", item)
-               : mlb_quote_item(item, context, out);
-}
-
-mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *context,
-                               bool with_defaults, mlb_string *out)
-{
-    const mlb_parameter *parameter = argument->parameter;
-    if (parameter->choices && argument->integer != MLB_NO_CHOICE)
-        return mlb_string_format(out, context, "%s", parameter->choices[argument->integer]);
-    if (mlb_nested_kind(parameter) != MLB_KIND_COUNT)
-        return mlb_spec_format(argument->spec, context, with_defaults, out);
-    if (!argument->list)
-        return mlb_string_format(out, context, "%s", mlb_format_real(argument->real).text);
-    for (int64_t i = 0; i < argument->list->count; i++) {
-        MLB_CHECK(mlb_string_format(out, context, i ? "," : "["));
-        MLB_CHECK(mlb_format_item(mlb_texts_get(argument->list, i), context, out));
-    }
-    return mlb_string_format(out, context, "]");
-}
-
-mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with_defaults,
-                           mlb_string *out)
-{
-    MLB_CHECK(mlb_string_format(out, context, "%s", self ? self->descriptor->name : "none"));
-    bool opened = false;
-    for (int32_t i = 0; self && i < self->arguments.count; i++) {
-        const mlb_argument *argument = &self->arguments.items[i];
-        if (!argument->given && !(with_defaults && argument->parameter->default_value))
-            continue;
-        MLB_CHECK(mlb_string_format(out, context, "%c%s=", opened ? ',' : '(',
-                                    argument->parameter->name));
-        MLB_CHECK(mlb_argument_format(argument, context, with_defaults, out));
-        opened = true;
-    }
-    if (opened)
-        MLB_CHECK(mlb_string_format(out, context, ")"));
-    if (!self || !self->then)
+    *out = NULL;
+    if (!self)
         return MLB_OK;
-    MLB_CHECK(mlb_string_format(out, context, "+"));
-    return mlb_spec_format(self->then, context, with_defaults, out);
-}
-
-mlb_status mlb_spec_with(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
-                         const char *name, const char *value, mlb_spec **out)
-{
     mlb_status status = MLB_OK;
-    mlb_string text = {0};
-    mlb_spec without = *self;
-    for (int32_t i = 0; i < without.arguments.count; i++)
-        without.arguments.items[i].given &=
-            strcmp(without.arguments.items[i].parameter->name, name) != 0;
-    MLB_TRY(mlb_spec_format(&without, context, false, &text));
-    if (value) {
-        bool has_arguments = text.bytes[text.length - 1] == ')';
-        text.length -= has_arguments;
-        MLB_TRY(
-            mlb_string_format(&text, context, "%c%s=%s)", has_arguments ? ',' : '(', name, value));
-    }
-    MLB_TRY(mlb_spec_parse(context, registry, self->descriptor->kind, text.bytes, out));
+    mlb_spec *copy = NULL;
+    MLB_CHECK(MLB_ALLOCATE(context, copy, 1));
+    copy->descriptor = self->descriptor;
+    for (int32_t i = 0; i < self->arguments.count; i++)
+        MLB_TRY(mlb_argument_copy(&self->arguments.items[i], context,
+                                  &copy->arguments.items[copy->arguments.count++]));
+    MLB_TRY(copy_tree(self->then, context, &copy->then));
+    *out = copy;
+    copy = NULL;
 cleanup:
-    free(text.bytes);
+    mlb_spec_free(copy);
     return status;
 }
 
-mlb_status mlb_spec_suggest(mlb_spec *self, mlb_context *context, const char *name,
-                            const char *value)
+mlb_status mlb_argument_copy(const mlb_argument *self, mlb_context *context, mlb_argument *out)
 {
-    const mlb_argument *present = mlb_arguments_get(&self->arguments, name);
-    mlb_argument *argument = NULL;
-    if (!present || present->given)
-        return MLB_OK;
-    MLB_CHECK(mlb_arguments_claim(&self->arguments, context, "parameter", name, &argument));
-    return mlb_argument_parse(argument, context, value);
+    *out = *self;
+    out->list = NULL;
+    MLB_CHECK(copy_tree(self->spec, context, &out->spec));
+    return self->list ? copy_list(self->list, context, &out->list) : MLB_OK;
+}
+
+mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
+                         mlb_spec **out)
+{
+    (void)registry;
+    return copy_tree(self, context, out);
 }
 
 static bool lists_equal(const mlb_texts *a, const mlb_texts *b)
@@ -143,7 +103,7 @@ static bool lists_equal(const mlb_texts *a, const mlb_texts *b)
     return true;
 }
 
-static bool arguments_equal(const mlb_argument *a, const mlb_argument *b)
+bool mlb_argument_equal(const mlb_argument *a, const mlb_argument *b)
 {
     return a->integer == b->integer && a->real == b->real && lists_equal(a->list, b->list) &&
            mlb_spec_equal(a->spec, b->spec) &&
@@ -163,7 +123,7 @@ bool mlb_spec_equal_but(const mlb_spec *a, const mlb_spec *b, const char *const 
         return a == b;
     for (int32_t i = 0; i < a->arguments.count; i++) {
         const mlb_argument *argument = &a->arguments.items[i];
-        if (!arguments_equal(argument, &b->arguments.items[i]) &&
+        if (!mlb_argument_equal(argument, &b->arguments.items[i]) &&
             !mlb_name_is_among(argument->parameter->name, names))
             return false;
     }
@@ -175,17 +135,22 @@ bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b)
     return mlb_spec_equal_but(a, b, NULL);
 }
 
+void mlb_argument_clear(mlb_argument *self)
+{
+    mlb_spec_free(self->spec);
+    if (self->list)
+        mlb_texts_clear(self->list);
+    free(self->list);
+    self->spec = NULL;
+    self->list = NULL;
+}
+
 void mlb_spec_free(mlb_spec *self)
 {
     if (!self)
         return;
-    for (int32_t i = 0; i < self->arguments.count; i++) {
-        mlb_argument *argument = &self->arguments.items[i];
-        mlb_spec_free(argument->spec);
-        if (argument->list)
-            mlb_texts_clear(argument->list);
-        free(argument->list);
-    }
+    for (int32_t i = 0; i < self->arguments.count; i++)
+        mlb_argument_clear(&self->arguments.items[i]);
     mlb_spec_free(self->then);
     free(self);
 }

@@ -47,30 +47,35 @@ typedef struct mlb_spec {
 } mlb_spec;
 
 const char *mlb_kind_name(mlb_kind kind);
+/* Whether specs of the kind are steps, which "+" joins and "none" leaves out. */
+bool mlb_kind_is_step(mlb_kind kind);
 /* The kind of spec that a parameter takes; MLB_KIND_COUNT if it takes a plain value. */
 mlb_kind mlb_nested_kind(const mlb_parameter *parameter);
 /* MLB_KIND_COUNT accepts any kind. */
 mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb_kind kind,
                              const char *name, const mlb_descriptor **out);
 
-/* The resampler "none" gives NULL. */
+/* The resampler or transform "none" gives NULL. With MLB_KIND_COUNT, the first name sets the kind.
+ */
 mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                           const char *text, mlb_spec **out);
 /* The same for a spec from a model file: an argument that it lacks gets its absent value. */
 mlb_status mlb_spec_parse_stored(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                                  const char *text, mlb_spec **out);
-/* The same; if it fails for meeting a grid, `*grid` is where that starts in the text. */
-mlb_status mlb_spec_parse_to_grid(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
-                                  const char *text, mlb_spec **out, const char **grid);
-/* A new spec that equals this one. */
+
+/* A new spec that equals this one, which may be NULL. The registry is not read. */
 mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
                          mlb_spec **out);
 /* The same, but one argument of the outermost algorithm has this value, or its default if NULL. */
 mlb_status mlb_spec_with(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
                          const char *name, const char *value, mlb_spec **out);
+/* The same for a value that is a spec, which is copied. NULL is none. */
+mlb_status mlb_spec_with_spec(const mlb_spec *self, mlb_context *context, const char *name,
+                              const mlb_spec *value, mlb_spec **out);
 /* Gives a plain argument this value, unless it has one from the user or the algorithm lacks it. */
 mlb_status mlb_spec_suggest(mlb_spec *self, mlb_context *context, const char *name,
                             const char *value);
+
 /* Appends text that parses back to this spec: with every argument, or only those given. */
 mlb_status mlb_spec_format(const mlb_spec *self, mlb_context *context, bool with_defaults,
                            mlb_string *out);
@@ -81,6 +86,7 @@ mlb_status mlb_argument_format(const mlb_argument *argument, mlb_context *contex
 mlb_status mlb_format_item(const char *item, mlb_context *context, mlb_string *out);
 /* The same, always in quotes. Within them, a quote is doubled. */
 mlb_status mlb_quote_item(const char *item, mlb_context *context, mlb_string *out);
+
 /* `names` is NULL, or ends with NULL. */
 bool mlb_name_is_among(const char *name, const char *const *names);
 /* The same algorithm with the same values, whether given or by default. Accepts NULL. */
@@ -88,5 +94,12 @@ bool mlb_spec_equal(const mlb_spec *a, const mlb_spec *b);
 /* The same, except perhaps for the named arguments of the outermost algorithm. */
 bool mlb_spec_equal_but(const mlb_spec *a, const mlb_spec *b, const char *const *names);
 void mlb_spec_free(mlb_spec *self);
+
+/* With its list or spec. The copy is the caller's to clear, after a failure too. */
+mlb_status mlb_argument_copy(const mlb_argument *self, mlb_context *context, mlb_argument *out);
+/* For two arguments of one parameter. */
+bool mlb_argument_equal(const mlb_argument *a, const mlb_argument *b);
+/* Frees its list or spec. */
+void mlb_argument_clear(mlb_argument *self);
 
 #endif
