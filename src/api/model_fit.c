@@ -14,25 +14,22 @@ mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_datas
     mlb_arguments settings;
     mlb_specs candidates = {0};
     const mlb_spec *chosen = NULL;
-    mlb_string text = {0};
-    mlb_model *self = NULL;
-    mlb_shared_search searches = {.references = &data->features};
+    mlb_dataset *grouped = NULL;
+    mlb_cache cache = {0};
     MLB_TRY(mlb_options_parse(
         context, options,
         MLB_GROUPS(mlb_selection_options, mlb_group_options, mlb_metric_options, mlb_seed_options),
         &settings));
     MLB_TRY(mlb_specs_expand(&candidates, context, &mlb_algorithms, MLB_CLASSIFIER, spec));
+    MLB_TRY(mlb_dataset_group_by(data, context, mlb_arguments_get(&settings, "groups")->text,
+                                 &grouped));
+    mlb_stream stream = mlb_options_stream(&settings);
+    MLB_TRY(mlb_select(context, &candidates, grouped, &settings, stream, &chosen));
     MLB_TRY(
-        mlb_select(context, &candidates, data, &settings, mlb_options_stream(&settings), &chosen));
-    MLB_TRY(mlb_spec_format(chosen, context, false, &text));
-    MLB_TRY(mlb_model_begin(context, text.bytes, &self));
-    MLB_TRY(
-        mlb_model_learn(self, context,
-                        &(mlb_training){data, mlb_options_stream(&settings), &searches,
-                                        .groups = mlb_arguments_get(&settings, "groups")->text}));
+        mlb_model_train(context, chosen, &(mlb_training){grouped, stream, .cache = &cache}, out));
 cleanup:
-    mlb_shared_search_clear(&searches);
+    mlb_cache_clear(&cache);
+    mlb_dataset_free(grouped);
     mlb_specs_clear(&candidates);
-    free(text.bytes);
-    return mlb_model_finish(self, status, out);
+    return status;
 }

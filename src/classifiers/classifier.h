@@ -4,7 +4,7 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
-#include "neighbors/shared_search.h"
+#include "neighbors/cached_search.h"
 #include "serialize/archive.h"
 #include "spec/spec.h"
 
@@ -15,32 +15,30 @@ typedef struct mlb_oof_scores {
     bool filled;
 } mlb_oof_scores;
 
-/* The inputs of a second layer, and the searches among them, for specs that differ only in that
- * layer's k. The first of them to need a matrix fills it. */
-typedef struct mlb_second_layer {
-    mlb_matrix rows, queries;
-    mlb_shared_search searches; /* on those two */
-} mlb_second_layer;
+typedef struct mlb_spec_list {
+    int32_t count;
+    const mlb_spec *const *items;
+} mlb_spec_list;
 
 typedef struct mlb_training {
     const mlb_dataset *data;
     mlb_stream stream;
-    mlb_shared_search *searches;    /* may be NULL */
-    mlb_second_layer *second_layer; /* may be NULL; else it outlives the state */
-    /* If `data` was resampled: from what, and each row's parents there, its seed first. */
-    const mlb_dataset *original;
+    mlb_cache *cache; /* NULL, or that of `data` */
+    /* Every spec that the caller will fit with this cache, for sizing what goes into it. May be
+     * empty. */
+    mlb_spec_list peers;
+    const mlb_dataset *original; /* NULL, or the rows before resampling */
+    /* NULL, or for each row the original rows that it was made from, its seed first. Rows of one
+     * group share a parent id, so that no fold separates them. */
     const mlb_ragged *parents;
-    struct mlb_kept_kernel *kernel; /* may be NULL */
-    const char *groups; /* NULL, or the carried column whose equal values no fold may part */
     mlb_oof_scores *oof_scores; /* NULL unless wanted */
 } mlb_training;
 
 typedef struct mlb_scoring {
     const mlb_matrix *queries;
-    mlb_shared_search *searches;    /* may be NULL */
-    mlb_second_layer *second_layer; /* NULL, or the one that the fit was given */
-    double *scores;                 /* rows x labels, in [0, 1] */
-    uint8_t *own; /* NULL, or room for the decisions of a classifier with its own rule */
+    mlb_cache *cache; /* NULL, or the fit's; the queries are then the same in every call */
+    double *scores;   /* rows x labels, in [0, 1] */
+    uint8_t *own;     /* NULL, or room for the decisions of a classifier with its own rule */
 } mlb_scoring;
 
 /* What a model file holds before the classifier's own part. */
@@ -60,9 +58,8 @@ typedef struct mlb_classifier {
     /* Saves the state, or loads it as fitting would. */
     mlb_status (*serialize)(void *state, mlb_archive *archive, const mlb_stored *stored);
     void (*clear)(void *state);
-    const char *second_layer_k; /* the parameter, if it has such a layer */
-    bool lazy;                  /* it keeps its training rows, so it can take more */
-
+    bool lazy;                               /* it keeps its training rows, so it can take more */
+    bool takes_unknown_cells, takes_weights; /* the pipeline refuses them otherwise */
     bool scores_are_ranks;
     bool fits_at_least_one; /* that option changes its scores, and not only its decisions */
 } mlb_classifier;

@@ -71,6 +71,31 @@ mlb_status mlb_ragged_invert(mlb_context *context, int32_t items, const int64_t 
     return MLB_OK;
 }
 
+mlb_status mlb_ragged_of_equals(mlb_context *context, int32_t count, mlb_equality equality,
+                                mlb_ragged *out)
+{
+    mlb_status status = MLB_OK;
+    int32_t *number_of = NULL, distinct = 0;
+    MLB_TRY(MLB_ALLOCATE(context, number_of, count));
+    MLB_TRY(mlb_number_distinct(context, count, equality, number_of, &distinct));
+    MLB_TRY(mlb_ragged_invert(context, count, NULL, number_of, distinct, out));
+cleanup:
+    free(number_of);
+    return status;
+}
+
+mlb_status mlb_ragged_identity(mlb_context *context, int32_t count, mlb_ragged *out)
+{
+    *out = (mlb_ragged){.count = count};
+    MLB_CHECK(MLB_ALLOCATE(context, out->starts, (int64_t)count + 1));
+    MLB_CHECK(MLB_ALLOCATE(context, out->members, count));
+    for (int32_t item = 0; item < count; item++) {
+        out->members[item] = item;
+        out->starts[item + 1] = item + 1;
+    }
+    return MLB_OK;
+}
+
 void mlb_ragged_clear(mlb_ragged *self)
 {
     free(self->starts);

@@ -24,6 +24,12 @@ mlb_status mlb_number_distinct(mlb_context *context, int32_t count, mlb_equality
  * 1], or just keys[i] if `starts` is NULL. The caller clears `out`, after a failure too. */
 mlb_status mlb_ragged_invert(mlb_context *context, int32_t items, const int64_t *starts,
                              const int32_t *keys, int32_t key_count, mlb_ragged *out);
+/* A list for each set of equal items, in order of first appearance. The caller clears `out`, after
+ * a failure too. */
+mlb_status mlb_ragged_of_equals(mlb_context *context, int32_t count, mlb_equality equality,
+                                mlb_ragged *out);
+/* List i holds just i. */
+mlb_status mlb_ragged_identity(mlb_context *context, int32_t count, mlb_ragged *out);
 void mlb_ragged_clear(mlb_ragged *self);
 
 static inline int32_t mlb_ragged_size(const mlb_ragged *self, int32_t group)

@@ -85,6 +85,16 @@ static mlb_status plan_mapping(mapping *self, mlb_context *context, bool with_la
     return MLB_OK;
 }
 
+static mlb_labelset map_labels(const mapping *self, mlb_labelset from, int32_t *out)
+{
+    int32_t count = 0;
+    for (int32_t i = 0; i < from.count; i++)
+        if (self->label_place[from.items[i]] >= 0)
+            out[count++] = self->label_place[from.items[i]];
+    mlb_sort_integers(out, count);
+    return (mlb_labelset){count, out};
+}
+
 static mlb_status append_mapped(mapping *self, mlb_context *context, int32_t row, mlb_dataset *to)
 {
     mlb_row_pair cell = {.a = mlb_matrix_row(&self->source->features, row),
@@ -102,14 +112,10 @@ static mlb_status append_mapped(mapping *self, mlb_context *context, int32_t row
     }
     mlb_row_buffer_sort(&self->row, self->scratch);
 
-    mlb_labelset from = mlb_labels_row(&self->source->targets.positives, row);
-    mlb_labelset mapped = {0, self->labels};
-    for (int32_t i = 0; i < from.count; i++)
-        if (self->label_place[from.items[i]] >= 0)
-            self->labels[mapped.count++] = self->label_place[from.items[i]];
-    mlb_sort_integers(self->labels, mapped.count);
-
-    MLB_CHECK(mlb_dataset_append(to, context, mlb_row_buffer_view(&self->row), mapped));
+    mlb_target_row targets = mlb_targets_row(&self->source->targets, row);
+    targets.positives = map_labels(self, targets.positives, self->labels);
+    targets.unknown = map_labels(self, targets.unknown, self->labels + targets.positives.count);
+    MLB_CHECK(mlb_dataset_append_targets(to, context, mlb_row_buffer_view(&self->row), targets));
     for (int32_t c = 0; c < self->training->counts[MLB_CARRIED]; c++)
         MLB_CHECK(mlb_dataset_append_carried(to, context, NULL));
     return MLB_OK;

@@ -91,11 +91,7 @@ mlb_status mlb_dataset_annotate(const mlb_dataset *self, mlb_context *context,
     mlb_status status = MLB_OK;
     mlb_dataset *view = NULL;
     mlb_column *groups = NULL;
-    MLB_CHECK(MLB_ALLOCATE(context, view, 1));
-    atomic_init(&view->references, 1);
-    view->lender = mlb_dataset_retain(self);
-    view->features = self->features;
-    view->targets.positives = self->targets.positives;
+    MLB_CHECK(mlb_dataset_view(self, context, &view));
     MLB_TRY(mlb_schema_create(context, &view->schema));
     view->schema->unnamed = self->schema->unnamed && !feature_names;
     MLB_TRY(

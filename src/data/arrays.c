@@ -134,11 +134,6 @@ bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features
     return true;
 }
 
-bool mlb_dataset_is_sparse(const mlb_dataset *self)
-{
-    return self && self->features.starts;
-}
-
 int32_t mlb_dataset_copy_stored(const mlb_dataset *self, int32_t row, int32_t *columns,
                                 double *values)
 {

@@ -52,8 +52,10 @@ static mlb_status merge_schemas(const mlb_schema *first, mlb_context *context,
 static mlb_status append_all(mlb_dataset *self, mlb_context *context, const mlb_dataset *from)
 {
     for (int32_t row = 0; row < from->targets.positives.rows; row++) {
-        MLB_CHECK(mlb_dataset_append(self, context, mlb_matrix_row(&from->features, row),
-                                     mlb_labels_row(&from->targets.positives, row)));
+        mlb_target_row targets = mlb_targets_row(&from->targets, row);
+        targets.group = MLB_NO_GROUP;
+        MLB_CHECK(mlb_dataset_append_targets(self, context, mlb_matrix_row(&from->features, row),
+                                             targets));
         for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
             MLB_CHECK(mlb_dataset_append_carried(self, context, NULL));
     }

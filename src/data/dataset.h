@@ -14,7 +14,7 @@ struct mlb_dataset {
     mlb_schema *schema;
     mlb_matrix features;
     mlb_targets targets;
-    mlb_dataset *lender; /* NULL, or the owner of the features and labels */
+    mlb_dataset *lender; /* NULL, or the owner of every array that it has too */
     mlb_texts carried;   /* rows x carried columns */
 };
 
@@ -24,13 +24,21 @@ mlb_status mlb_dataset_begin(mlb_context *context, mlb_schema *schema, bool spar
 /* Follow it with mlb_dataset_append_carried() for each carried column. */
 mlb_status mlb_dataset_append(mlb_dataset *self, mlb_context *context, mlb_row features,
                               mlb_labelset labels);
+/* The same for a row that may have unknown cells, a weight or a group. */
+mlb_status mlb_dataset_append_targets(mlb_dataset *self, mlb_context *context, mlb_row features,
+                                      mlb_target_row targets);
 /* NULL is a missing cell. */
 mlb_status mlb_dataset_append_carried(mlb_dataset *self, mlb_context *context, const char *text);
-/* Appends a row whose carried cells are those of `row` in `source`, which has the same schema. */
+/* Appends a row with the unknown cells, weight, group and carried cells of `row` in `source`, which
+ * has the same labels and carried columns. */
 mlb_status mlb_dataset_append_derived(mlb_dataset *self, mlb_context *context, mlb_row features,
                                       mlb_labelset labels, const mlb_dataset *source, int32_t row);
-mlb_status mlb_dataset_append_copy(mlb_dataset *self, mlb_context *context,
-                                   const mlb_dataset *source, int32_t row);
+/* A copy of these rows, in this order, with all of their targets. A row may repeat. */
+mlb_status mlb_dataset_take(const mlb_dataset *self, mlb_context *context, mlb_index_list rows,
+                            mlb_dataset **out);
+/* Shares the features and targets. The caller adds a schema and carried cells, and may replace the
+ * groups. */
+mlb_status mlb_dataset_view(const mlb_dataset *self, mlb_context *context, mlb_dataset **out);
 
 mlb_dataset *mlb_dataset_retain(const mlb_dataset *self);
 const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place);

@@ -17,6 +17,16 @@ static uint64_t add_features(uint64_t hash, mlb_row row)
     return hash;
 }
 
+/* Adds nothing for a fully known row of weight 1, as stored results have keys without these. */
+static uint64_t add_unknown_and_weight(uint64_t hash, mlb_target_row row)
+{
+    for (int32_t i = 0; i < row.unknown.count; i++)
+        hash = mlb_hash_add(hash, ~(uint64_t)row.unknown.items[i]);
+    uint64_t bits = 0;
+    memcpy(&bits, &row.weight, sizeof bits);
+    return row.weight == 1 ? hash : mlb_hash_add(hash, bits);
+}
+
 uint64_t mlb_dataset_fingerprint(const mlb_dataset *self, const char *groups)
 {
     const mlb_column *grouping = groups ? mlb_schema_find(self->schema, groups) : NULL;
@@ -34,6 +44,7 @@ uint64_t mlb_dataset_fingerprint(const mlb_dataset *self, const char *groups)
         hash = mlb_hash_add(hash, (uint64_t)set.count);
         for (int32_t i = 0; i < set.count; i++)
             hash = mlb_hash_add(hash, (uint64_t)set.items[i]);
+        hash = add_unknown_and_weight(hash, mlb_targets_row(&self->targets, row));
         if (grouping && grouping->role == MLB_CARRIED) {
             const char *group = mlb_dataset_carried(self, row, grouping->place);
             hash = mlb_hash_add(hash, mlb_hash_text(group ? group : ""));

@@ -72,16 +72,8 @@ static bool equal_labelsets(const void *labels, int32_t a, int32_t b)
 mlb_status mlb_labels_rows_by_labelset(const mlb_labels *self, mlb_context *context,
                                        mlb_ragged *out)
 {
-    mlb_status status = MLB_OK;
-    int32_t *labelset_of = NULL;
-    int32_t distinct = 0;
-    mlb_equality equality = {self, hash_labelset, equal_labelsets};
-    MLB_TRY(MLB_ALLOCATE(context, labelset_of, self->rows));
-    MLB_TRY(mlb_number_distinct(context, self->rows, equality, labelset_of, &distinct));
-    MLB_TRY(mlb_ragged_invert(context, self->rows, NULL, labelset_of, distinct, out));
-cleanup:
-    free(labelset_of);
-    return status;
+    return mlb_ragged_of_equals(context, self->rows,
+                                (mlb_equality){self, hash_labelset, equal_labelsets}, out);
 }
 
 double mlb_labelset_distance(mlb_labelset a, mlb_labelset b)

@@ -43,16 +43,14 @@ static mlb_status find_column(const mlb_schema *schema, mlb_context *context, co
                     *out ? "a label" : "not in the data");
 }
 
-mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
-                          mlb_ragged *out)
+static mlb_status number_groups(const mlb_dataset *data, mlb_context *context, const char *name,
+                                int32_t *group_of)
 {
     int32_t rows = data->features.rows;
     mlb_status status = MLB_OK;
     const mlb_column *column = NULL;
     mlb_names values = {0};
-    int32_t *group_of = NULL;
     MLB_TRY(find_column(data->schema, context, name, &column));
-    MLB_TRY(MLB_ALLOCATE(context, group_of, rows));
     for (int32_t row = 0; row < rows; row++) {
         mlb_number_text buffer;
         const char *text = group_text(data, column, row, &buffer);
@@ -68,9 +66,25 @@ mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const c
             MLB_TRY(mlb_names_add(&values, context, text));
         }
     }
-    MLB_TRY(mlb_ragged_invert(context, rows, NULL, group_of, values.count, out));
 cleanup:
     mlb_names_clear(&values);
-    free(group_of);
     return status;
+}
+
+mlb_status mlb_dataset_group_by(const mlb_dataset *self, mlb_context *context, const char *name,
+                                mlb_dataset **out)
+{
+    if (!name) {
+        *out = mlb_dataset_retain(self);
+        return MLB_OK;
+    }
+    mlb_status status = MLB_OK;
+    mlb_dataset *view = NULL;
+    MLB_CHECK(mlb_dataset_view(self, context, &view));
+    view->schema = mlb_schema_retain(self->schema);
+    view->carried = self->carried;
+    MLB_TRY(MLB_ALLOCATE(context, view->targets.groups, self->features.rows));
+    MLB_TRY(number_groups(self, context, name, view->targets.groups));
+cleanup:
+    return mlb_dataset_finish(view, status, out);
 }

@@ -7,8 +7,9 @@
 
 extern const mlb_parameter mlb_group_options[];
 
-/* One group per value of the named column. The caller clears `out`, after a failure too. */
-mlb_status mlb_group_rows(const mlb_dataset *data, mlb_context *context, const char *name,
-                          mlb_ragged *out);
+/* The same rows, whose targets have a group for each value of the named column. With a NULL name,
+ * the data set itself. */
+mlb_status mlb_dataset_group_by(const mlb_dataset *self, mlb_context *context, const char *name,
+                                mlb_dataset **out);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef MLB_LEARNERS_LEARNER_H
 #define MLB_LEARNERS_LEARNER_H
 
+#include "core/cache.h"
 #include "core/random.h"
 #include "data/dataset.h"
 #include "serialize/archive.h"
@@ -44,7 +45,7 @@ typedef struct mlb_problem_set {
                         int32_t problem, mlb_problem *out);
     const void *user;
     mlb_stream stream;
-    struct mlb_kept_kernel *kernel; /* NULL, or shared by all problem sets on this data */
+    mlb_cache *cache; /* NULL, or that of `data` */
     /* NULL, or rows x models to fill with scores from models that saw nothing of the row's parents.
      * Only rows with one parent are filled. */
     double *oof_scores;

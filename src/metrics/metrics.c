@@ -49,27 +49,45 @@ bool mlb_metric_ranks_scores(mlb_metric metric)
     return metric == MLB_MICRO_AUC || metric >= MLB_MACRO_AUC;
 }
 
+/* Sums of row weights. */
 typedef struct {
-    int64_t positives, predicted, hits;
+    double positives, predicted, hits;
 } confusion;
 
 typedef struct {
     mlb_context *context;
+    const mlb_targets *targets;
     int64_t rows, labels;
     const double *scores;
     const uint8_t *predicted;
     uint8_t *truth;
     double absent_value;
-    confusion *by_label;
+    confusion total, *by_label;
     mlb_ranker ranker;
-    mlb_mean means[MLB_METRIC_COUNT];
+    double sums[MLB_METRIC_COUNT], weights[MLB_METRIC_COUNT];
+    mlb_metrics *out;
 } scorer;
 
-static double ratio(const scorer *self, confusion counts, int64_t numerator, int64_t denominator)
+static void add_value(scorer *self, int metric, double value, double weight)
+{
+    if (!isnan(value)) {
+        self->sums[metric] += weight * value;
+        self->weights[metric] += weight;
+    }
+}
+
+static void add_counts(confusion *self, confusion more, double weight)
+{
+    self->positives += weight * more.positives;
+    self->predicted += weight * more.predicted;
+    self->hits += weight * more.hits;
+}
+
+static double ratio(const scorer *self, confusion counts, double numerator, double denominator)
 {
     if (counts.positives == 0 && counts.predicted == 0)
         return self->absent_value;
-    return denominator > 0 ? (double)numerator / (double)denominator : 0;
+    return denominator > 0 ? numerator / denominator : 0;
 }
 
 static void precision_recall_f1(const scorer *self, confusion counts, double *out)
@@ -79,85 +97,95 @@ static void precision_recall_f1(const scorer *self, confusion counts, double *ou
     out[MLB_F1] = ratio(self, counts, 2 * counts.hits, counts.positives + counts.predicted);
 }
 
-static confusion score_row_decisions(scorer *self, int64_t row)
+static void score_row_decisions(scorer *self, int64_t row, double known, double weight)
 {
     const uint8_t *truth = self->truth + row * self->labels;
     const uint8_t *predicted = self->predicted + row * self->labels;
     confusion counts = {0};
-    for (int64_t l = 0; l < self->labels; l++) {
-        if (!(truth[l] | predicted[l]))
+    for (int64_t l = 0, labels = self->labels; l < labels; l++) {
+        if (!(truth[l] | predicted[l]) || truth[l] == MLB_UNKNOWN)
             continue;
-        counts.positives += truth[l];
-        counts.predicted += predicted[l];
-        counts.hits += truth[l] & predicted[l];
-        self->by_label[l].positives += truth[l];
-        self->by_label[l].predicted += predicted[l];
-        self->by_label[l].hits += truth[l] & predicted[l];
+        confusion cell = {truth[l], predicted[l], truth[l] & predicted[l]};
+        add_counts(&counts, cell, 1);
+        add_counts(&self->by_label[l], cell, weight);
+        self->out->per_label[l].positives += truth[l];
+        self->out->per_label[l].predicted += predicted[l];
     }
-    int64_t either = counts.positives + counts.predicted - counts.hits;
-    double values[MLB_F1 + 1];
+    double either = counts.positives + counts.predicted - counts.hits, values[MLB_F1 + 1];
     precision_recall_f1(self, counts, values);
-    mlb_mean_add(&self->means[MLB_HAMMING_LOSS],
-                 (double)(either - counts.hits) / (double)self->labels);
-    mlb_mean_add(&self->means[MLB_SUBSET_ACCURACY], either == counts.hits);
-    mlb_mean_add(&self->means[MLB_EXAMPLE_ACCURACY], ratio(self, counts, counts.hits, either));
+    /* Hamming loss is a share of all known cells, so a row counts by how many it has. */
+    add_value(self, MLB_HAMMING_LOSS, (either - counts.hits) / known,
+              weight * (known / (double)self->labels));
+    add_value(self, MLB_SUBSET_ACCURACY, either == counts.hits, weight);
+    add_value(self, MLB_EXAMPLE_ACCURACY, ratio(self, counts, counts.hits, either), weight);
     for (int m = MLB_PRECISION; m <= MLB_F1; m++)
-        mlb_mean_add(&self->means[MLB_EXAMPLE_PRECISION + m], values[m]);
-    return counts;
+        add_value(self, MLB_EXAMPLE_PRECISION + m, values[m], weight);
+    add_counts(&self->total, counts, weight);
+    self->out->absent_rows += either == 0;
 }
 
-/* The share of wrong labels among those tied at the top. */
+/* The share of wrong labels among the known ones that are tied at the top. */
 static double one_error(const double *scores, const uint8_t *truth, int64_t labels)
 {
-    double top = scores[0], tied = 0, wrong = 0;
+    double top = -INFINITY, tied = 0, wrong = 0;
     for (int64_t l = 0; l < labels; l++) {
+        if (scores[l] < top || truth[l] == MLB_UNKNOWN)
+            continue;
         if (scores[l] > top) {
             top = scores[l];
             tied = wrong = 0;
         }
-        if (scores[l] == top) {
-            tied++;
-            wrong += !truth[l];
-        }
+        tied++;
+        wrong += !truth[l];
     }
     return wrong / tied;
 }
 
-static mlb_status score_row_ranking(scorer *self, int64_t row)
+static mlb_status score_row_ranking(scorer *self, int64_t row, double weight)
 {
-    const double *scores = self->scores + row * self->labels;
-    const uint8_t *truth = self->truth + row * self->labels;
+    mlb_scored_cells cells = {self->scores + row * self->labels, self->truth + row * self->labels,
+                              self->labels, .stride = 1};
     mlb_ranking ranking;
-    MLB_CHECK(
-        mlb_ranker_rank(&self->ranker, self->context, scores, truth, self->labels, 1, &ranking));
-    double pairs = (double)ranking.positives * (double)ranking.negatives;
-    mlb_mean_add(&self->means[MLB_ONE_ERROR], one_error(scores, truth, self->labels));
-    mlb_mean_add(&self->means[MLB_COVERAGE], (double)MLB_MAX(ranking.worst_rank - 1, 0));
-    mlb_mean_add(&self->means[MLB_RANKING_LOSS],
-                 pairs > 0 ? (ranking.wrong_pairs + ranking.tied_pairs) / pairs : 0);
+    MLB_CHECK(mlb_ranker_rank(&self->ranker, self->context, cells, &ranking));
+    double pairs = ranking.positives * ranking.negatives;
+    add_value(self, MLB_ONE_ERROR, one_error(cells.scores, cells.truth, self->labels), weight);
+    add_value(self, MLB_COVERAGE, MLB_MAX(ranking.worst_rank - 1, 0), weight);
+    add_value(self, MLB_RANKING_LOSS,
+              pairs > 0 ? (ranking.wrong_pairs + ranking.tied_pairs) / pairs : 0, weight);
     if (ranking.positives > 0)
-        mlb_mean_add(&self->means[MLB_AVERAGE_PRECISION],
-                     ranking.precision_sum / (double)ranking.positives);
+        add_value(self, MLB_AVERAGE_PRECISION, ranking.precision_sum / ranking.positives, weight);
     return MLB_OK;
 }
 
-static mlb_status score_label(scorer *self, int64_t label, mlb_label_metrics *out)
+/* A row without a known cell counts for nothing. */
+static mlb_status score_row(scorer *self, int32_t row)
 {
-    confusion counts = self->by_label[label];
+    mlb_target_row targets = mlb_targets_row(self->targets, row);
+    int64_t known = self->labels - targets.unknown.count;
+    mlb_targets_expand(self->targets, row, self->truth + row * self->labels);
+    if (known == 0)
+        return MLB_OK;
+    score_row_decisions(self, row, (double)known, targets.weight);
+    return self->scores ? score_row_ranking(self, row, targets.weight) : MLB_OK;
+}
+
+static mlb_status score_label(scorer *self, int64_t label, double *values)
+{
     mlb_ranking ranking = {0};
     if (self->scores)
-        MLB_CHECK(mlb_ranker_rank(&self->ranker, self->context, self->scores + label,
-                                  self->truth + label, self->rows, self->labels, &ranking));
-    out->positives = counts.positives;
-    out->predicted = counts.predicted;
-    precision_recall_f1(self, counts, out->values);
-    out->values[MLB_AUC] = mlb_ranking_auc(&ranking);
+        MLB_CHECK(
+            mlb_ranker_rank(&self->ranker, self->context,
+                            (mlb_scored_cells){self->scores + label, self->truth + label,
+                                               self->rows, self->labels, self->targets->weights, 1},
+                            &ranking));
+    precision_recall_f1(self, self->by_label[label], values);
+    values[MLB_AUC] = mlb_ranking_auc(&ranking);
     /* No ranking can earn a label without positives a 1, so it is 0 or skipped. */
-    out->values[MLB_AUPRC] = isnan(self->absent_value) || !self->scores ? NAN : 0;
+    values[MLB_AUPRC] = isnan(self->absent_value) || !self->scores ? NAN : 0;
     if (ranking.positives > 0)
-        out->values[MLB_AUPRC] = ranking.precision_sum / (double)counts.positives;
+        values[MLB_AUPRC] = ranking.precision_sum / ranking.positives;
     for (int m = 0; m < MLB_LABEL_METRIC_COUNT; m++)
-        mlb_mean_add(&self->means[MLB_MACRO_PRECISION + m], out->values[m]);
+        add_value(self, MLB_MACRO_PRECISION + m, values[m], 1);
     return MLB_OK;
 }
 
@@ -167,35 +195,30 @@ mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const ml
 {
     mlb_status status = MLB_OK;
     scorer state = {.context = context,
+                    .targets = truth,
                     .rows = truth->positives.rows,
                     .labels = truth->positives.count,
                     .scores = scores,
                     .predicted = predicted,
-                    .absent_value = absent == MLB_ABSENT_SKIP ? NAN : (double)absent};
-    confusion total = {0};
+                    .absent_value = absent == MLB_ABSENT_SKIP ? NAN : (double)absent,
+                    .out = self};
     mlb_ranking pooled = {0};
     *self = (mlb_metrics){0};
     MLB_TRY(MLB_ALLOCATE(context, self->per_label, state.labels));
     MLB_TRY(MLB_ALLOCATE(context, state.by_label, state.labels));
     MLB_TRY(MLB_ALLOCATE(context, state.truth, state.rows * state.labels));
-    for (int32_t row = 0; row < truth->positives.rows; row++) {
-        mlb_index_list_expand(mlb_labels_row(&truth->positives, row), truth->positives.count,
-                              state.truth + row * state.labels);
-        confusion counts = score_row_decisions(&state, row);
-        self->absent_rows += counts.positives == 0 && counts.predicted == 0;
-        total = (confusion){total.positives + counts.positives, total.predicted + counts.predicted,
-                            total.hits + counts.hits};
-        if (scores)
-            MLB_TRY(score_row_ranking(&state, row));
-    }
+    for (int32_t row = 0; row < state.rows; row++)
+        MLB_TRY(score_row(&state, row));
     for (int64_t label = 0; label < state.labels; label++)
-        MLB_TRY(score_label(&state, label, &self->per_label[label]));
+        MLB_TRY(score_label(&state, label, self->per_label[label].values));
     if (scores)
-        MLB_TRY(mlb_ranker_rank(&state.ranker, context, scores, state.truth,
-                                state.rows * state.labels, 1, &pooled));
+        MLB_TRY(mlb_ranker_rank(&state.ranker, context,
+                                (mlb_scored_cells){scores, state.truth, state.rows * state.labels,
+                                                   1, truth->weights, state.labels},
+                                &pooled));
     for (int m = 0; m < MLB_METRIC_COUNT; m++)
-        self->values[m] = mlb_mean_value(state.means[m]);
-    precision_recall_f1(&state, total, &self->values[MLB_MICRO_PRECISION]);
+        self->values[m] = state.weights[m] > 0 ? state.sums[m] / state.weights[m] : NAN;
+    precision_recall_f1(&state, state.total, &self->values[MLB_MICRO_PRECISION]);
     self->values[MLB_MICRO_AUC] = mlb_ranking_auc(&pooled);
 cleanup:
     free(state.by_label);

@@ -45,7 +45,7 @@ extern const mlb_parameter mlb_metric_options[];
 enum { MLB_PRECISION, MLB_RECALL, MLB_F1, MLB_AUC, MLB_AUPRC, MLB_LABEL_METRIC_COUNT };
 
 typedef struct mlb_label_metrics {
-    int64_t positives, predicted;
+    int64_t positives, predicted; /* known cells, whatever their weights */
     double values[MLB_LABEL_METRIC_COUNT];
 } mlb_label_metrics;
 
@@ -55,7 +55,8 @@ typedef struct mlb_metrics {
     int64_t absent_rows;
 } mlb_metrics;
 
-/* Without `scores` the metrics that rank them are undefined. The caller frees `per_label`, after a
+/* Unknown cells are passed over, and a row of weight 2 counts as two.
+ * Without `scores` the metrics that rank them are undefined. The caller frees `per_label`, after a
  * failure too. */
 mlb_status mlb_metrics_compute(mlb_metrics *self, mlb_context *context, const mlb_targets *truth,
                                const double *scores, const uint8_t *predicted,

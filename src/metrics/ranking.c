@@ -16,80 +16,135 @@ static inline uint64_t slot_of(double score)
     return bits * MLB_GOLDEN_GAMMA >> (64 - REMEMBERED_BITS);
 }
 
-static void walk_down(const mlb_ranker *self, mlb_ranking *out)
+static inline double weight_of(const mlb_scored_cells *cells, int64_t cell)
 {
-    int64_t negatives_as_high = 0;
-    for (int64_t top = out->positives; top > 0;) {
-        int64_t bottom = top - 1;
-        while (bottom > 0 && self->positive_scores[bottom - 1] == self->positive_scores[top - 1])
-            bottom--;
-        double equals = (double)(top - bottom);
-        int64_t positives_as_high = out->positives - bottom;
-        negatives_as_high += self->negatives[top - 1].reaching;
+    return cells->weights ? cells->weights[cell / cells->cells_per_weight] : 1;
+}
+
+/* `any_below` says whether some negative scores less than every positive. */
+static void walk_down(const mlb_ranker *self, int64_t count, bool any_below, mlb_ranking *out)
+{
+    double positives_as_high = 0, negatives_as_high = 0;
+    for (int64_t top = count - 1; top >= 0; top--) {
+        struct mlb_ranker_level here = self->levels[top];
+        if (here.positives == 0)
+            continue;
+        positives_as_high += here.positives;
+        negatives_as_high += here.reaching;
         out->worst_rank = positives_as_high + negatives_as_high;
-        out->tied_pairs += equals * (double)self->negatives[top - 1].level;
-        out->wrong_pairs += equals * (double)(negatives_as_high - self->negatives[top - 1].level);
-        out->precision_sum += equals * (double)positives_as_high / (double)out->worst_rank;
-        double f1 = 2 * (double)positives_as_high / (double)(out->positives + out->worst_rank);
-        if (f1 > out->best_f1 && out->worst_rank < out->positives + out->negatives) {
+        out->tied_pairs += here.positives * here.level;
+        out->wrong_pairs += here.positives * (negatives_as_high - here.level);
+        out->precision_sum += here.positives * positives_as_high / out->worst_rank;
+        double f1 = 2 * positives_as_high / (out->positives + out->worst_rank);
+        bool separates = any_below || self->positive_scores[top] > self->positive_scores[0];
+        if (f1 > out->best_f1 && separates) {
             out->best_f1 = f1;
-            out->best_f1_level = self->positive_scores[bottom];
+            out->best_f1_level = self->positive_scores[top];
         }
-        top = bottom;
     }
 }
 
-mlb_status mlb_ranker_rank(mlb_ranker *self, mlb_context *context, const double *scores,
-                           const uint8_t *truth, int64_t count, int64_t stride, mlb_ranking *out)
+/* Sums each class's weight, and sorts the positives' scores. */
+static mlb_status sort_positives(mlb_ranker *self, mlb_context *context,
+                                 const mlb_scored_cells *cells, int64_t *count, mlb_ranking *out)
 {
-    int64_t positives = 0;
-    MLB_CHECK(mlb_check_cancelled(context));
-    for (int64_t at = 0; at < count * stride; at += stride) {
-        if (!truth[at])
+    int64_t positives = 0, unknown = 0;
+    for (int64_t at = 0; at < cells->count * cells->stride; at += cells->stride) {
+        if (cells->truth[at] == MLB_OFF)
             continue;
+        if (cells->truth[at] == MLB_UNKNOWN) {
+            unknown++;
+            continue;
+        }
         MLB_CHECK(MLB_RESERVE(context, self->positive_scores, self->score_capacity, positives + 1));
-        self->positive_scores[positives++] = scores[at];
+        self->positive_scores[positives++] = cells->scores[at];
     }
-    *out = (mlb_ranking){.positives = positives, .negatives = count - positives};
-    if (positives == 0)
-        return MLB_OK;
-    mlb_sort_reals(self->positive_scores, positives);
-    MLB_CHECK(MLB_RESERVE(context, self->negatives, self->negative_capacity, positives));
-    MLB_ZERO(self->negatives, positives);
+    double totals[MLB_UNKNOWN + 1] = {0};
+    for (int64_t cell = 0; cells->weights && cell < cells->count; cell++)
+        totals[cells->truth[cell * cells->stride]] += weight_of(cells, cell);
+    *out = cells->weights
+               ? (mlb_ranking){.positives = totals[MLB_ON], .negatives = totals[MLB_OFF]}
+               : (mlb_ranking){.positives = (double)positives,
+                               .negatives = (double)(cells->count - positives - unknown)};
+    *count = positives;
+    if (positives > 0)
+        mlb_sort_reals(self->positive_scores, positives);
+    return MLB_OK;
+}
+
+static void place_positives(mlb_ranker *self, const mlb_scored_cells *cells, int64_t count)
+{
+    const double *sorted = self->positive_scores;
+    for (int64_t cell = 0; cells->weights && cell < cells->count; cell++) {
+        int64_t at = cell * cells->stride;
+        if (cells->truth[at] == MLB_ON)
+            self->levels[mlb_count_at_most(sorted, count, cells->scores[at]) - 1].positives +=
+                weight_of(cells, cell);
+    }
+    for (int64_t last = 0, first = 0; !cells->weights && last < count; last++) {
+        if (last + 1 == count || sorted[last + 1] != sorted[last]) {
+            self->levels[last].positives = (double)(last + 1 - first);
+            first = last + 1;
+        }
+    }
+}
+
+/* Returns whether some negative scores less than every positive. */
+static bool place_negatives(mlb_ranker *self, mlb_scored_cells cells, int64_t count)
+{
     /* Scores from a table repeat, so a long list remembers where the last ones went. */
     struct {
         double score;
         int64_t best;
     } known[REMEMBERED];
-    bool remembers = count / 2 > REMEMBERED && positives > 2;
-    const double *sorted = self->positive_scores;
+    bool remembers = cells.count / 2 > REMEMBERED && count > 2, any_below = false;
+    const double *sorted = self->positive_scores, lowest = sorted[0];
     for (int i = 0; remembers && i < REMEMBERED; i++)
         known[i].score = NAN;
-    for (int64_t at = 0; at < count * stride; at += stride) {
-        double score = scores[at];
-        if (truth[at] || score < sorted[0])
+    for (int64_t cell = 0, at = 0; cell < cells.count; cell++, at += cells.stride) {
+        double score = cells.scores[at];
+        if (cells.truth[at] != MLB_OFF)
             continue;
+        if (score < lowest) {
+            any_below = true;
+            continue;
+        }
         uint64_t slot = remembers ? slot_of(score) : 0;
         if (!remembers || known[slot].score != score) {
             known[slot].score = score;
-            known[slot].best = mlb_count_at_most(sorted, positives, score) - 1;
+            known[slot].best = mlb_count_at_most(sorted, count, score) - 1;
         }
-        self->negatives[known[slot].best].reaching++;
-        self->negatives[known[slot].best].level += sorted[known[slot].best] == score;
+        double weight = weight_of(&cells, cell);
+        self->levels[known[slot].best].reaching += weight;
+        self->levels[known[slot].best].level += weight * (sorted[known[slot].best] == score);
     }
-    walk_down(self, out);
+    return any_below;
+}
+
+mlb_status mlb_ranker_rank(mlb_ranker *self, mlb_context *context, mlb_scored_cells cells,
+                           mlb_ranking *out)
+{
+    int64_t count = 0;
+    MLB_CHECK(mlb_check_cancelled(context));
+    MLB_CHECK(sort_positives(self, context, &cells, &count, out));
+    if (count == 0)
+        return MLB_OK;
+    MLB_CHECK(MLB_RESERVE(context, self->levels, self->level_capacity, count));
+    MLB_ZERO(self->levels, count);
+    place_positives(self, &cells, count);
+    walk_down(self, count, place_negatives(self, cells, count), out);
     return MLB_OK;
 }
 
 void mlb_ranker_clear(mlb_ranker *self)
 {
     free(self->positive_scores);
-    free(self->negatives);
+    free(self->levels);
     *self = (mlb_ranker){0};
 }
 
 double mlb_ranking_auc(const mlb_ranking *self)
 {
-    double pairs = (double)self->positives * (double)self->negatives;
+    double pairs = self->positives * self->negatives;
     return pairs > 0 ? 1 - (self->wrong_pairs + self->tied_pairs / 2) / pairs : NAN;
 }

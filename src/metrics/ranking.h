@@ -3,29 +3,40 @@
 #ifndef MLB_METRICS_RANKING_H
 #define MLB_METRICS_RANKING_H
 
-#include "core/context.h"
+#include "data/targets.h"
 
+/* Cells that lie `stride` apart. Unknown ones are passed over. */
+typedef struct mlb_scored_cells {
+    const double *scores;
+    const uint8_t *truth; /* MLB_OFF, MLB_ON or MLB_UNKNOWN */
+    int64_t count, stride;
+    const double *weights; /* NULL, or one for each run of `cells_per_weight` cells */
+    int64_t cells_per_weight;
+} mlb_scored_cells;
+
+/* Every count is a sum of weights. */
 typedef struct mlb_ranking {
-    int64_t positives, negatives;
+    double positives, negatives;
     double wrong_pairs;   /* (positive, negative) with the negative above */
     double tied_pairs;    /* and level */
     double precision_sum; /* over positives, of the precision among all that score as high */
-    int64_t worst_rank;   /* how many score as high as the lowest positive */
+    double worst_rank;    /* how many score as high as the lowest positive */
     double best_f1, best_f1_level; /* of a cut between two scores; the upper of the two */
 } mlb_ranking;
 
-/* Room that is reused from call to call. Starts zeroed. */
+/* Memory that is reused from call to call. Starts zeroed. */
 typedef struct mlb_ranker {
-    double *positive_scores;
+    double *positive_scores; /* ascending */
+    /* Per positive score; of equal ones, the last has the sums. */
     struct mlb_ranker_level {
-        int64_t reaching, level; /* negatives whose best match is this positive; those that tie */
-    } * negatives;
-    int64_t score_capacity, negative_capacity;
+        double positives;       /* with this score */
+        double reaching, level; /* negatives from this score up to the next; those that equal it */
+    } * levels;
+    int64_t score_capacity, level_capacity;
 } mlb_ranker;
 
-/* Ranks `count` cells that lie `stride` apart. */
-mlb_status mlb_ranker_rank(mlb_ranker *self, mlb_context *context, const double *scores,
-                           const uint8_t *truth, int64_t count, int64_t stride, mlb_ranking *out);
+mlb_status mlb_ranker_rank(mlb_ranker *self, mlb_context *context, mlb_scored_cells cells,
+                           mlb_ranking *out);
 void mlb_ranker_clear(mlb_ranker *self);
 /* With half credit for ties; NaN without both classes. */
 double mlb_ranking_auc(const mlb_ranking *self);

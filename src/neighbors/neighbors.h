@@ -4,10 +4,12 @@
 
 #include "data/scaler.h"
 
+enum { MLB_MAX_NEIGHBORS = 1000000 };
+
 #define MLB_NEIGHBORS_PARAMETER(key, default_k, meaning) \
     { \
         .name = (key), .type = MLB_PARAMETER_INTEGER, .default_value = (default_k), .minimum = 1, \
-        .maximum = 1000000, .help = (meaning) \
+        .maximum = MLB_MAX_NEIGHBORS, .help = (meaning) \
     }
 
 typedef enum mlb_path {

@@ -4,51 +4,52 @@
 #include "data/align_columns.h"
 #include "data/columns.h"
 #include "pipeline/registry.h"
-#include "pipeline/resample.h"
 #include "spec/options.h"
 
-mlb_status mlb_model_begin(mlb_context *context, const char *spec, mlb_model **out)
+mlb_status mlb_model_begin(mlb_context *context, mlb_spec *spec, mlb_model **out)
 {
-    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
-    MLB_CHECK(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &(*out)->spec));
-    return mlb_spec_format((*out)->spec, context, true, &(*out)->spec_text);
+    if (MLB_ALLOCATE(context, *out, 1) != MLB_OK) {
+        mlb_spec_free(spec);
+        return MLB_ERROR_MEMORY;
+    }
+    (*out)->spec = spec;
+    return mlb_spec_format(spec, context, true, &(*out)->spec_text);
 }
 
-static void keep_for_updates(mlb_model *self, const mlb_training *training,
-                             mlb_shared_search *searches)
+static mlb_status keep_for_updates(mlb_model *self, mlb_context *context,
+                                   const mlb_training *training)
 {
     self->stream = training->stream;
-    self->tuned_by_groups = training->groups && mlb_spec_is_tuned(self->spec);
-    self->original = mlb_dataset_retain(mlb_training_original(training));
-    self->rows = mlb_dataset_retain(training->data);
+    self->tuned_by_groups = training->data->targets.groups && mlb_spec_is_tuned(self->spec);
+    self->original = mlb_dataset_retain(training->data);
     for (mlb_scale scale = 0; scale < MLB_SCALE_COUNT && self->self_join.k == 0; scale++) {
-        mlb_neighbors *made = &searches->self_joins[scale];
+        mlb_neighbors *made = mlb_cached_self_join(training->cache, context, scale);
+        if (!made)
+            return MLB_ERROR_MEMORY;
         self->join_scale = made->k ? scale : MLB_SCALE_RANGE;
         self->self_join = (mlb_neighbors){
             .rows = self->original->features.rows, .k = made->k, .indices = made->indices};
         made->indices = NULL;
+        mlb_neighbors_clear(made);
     }
+    return MLB_OK;
 }
 
-mlb_status mlb_model_learn(mlb_model *self, mlb_context *context, const mlb_training *original)
+mlb_status mlb_model_train(mlb_context *context, const mlb_spec *spec, const mlb_training *training,
+                           mlb_model **out)
 {
-    const mlb_spec *resampler = mlb_spec_resampler(self->spec);
     mlb_status status = MLB_OK;
-    mlb_prepared prepared = {0};
-    double *oof_scores = NULL;
-    self->schema = mlb_schema_retain(original->data->schema);
-    original->searches->largest_k = resampler ? 0 : mlb_spec_neighbors(self->spec);
-    MLB_TRY(mlb_prepare(context, resampler, original, &prepared));
-    MLB_TRY(mlb_fitted_fit(&self->fitted, context, self->spec, &prepared.training,
-                           mlb_spec_is_tuned(self->spec) ? &oof_scores : NULL));
-    MLB_TRY(
-        mlb_thresholds_fit(&self->thresholds, context, self->spec, &prepared.training, oof_scores));
-    if (self->fitted.classifier->lazy)
-        keep_for_updates(self, &prepared.training, original->searches);
+    mlb_spec *copy = NULL;
+    mlb_model *self = NULL;
+    MLB_TRY(mlb_spec_copy(spec, context, &mlb_algorithms, &copy));
+    MLB_TRY(mlb_model_begin(context, copy, &self));
+    self->schema = mlb_schema_retain(training->data->schema);
+    MLB_TRY(mlb_pipeline_fit(&self->pipeline, context, self->spec, training));
+    mlb_pipeline_trim(&self->pipeline);
+    if (self->pipeline.classifier->lazy)
+        MLB_TRY(keep_for_updates(self, context, training));
 cleanup:
-    free(oof_scores);
-    mlb_prepared_clear(&prepared);
-    return status;
+    return mlb_model_finish(self, status, out);
 }
 
 mlb_status mlb_model_finish(mlb_model *model, mlb_status status, mlb_model **out)
@@ -72,11 +73,12 @@ mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context, const 
     if (!scores)
         MLB_TRY(MLB_ALLOCATE(context, own_scores,
                              (int64_t)queries->features.rows * queries->targets.positives.count));
-    mlb_scoring scoring = {.queries = &queries->features, .scores = scores ? scores : own_scores};
-    scoring.own = self->thresholds.cuts ? NULL : predicted;
-    MLB_TRY(self->fitted.classifier->score(self->fitted.state, context, &scoring));
+    const mlb_thresholds *thresholds = &self->pipeline.thresholds;
+    mlb_scoring scoring = {.scores = scores ? scores : own_scores};
+    scoring.own = thresholds->cuts ? NULL : predicted;
+    MLB_TRY(mlb_pipeline_score(&self->pipeline, context, queries, false, scoring));
     if (predicted)
-        mlb_thresholds_apply(&self->thresholds, &scoring, predicted);
+        mlb_thresholds_apply(thresholds, queries->features.rows, &scoring, predicted);
 cleanup:
     free(own_scores);
     mlb_dataset_free(queries);
@@ -109,10 +111,8 @@ void mlb_model_free(mlb_model *self)
 {
     if (!self)
         return;
-    mlb_fitted_clear(&self->fitted);
-    free(self->thresholds.cuts);
+    mlb_pipeline_clear(&self->pipeline);
     mlb_dataset_free(self->original);
-    mlb_dataset_free(self->rows);
     mlb_neighbors_clear(&self->self_join);
     mlb_spec_free(self->spec);
     free(self->spec_text.bytes);

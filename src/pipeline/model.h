@@ -1,28 +1,27 @@
-/* A fitted pipeline: resample, fit, then threshold the scores. */
+/* A fitted pipeline with all that it needs to stand alone: its spec and its columns. */
 #ifndef MLB_PIPELINE_MODEL_H
 #define MLB_PIPELINE_MODEL_H
 
-#include "pipeline/fitted.h"
-#include "pipeline/thresholds.h"
+#include "pipeline/pipeline.h"
 
 struct mlb_model {
     mlb_spec *spec;
     mlb_string spec_text; /* with every default */
     mlb_schema *schema;
-    mlb_fitted fitted;
-    mlb_thresholds thresholds;
-    /* A lazy model's means of taking more rows: */
+    mlb_pipeline pipeline;
+    /* What a lazy model needs to take more rows: */
     mlb_stream stream;
-    mlb_dataset *original, *rows; /* before and after resampling */
-    mlb_neighbors self_join;      /* of the original rows, if the fit made one; indices only */
+    mlb_dataset *original;   /* before transforms and resampling */
+    mlb_neighbors self_join; /* of the original rows, if the fit made one; indices only */
     mlb_scale join_scale;
     bool tuned_by_groups; /* which are not kept */
 };
 
-/* Starts a model from the text of one spec. The caller frees `*out`, after a failure too. */
-mlb_status mlb_model_begin(mlb_context *context, const char *spec, mlb_model **out);
-/* Its searches are on the data's features, and may hold a self-join already. */
-mlb_status mlb_model_learn(mlb_model *self, mlb_context *context, const mlb_training *original);
+/* Starts a model, which takes the spec over. The caller frees `*out`, after a failure too. */
+mlb_status mlb_model_begin(mlb_context *context, mlb_spec *spec, mlb_model **out);
+/* Makes a model of a copy of `spec`. The cache is required, and may hold a self-join already. */
+mlb_status mlb_model_train(mlb_context *context, const mlb_spec *spec, const mlb_training *training,
+                           mlb_model **out);
 /* Hands `model` over if `status` is MLB_OK, and frees it otherwise. */
 mlb_status mlb_model_finish(mlb_model *model, mlb_status status, mlb_model **out);
 

@@ -7,6 +7,7 @@
 #include "io/stream/file_error.h"
 #include "io/stream/output.h"
 #include "pipeline/model.h"
+#include "pipeline/registry.h"
 
 enum { VERSION = 1, WORD_BYTES = 8, HEADER_BYTES = 3 * WORD_BYTES, CHUNK_BYTES = 1 << 20 };
 
@@ -24,23 +25,25 @@ static mlb_status serialize_rows(mlb_model *self, mlb_archive *archive)
     MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, self->original->features.rows, k));
     if (archive->loading) {
         self->join_scale = (mlb_scale)scale;
-        self->rows = mlb_spec_resampler(self->spec) ? NULL : mlb_dataset_retain(self->original);
+        self->pipeline.rows =
+            mlb_spec_resampler(self->spec) ? NULL : mlb_dataset_retain(self->original);
     }
-    return mlb_spec_resampler(self->spec) ? mlb_archive_dataset(archive, self->schema, &self->rows)
-                                          : MLB_OK;
+    return mlb_spec_resampler(self->spec)
+               ? mlb_archive_dataset(archive, self->schema, &self->pipeline.rows)
+               : MLB_OK;
 }
 
 static mlb_status serialize_after_spec(mlb_model *self, mlb_archive *archive)
 {
     MLB_CHECK(mlb_archive_schema(archive, &self->schema));
-    MLB_CHECK(mlb_thresholds_serialize(&self->thresholds, archive, self->spec,
+    MLB_CHECK(mlb_thresholds_serialize(&self->pipeline.thresholds, archive, self->spec,
                                        self->schema->counts[MLB_LABEL]));
     if (archive->loading)
-        MLB_CHECK(mlb_fitted_begin(&self->fitted, archive->context, self->spec));
-    if (self->fitted.classifier->lazy)
+        MLB_CHECK(mlb_pipeline_begin_classifier(&self->pipeline, archive->context, self->spec));
+    if (self->pipeline.classifier->lazy)
         MLB_CHECK(serialize_rows(self, archive));
-    mlb_stored stored = {&self->spec->arguments, self->schema, self->rows};
-    return self->fitted.classifier->serialize(self->fitted.state, archive, &stored);
+    mlb_stored stored = {&self->spec->arguments, self->schema, self->pipeline.rows};
+    return self->pipeline.classifier->serialize(self->pipeline.state, archive, &stored);
 }
 
 static uint64_t read_word(const uint8_t *bytes)
@@ -159,12 +162,14 @@ mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64
     mlb_model *self = NULL;
     char *spec = NULL;
     MLB_TRY(mlb_archive_text(&archive, &spec));
-    status = mlb_model_begin(context, spec, &self);
+    mlb_spec *parsed = NULL;
+    status = mlb_spec_parse_stored(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &parsed);
     if (status == MLB_ERROR_USAGE) {
         mlb_prefix_error(context, "the model may be from a newer manylabel, so try upgrading; ");
         status = MLB_ERROR_DATA;
     }
     MLB_TRY(status);
+    MLB_TRY(mlb_model_begin(context, parsed, &self));
     MLB_TRY(serialize_after_spec(self, &archive));
     MLB_TRY(mlb_archive_require(&archive, archive.at == archive.end, "bytes are left over"));
 cleanup:

@@ -7,23 +7,7 @@
 #define PLAIN_CUT 0.5
 #define LEAST_USEFUL_F1 0.1
 
-static mlb_rule rule_of(const mlb_spec *classifier)
-{
-    return (mlb_rule)mlb_arguments_integer(&classifier->arguments, "threshold");
-}
-
-bool mlb_spec_is_tuned(const mlb_spec *classifier)
-{
-    return rule_of(classifier) == MLB_RULE_CARDINALITY || rule_of(classifier) == MLB_RULE_F1;
-}
-
-const char *const *mlb_decision_arguments(const mlb_spec *classifier)
-{
-    static const char *const names[] = {"at_least_one", "threshold", NULL};
-    return names + ((const mlb_classifier *)classifier->descriptor)->fits_at_least_one;
-}
-
-/* Midway between `level` and the next lower score, or 0. */
+/* Midway between `level` and the next lower score, or 0. NaN is passed over. */
 static double cut_below(const double *scores, int64_t count, double level)
 {
     double lower = level > 0 ? 0 : -1;
@@ -35,15 +19,27 @@ static double cut_below(const double *scores, int64_t count, double level)
 
 /* A label with one class has no prior to beat. */
 static mlb_status cut_at_priors(mlb_thresholds *self, mlb_context *context,
-                                const mlb_labels *labels)
+                                const mlb_targets *targets)
 {
-    int32_t *positives = NULL;
-    MLB_CHECK(MLB_ALLOCATE(context, positives, labels->count));
-    mlb_labels_count(labels, positives);
-    for (int32_t l = 0; l < labels->count; l++)
-        if (positives[l] > 0 && positives[l] < labels->rows)
-            self->cuts[l] = (double)positives[l] / labels->rows;
-    free(positives);
+    struct {
+        double on, unknown;
+        int32_t not_off; /* rows */
+    } *sums = NULL;
+    double total = 0;
+    MLB_CHECK(MLB_ALLOCATE(context, sums, self->labels));
+    for (int32_t r = 0; r < targets->positives.rows; r++) {
+        mlb_target_row row = mlb_targets_row(targets, r);
+        total += row.weight;
+        for (mlb_index_pair cell = {.a = row.positives, .b = row.unknown};
+             mlb_index_pair_next(&cell);) {
+            *(cell.in_a ? &sums[cell.index].on : &sums[cell.index].unknown) += row.weight;
+            sums[cell.index].not_off++;
+        }
+    }
+    for (int32_t l = 0; l < self->labels; l++)
+        if (sums[l].on > 0 && sums[l].not_off < targets->positives.rows)
+            self->cuts[l] = sums[l].on / (total - sums[l].unknown);
+    free(sums);
     return MLB_OK;
 }
 
@@ -89,35 +85,37 @@ static mlb_status cut_for_cardinality(mlb_thresholds *self, mlb_context *context
     return MLB_OK;
 }
 
-static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const mlb_labels *truth,
+static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const mlb_targets *truth,
                              const double *oof_scores)
 {
+    int32_t rows = truth->positives.rows;
     mlb_status status = MLB_OK;
     mlb_ranker ranker = {0};
     mlb_ragged rows_of = {0};
     double *scores = NULL;
-    uint8_t *on = NULL;
-    MLB_TRY(mlb_labels_rows_by_label(truth, context, &rows_of));
-    MLB_TRY(MLB_ALLOCATE(context, scores, truth->rows));
-    MLB_TRY(MLB_ALLOCATE(context, on, truth->rows));
+    uint8_t *cells = NULL;
+    MLB_TRY(mlb_labels_rows_by_label(&truth->positives, context, &rows_of));
+    MLB_TRY(MLB_ALLOCATE(context, scores, rows));
+    MLB_TRY(MLB_ALLOCATE(context, cells, rows));
     for (int32_t l = 0; l < self->labels; l++) {
-        int64_t count = 0;
-        mlb_index_list_expand(mlb_ragged_list(&rows_of, l), truth->rows, on);
-        for (int64_t row = 0; row < truth->rows; row++) {
-            scores[count] = oof_scores[row * self->labels + l];
-            on[count] = on[row];
-            count += !isnan(scores[count]);
+        mlb_index_list_expand(mlb_ragged_list(&rows_of, l), rows, cells);
+        for (int32_t row = 0; row < rows; row++) {
+            scores[row] =
+                mlb_targets_know(truth, row, l) ? oof_scores[(int64_t)row * self->labels + l] : NAN;
+            cells[row] = isnan(scores[row]) ? MLB_UNKNOWN : cells[row];
         }
         mlb_ranking ranking;
-        MLB_TRY(mlb_ranker_rank(&ranker, context, scores, on, count, 1, &ranking));
+        MLB_TRY(mlb_ranker_rank(&ranker, context,
+                                (mlb_scored_cells){scores, cells, rows, 1, truth->weights, 1},
+                                &ranking));
         if (ranking.best_f1 >= LEAST_USEFUL_F1 && ranking.negatives > 0)
-            self->cuts[l] = cut_below(scores, count, ranking.best_f1_level);
+            self->cuts[l] = cut_below(scores, rows, ranking.best_f1_level);
     }
 cleanup:
     mlb_ranker_clear(&ranker);
     mlb_ragged_clear(&rows_of);
     free(scores);
-    free(on);
+    free(cells);
     return status;
 }
 
@@ -132,7 +130,7 @@ mlb_status mlb_thresholds_serialize(mlb_thresholds *self, mlb_archive *archive,
 {
     if (archive->loading)
         *self = without_cuts(classifier, labels);
-    if (rule_of(classifier) == MLB_RULE_OWN)
+    if (mlb_spec_rule(classifier) == MLB_RULE_OWN)
         return MLB_OK;
     MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->cuts, labels));
     return mlb_archive_reals(archive, self->cuts, labels, MLB_WITHIN(1));
@@ -142,9 +140,9 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
                               const double *oof_scores)
 {
-    const mlb_labels *truth = &mlb_training_original(training)->targets.positives;
-    mlb_rule rule = rule_of(classifier);
-    *self = without_cuts(classifier, truth->count);
+    const mlb_targets *truth = &mlb_training_original(training)->targets;
+    mlb_rule rule = mlb_spec_rule(classifier);
+    *self = without_cuts(classifier, truth->positives.count);
     if (rule == MLB_RULE_OWN)
         return MLB_OK;
     MLB_CHECK(MLB_ALLOCATE(context, self->cuts, self->labels));
@@ -159,9 +157,13 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                      "%s scores by rank, not by probability, so threshold=prior turns most labels "
                      "on; use threshold=f1 or cardinality",
                      classifier->descriptor->name);
-        return cut_at_priors(self, context, &training->data->targets.positives);
+        return cut_at_priors(self, context, &training->data->targets);
     case MLB_RULE_CARDINALITY:
-        return cut_for_cardinality(self, context, truth, oof_scores);
+        if (mlb_targets_have_unknown(truth) || truth->weights)
+            return MLB_FAIL(context, MLB_ERROR_DATA,
+                            "threshold=cardinality needs every label cell known, and rows without "
+                            "weights; use threshold=f1");
+        return cut_for_cardinality(self, context, &truth->positives, oof_scores);
     case MLB_RULE_F1:
         return cut_for_f1(self, context, truth, oof_scores);
     default:
@@ -169,10 +171,11 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
     }
 }
 
-void mlb_thresholds_apply(const mlb_thresholds *self, const mlb_scoring *scored, uint8_t *predicted)
+void mlb_thresholds_apply(const mlb_thresholds *self, int32_t rows, const mlb_scoring *scored,
+                          uint8_t *predicted)
 {
     int64_t labels = self->labels;
-    for (int64_t first = 0; first < scored->queries->rows * labels; first += labels) {
+    for (int64_t first = 0; first < rows * labels; first += labels) {
         const double *scores = scored->scores + first;
         uint8_t *on = predicted + first;
         for (int32_t l = 0; l < labels; l++)

@@ -2,7 +2,7 @@
 #ifndef MLB_PIPELINE_THRESHOLDS_H
 #define MLB_PIPELINE_THRESHOLDS_H
 
-#include "classifiers/classifier.h"
+#include "pipeline/stages.h"
 
 typedef struct mlb_thresholds {
     int32_t labels;
@@ -10,17 +10,13 @@ typedef struct mlb_thresholds {
     bool at_least_one;
 } mlb_thresholds;
 
-/* Whether the spec's rule needs out-of-fold scores. */
-bool mlb_spec_is_tuned(const mlb_spec *classifier);
-/* The arguments, ending with NULL, that change a pipeline's decisions but not its scores. */
-const char *const *mlb_decision_arguments(const mlb_spec *classifier);
 /* `oof_scores` is for the original rows. The caller frees `cuts`, after a failure too. */
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                               const mlb_spec *classifier, const mlb_training *training,
                               const double *oof_scores);
 mlb_status mlb_thresholds_serialize(mlb_thresholds *self, mlb_archive *archive,
                                     const mlb_spec *classifier, int32_t labels);
-void mlb_thresholds_apply(const mlb_thresholds *self, const mlb_scoring *scored,
+void mlb_thresholds_apply(const mlb_thresholds *self, int32_t rows, const mlb_scoring *scored,
                           uint8_t *predicted);
 
 #endif

@@ -8,17 +8,19 @@
 #include "spec/options.h"
 
 static mlb_status extend_self_join(const mlb_model *self, mlb_context *context,
-                                   const mlb_dataset *all, mlb_shared_search *searches)
+                                   const mlb_dataset *all, mlb_cache *cache)
 {
     const mlb_dataset *old = self->original;
+    mlb_neighbors *extended = mlb_cached_self_join(cache, context, self->join_scale);
+    if (!extended)
+        return MLB_ERROR_MEMORY;
     mlb_status status = MLB_OK;
     mlb_scaler before = {0}, after = {0};
     MLB_TRY(mlb_scaler_fit(&before, context, &old->features, old->schema, self->join_scale));
-    MLB_TRY(mlb_shared_search_scaler(searches, context, &all->features, all->schema,
-                                     self->join_scale, &after));
+    MLB_TRY(
+        mlb_cached_scaler(cache, context, &all->features, all->schema, self->join_scale, &after));
     if (mlb_scalers_agree_on(&before, &after, &old->features))
-        MLB_TRY(mlb_neighbors_extend(&self->self_join, context, &after, &all->features,
-                                     &searches->self_joins[self->join_scale]));
+        MLB_TRY(mlb_neighbors_extend(&self->self_join, context, &after, &all->features, extended));
 cleanup:
     mlb_scaler_clear(&before);
     mlb_scaler_clear(&after);
@@ -41,18 +43,15 @@ mlb_status mlb_model_update(const mlb_model *self, mlb_context *context, const m
                         "the model's threshold was tuned by --groups, which it does not keep; "
                         "train it again on all rows");
     mlb_status status = MLB_OK;
-    mlb_model *updated = NULL;
     mlb_dataset *all = NULL;
-    mlb_shared_search searches = {0};
+    mlb_cache cache = {0};
     MLB_TRY(mlb_dataset_concatenate(self->original, context, data, &all));
-    searches.references = &all->features;
     if (self->self_join.k > 0)
-        MLB_TRY(extend_self_join(self, context, all, &searches));
-    MLB_TRY(mlb_model_begin(context, self->spec_text.bytes, &updated));
-    MLB_TRY(mlb_model_learn(updated, context,
-                            &(mlb_training){all, self->stream, .searches = &searches}));
+        MLB_TRY(extend_self_join(self, context, all, &cache));
+    MLB_TRY(mlb_model_train(context, self->spec,
+                            &(mlb_training){all, self->stream, .cache = &cache}, out));
 cleanup:
-    mlb_shared_search_clear(&searches);
+    mlb_cache_clear(&cache);
     mlb_dataset_free(all);
-    return mlb_model_finish(updated, status, out);
+    return status;
 }

@@ -10,10 +10,15 @@ static bool is_unchanged(const mlb_resampling *self)
     return self->origins.count == self->input->features.rows;
 }
 
-mlb_status mlb_resampling_run(mlb_resampling *self, const mlb_resampler *resampler)
+/* Fills the output, warning if it equals the input and failing if it has no rows. */
+static mlb_status run_step(mlb_resampling *self, const mlb_resampler *resampler)
 {
     const mlb_dataset *input = self->input;
     const char *name = resampler->descriptor.name;
+    if (mlb_targets_have_unknown(&input->targets) || input->targets.weights)
+        return MLB_FAIL(self->context, MLB_ERROR_DATA,
+                        "%s cannot resample rows with %s; leave the resampler out", name,
+                        input->targets.weights ? "weights" : "unknown label cells");
     MLB_CHECK(mlb_dataset_begin(self->context, input->schema, mlb_dataset_is_sparse(input),
                                 input->features.rows, &self->output));
     MLB_CHECK(resampler->run(self));
@@ -38,7 +43,7 @@ mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resamp
                            .arguments = arguments,
                            .input = self->output,
                            .stream = mlb_stream_child(self->stream, "then", 0)};
-    MLB_TRY(mlb_resampling_run(&next, resampler));
+    MLB_TRY(run_step(&next, resampler));
     MLB_TRY(mlb_origins_compose(&next.origins, self->context, &self->origins, &traced));
     mlb_resampling_clear(self);
     self->output = mlb_dataset_retain(next.output);
@@ -49,6 +54,25 @@ cleanup:
     mlb_origins_clear(&traced);
     mlb_resampling_clear(&next);
     return status;
+}
+
+mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_dataset *input,
+                        mlb_stream stream, mlb_cache *cache, mlb_resampling *out)
+{
+    *out = (mlb_resampling){.context = context,
+                            .input = input,
+                            .stream = mlb_stream_child(stream, "resample", 0),
+                            .cache = cache};
+    if (!spec) {
+        out->output = mlb_dataset_retain(input);
+        return MLB_OK;
+    }
+    out->arguments = &spec->arguments;
+    MLB_CHECK(run_step(out, (const mlb_resampler *)spec->descriptor));
+    for (const mlb_spec *step = spec->then; step; step = step->then)
+        MLB_CHECK(
+            mlb_resampling_then(out, (const mlb_resampler *)step->descriptor, &step->arguments));
+    return MLB_OK;
 }
 
 void mlb_resampling_clear(mlb_resampling *self)
@@ -109,7 +133,7 @@ mlb_status mlb_resampling_neighbors(mlb_resampling *self, int32_t k, mlb_scaler 
     MLB_CHECK(mlb_scaler_fit(scaler, self->context, features, self->input->schema, scale));
     mlb_search search = {scaler, features, NULL, MLB_MIN(k, features->rows - 1), MLB_PATH_AUTO};
     if (search.k > 0)
-        return mlb_shared_search_run(self->searches, self->context, search, scale, out);
+        return mlb_cached_search_copy(self->cache, self->context, search, scale, out);
     self->why_unchanged = "a single row has no neighbours";
     return mlb_neighbors_allocate(self->context, features->rows, 0, out);
 }

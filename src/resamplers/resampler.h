@@ -4,7 +4,7 @@
 
 #include "core/random.h"
 #include "data/dataset.h"
-#include "neighbors/shared_search.h"
+#include "neighbors/cached_search.h"
 #include "resamplers/origins.h"
 #include "spec/spec.h"
 
@@ -22,14 +22,14 @@
     "Charte, Rivera, del Jesus and Herrera (2015), Addressing imbalance in multilabel " \
     "classification: Measures and random resampling algorithms"
 
-/* One run of a resampler. Set the first five fields and zero the rest. Kept rows go in first, in
+/* One run of a resampler. Kept rows go in first, in
  * their order; new rows follow. */
 typedef struct mlb_resampling {
     mlb_context *context;
     const mlb_arguments *arguments;
     const mlb_dataset *input;
     mlb_stream stream;
-    mlb_shared_search *searches; /* may be NULL */
+    mlb_cache *cache; /* may be NULL */
     mlb_dataset *output;
     mlb_origins origins;
     bool no_budget;
@@ -41,9 +41,10 @@ typedef struct mlb_resampler {
     mlb_status (*run)(mlb_resampling *run);
 } mlb_resampler;
 
-/* Fills the output, warning if it equals the input and failing if it has no rows. The caller clears
- * `self`, after a failure too. */
-mlb_status mlb_resampling_run(mlb_resampling *self, const mlb_resampler *resampler);
+/* Runs each step of a spec. A NULL spec gives the input itself, without origins. The caller clears
+ * `out`, after a failure too. */
+mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_dataset *input,
+                        mlb_stream stream, mlb_cache *cache, mlb_resampling *out);
 /* Passes the output through another resampler; origins still point at the first input. */
 mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resampler,
                                const mlb_arguments *arguments);

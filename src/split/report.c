@@ -159,7 +159,11 @@ mlb_status mlb_dataset_split(const mlb_dataset *self, mlb_context *context,
     double shares[MOST_PARTS];
     mlb_split_plan plan = mlb_split_plan_from(&settings);
     MLB_CHECK(plan_parts(context, &settings, shares, &plan));
-    MLB_CHECK(mlb_split_rows(context, self, plan,
-                             mlb_repeat_stream(mlb_options_stream(&settings), 0), part_of));
+    mlb_dataset *grouped = NULL;
+    MLB_CHECK(mlb_dataset_group_by(self, context, plan.groups, &grouped));
+    mlb_status status = mlb_split_rows(
+        context, grouped, plan, mlb_repeat_stream(mlb_options_stream(&settings), 0), part_of);
+    mlb_dataset_free(grouped);
+    MLB_CHECK(status);
     return out ? report_split(self, context, plan, part_of, out) : MLB_OK;
 }

@@ -163,12 +163,12 @@ static mlb_status deal(splitter *self, mlb_context *context)
     return MLB_OK;
 }
 
-static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan plan)
+static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan plan, bool grouped)
 {
     if (self->units < self->parts)
         return MLB_FAIL(context, MLB_ERROR_DATA,
                         "%d %s cannot fill %d parts; ask for fewer folds or parts", self->units,
-                        plan.groups ? "groups" : "rows", self->parts);
+                        grouped ? "groups" : "rows", self->parts);
     MLB_CHECK(MLB_ALLOCATE(context, self->share, self->parts));
     MLB_CHECK(MLB_ALLOCATE(context, self->harm, self->parts));
     MLB_CHECK(MLB_ALLOCATE(context, self->part_rows, self->parts));
@@ -191,15 +191,15 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
     const mlb_labels *labels = &data->targets.positives;
     mlb_status status = MLB_OK;
     mlb_ragged by_value = {0};
-    const mlb_ragged *groups = plan.groups ? &by_value : NULL;
+    const mlb_ragged *groups = data->targets.groups ? &by_value : NULL;
     splitter self = {.parts = plan.parts,
                      .labels = labels->count,
                      .rows = labels->rows,
                      .random = mlb_stream_open(stream, "split", 0)};
     if (groups)
-        MLB_TRY(mlb_group_rows(data, context, plan.groups, &by_value));
+        MLB_TRY(mlb_targets_rows_by_group(&data->targets, context, &by_value));
     self.units = groups ? groups->count : labels->rows;
-    MLB_TRY(prepare(&self, context, plan));
+    MLB_TRY(prepare(&self, context, plan, groups != NULL));
     shuffle_units(&self, groups);
     MLB_TRY(gather_labels(&self, context, labels, groups, plan.stratified));
     MLB_TRY(deal(&self, context));
@@ -225,14 +225,15 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const char *groups,
-                           mlb_split_plan *out)
+mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, mlb_split_plan *out)
 {
     const int32_t most = 5;
+    bool grouped = data->targets.groups != NULL;
     mlb_ragged found = {0};
-    mlb_status status = groups ? mlb_group_rows(data, context, groups, &found) : MLB_OK;
-    *out = (mlb_split_plan){MLB_MIN(most, groups ? found.count : data->features.rows), NULL, true,
-                            groups};
+    mlb_status status =
+        grouped ? mlb_targets_rows_by_group(&data->targets, context, &found) : MLB_OK;
+    *out = (mlb_split_plan){MLB_MIN(most, grouped ? found.count : data->features.rows),
+                            .stratified = true};
     mlb_ragged_clear(&found);
     return status;
 }

@@ -13,19 +13,18 @@ typedef struct mlb_split_plan {
     int32_t parts;
     const double *shares; /* in any unit; NULL for equal parts */
     bool stratified;
-    const char *groups; /* the column whose equal values stay together, or NULL */
+    const char *groups; /* NULL, or the column to give mlb_dataset_group_by() before splitting */
 } mlb_split_plan;
 
 /* From the split and group options; `parts` is left to set. */
 mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings);
 /* Fills one fraction per part; they sum to 1. */
 void mlb_split_fractions(mlb_split_plan plan, double *out);
-/* Fills part_of[row]. No part is left empty. */
+/* Fills part_of[row]. No part is left empty, and no group of the targets is divided. */
 mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
                           mlb_stream stream, int32_t *part_of);
 /* Five stratified folds, or one per row or group if there are fewer. */
-mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, const char *groups,
-                           mlb_split_plan *out);
+mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, mlb_split_plan *out);
 
 /* Whether a part misses its wanted size by enough to matter: over a tenth, and over one row. */
 static inline bool mlb_is_off_share(double miss, double wanted)

@@ -4,7 +4,6 @@
 
 #include "core/memory.h"
 #include "core/number.h"
-#include "core/parallel.h"
 #include "data/align_columns.h"
 #include "spec/options.h"
 
@@ -51,12 +50,11 @@ mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
     return mlb_experiment_read_folds(self, context, settings);
 }
 
-/* Streams know nothing of the pipelines, so one never changes another's result. */
-static mlb_status make_split(mlb_context *context, void *shared, int64_t repeat)
+static mlb_status draw_fold(void *experiment, mlb_context *context, int32_t fold,
+                            mlb_dataset **training, mlb_dataset **test)
 {
-    const mlb_experiment *self = shared;
-    return mlb_split_rows(context, self->data, self->plan, mlb_repeat_stream(self->stream, repeat),
-                          self->fold_of + repeat * self->data->features.rows);
+    const mlb_experiment *self = experiment;
+    return self->draw(self, context, fold, training, test);
 }
 
 mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
@@ -72,11 +70,14 @@ mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
     MLB_ZERO(outcomes->metrics + self->outcome_count, count - self->outcome_count);
     MLB_ZERO(outcomes->records + self->outcome_count, count - self->outcome_count);
     self->outcome_count = count;
-    if (!self->data || self->fold_of || self->plan.parts == 1)
-        return MLB_OK;
-    MLB_CHECK(
-        MLB_ALLOCATE(context, self->fold_of, (int64_t)self->repeats * self->data->features.rows));
-    return mlb_parallel_for(context, NULL, self->repeats, make_split, self);
+    if (!self->data)
+        self->folds =
+            (mlb_folds){self->repeats, self->plan.parts, self->stream, draw_fold, .user = self};
+    else if (!self->folds.data && self->plan.parts > 1)
+        MLB_CHECK(mlb_folds_split(&self->folds, context, self->data, self->plan, self->repeats,
+                                  self->stream));
+    self->fold_of = self->folds.fold_of;
+    return MLB_OK;
 }
 
 mlb_outcomes mlb_experiment_outcomes(const mlb_experiment *self, int32_t fold)
@@ -94,60 +95,30 @@ static mlb_status plan_the_rest(mlb_experiment *self, mlb_context *context, mlb_
     return mlb_schedule_plan(schedule, context, self->pipelines.items, first, self->finished);
 }
 
-/* `trial` has its rows and stream too. */
-static mlb_status run_trial(const mlb_experiment *self, mlb_context *context, int32_t fold,
-                            mlb_trial trial)
+typedef struct {
+    const mlb_experiment *experiment;
+    mlb_trial trial; /* without outcomes, it fills the experiment's own */
+} fold_trial;
+
+static mlb_status run_trial(mlb_context *context, void *shared, const mlb_fold *fold)
 {
-    trial.groups = self->plan.groups;
+    const mlb_experiment *self = ((const fold_trial *)shared)->experiment;
+    mlb_trial trial = ((const fold_trial *)shared)->trial;
+    trial.training = fold->training;
+    trial.test = fold->test;
+    trial.stream = fold->stream;
     trial.absent = self->absent;
     trial.skip_ranking = self->skip_ranking;
-    return self->run_trial ? self->run_trial(self->user, context, fold, &trial)
+    if (!trial.outcomes.metrics)
+        trial.outcomes = mlb_experiment_outcomes(self, fold->index);
+    return self->run_trial ? self->run_trial(self->user, context, fold->index, &trial)
                            : mlb_trial_run(&trial, context);
-}
-
-static mlb_status select_fold(const mlb_experiment *self, mlb_context *context, int32_t fold,
-                              mlb_dataset **training, mlb_dataset **test)
-{
-    const mlb_dataset *data = self->data;
-    const int32_t *fold_of =
-        self->fold_of + (int64_t)(fold / self->plan.parts) * data->features.rows;
-    MLB_CHECK(mlb_check_budget(context, mlb_dataset_bytes(data), "a fold's copy of the data"));
-    MLB_CHECK(mlb_dataset_select(data, context, fold_of, fold % self->plan.parts, false, training));
-    return mlb_dataset_select(data, context, fold_of, fold % self->plan.parts, true, test);
 }
 
 mlb_status mlb_experiment_run_fold(const mlb_experiment *self, mlb_context *context, int32_t fold,
                                    mlb_trial trial)
 {
-    mlb_status status = MLB_OK;
-    mlb_dataset *training = NULL, *test = NULL;
-    MLB_TRY((self->data ? select_fold : self->draw)(self, context, fold, &training, &test));
-    trial.training = training;
-    trial.test = test;
-    trial.stream = mlb_stream_child(mlb_repeat_stream(self->stream, fold / self->plan.parts),
-                                    "fold", fold % self->plan.parts);
-    MLB_TRY(run_trial(self, context, fold, trial));
-cleanup:
-    mlb_dataset_free(training);
-    mlb_dataset_free(test);
-    return status;
-}
-
-typedef struct {
-    const mlb_experiment *experiment;
-    mlb_schedule schedule;
-    mlb_progress progress;
-} cross_validation;
-
-static mlb_status run_fold(mlb_context *context, void *shared, int64_t index)
-{
-    cross_validation *self = shared;
-    int32_t fold = (int32_t)index;
-    return mlb_experiment_run_fold(
-        self->experiment, context, fold,
-        (mlb_trial){.schedule = self->schedule,
-                    .progress = &self->progress,
-                    .outcomes = mlb_experiment_outcomes(self->experiment, fold)});
+    return mlb_folds_run_one(&self->folds, context, fold, run_trial, &(fold_trial){self, trial});
 }
 
 mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *context)
@@ -155,35 +126,35 @@ mlb_status mlb_experiment_cross_validate(mlb_experiment *self, mlb_context *cont
     if (self->finished == self->pipelines.count)
         return MLB_OK;
     mlb_status status = MLB_OK;
-    cross_validation run = {.experiment = self};
-    int32_t folds = mlb_experiment_folds(self);
-    MLB_TRY(plan_the_rest(self, context, &run.schedule));
-    mlb_progress_begin(&run.progress, context, MLB_FOLDS_STAGE,
-                       (int64_t)folds * run.schedule.count);
-    MLB_TRY(mlb_parallel_or_alone(context, folds, run_fold, &run));
+    mlb_progress progress = {0};
+    fold_trial run = {self, {.progress = &progress}};
+    MLB_TRY(plan_the_rest(self, context, &run.trial.schedule));
+    mlb_progress_begin(&progress, context, MLB_FOLDS_STAGE,
+                       (int64_t)mlb_experiment_folds(self) * run.trial.schedule.count);
+    MLB_TRY(mlb_folds_run_all(&self->folds, context, run_trial, &run));
 cleanup:
-    mlb_progress_end(&run.progress);
-    free(run.schedule.steps);
+    mlb_progress_end(&progress);
+    free(run.trial.schedule.steps);
     return status;
 }
 
 mlb_status mlb_experiment_test(mlb_experiment *self, mlb_context *context, const mlb_dataset *test)
 {
     mlb_status status = MLB_OK;
-    mlb_schedule schedule = {0};
-    mlb_dataset *aligned = NULL;
+    fold_trial run = {.experiment = self};
+    mlb_dataset *grouped = NULL, *aligned = NULL;
     self->repeats = self->plan.parts = 1;
-    MLB_TRY(plan_the_rest(self, context, &schedule));
+    MLB_TRY(plan_the_rest(self, context, &run.trial.schedule));
     status = mlb_dataset_align_columns(test, context, self->data->schema, true, &aligned);
     if (status == MLB_ERROR_DATA)
         mlb_prefix_error(context, "test set: ");
     MLB_TRY(status);
-    MLB_TRY(run_trial(
-        self, context, 0,
-        (mlb_trial){schedule, self->data, aligned, self->stream, .outcomes = self->outcomes}));
+    MLB_TRY(mlb_dataset_group_by(self->data, context, self->plan.groups, &grouped));
+    MLB_TRY(run_trial(context, &run, &(mlb_fold){0, grouped, aligned, self->stream}));
 cleanup:
+    mlb_dataset_free(grouped);
     mlb_dataset_free(aligned);
-    free(schedule.steps);
+    free(run.trial.schedule.steps);
     return status;
 }
 
@@ -238,7 +209,7 @@ void mlb_experiment_clear(mlb_experiment *self)
         mlb_outcome_clear(self->outcomes, i);
     free(self->outcomes.metrics);
     free(self->outcomes.records);
-    free(self->fold_of);
+    mlb_folds_clear(&self->folds);
     mlb_specs_clear(&self->pipelines);
 }
 

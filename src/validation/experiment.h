@@ -4,7 +4,7 @@
 
 #include "metrics/summary.h"
 #include "spec/grid.h"
-#include "split/split.h"
+#include "split/folds.h"
 #include "validation/trial.h"
 
 extern const mlb_parameter mlb_fold_options[];
@@ -27,9 +27,10 @@ typedef struct mlb_experiment {
     mlb_status (*draw)(const struct mlb_experiment *self, mlb_context *context, int32_t fold,
                        mlb_dataset **training, mlb_dataset **test);
     void *user;
-    int32_t *fold_of;      /* repeats x rows */
-    int32_t finished;      /* pipelines */
-    mlb_outcomes outcomes; /* pipelines x repeats x folds */
+    mlb_folds folds;
+    const int32_t *fold_of; /* repeats x rows */
+    int32_t finished;       /* pipelines */
+    mlb_outcomes outcomes;  /* pipelines x repeats x folds */
     int64_t outcome_count, metric_capacity, record_capacity;
 } mlb_experiment;
 

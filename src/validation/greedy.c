@@ -1,13 +1,8 @@
 #include "validation/greedy.h"
 
+#include "classifiers/knn/stacked_mlknn.h"
 #include "core/memory.h"
-#include "pipeline/fitted.h"
 #include "pipeline/registry.h"
-
-static bool is_stacked(const mlb_spec *spec)
-{
-    return ((const mlb_classifier *)spec->descriptor)->second_layer_k != NULL;
-}
 
 /* Adds the mlknn that is a stacked spec's first layer, and gives its place. */
 static mlb_status add_first_layer(mlb_specs *specs, mlb_context *context, const mlb_spec *stacked,
@@ -52,7 +47,8 @@ mlb_status mlb_greedy_begin(mlb_greedy *self, mlb_context *context, const mlb_sp
 
 bool mlb_greedy_defers(const mlb_greedy *self, int32_t candidate)
 {
-    return self->on && is_stacked(self->candidates->items[candidate]);
+    return self->on &&
+           self->candidates->items[candidate]->descriptor == &mlb_stacked_mlknn.descriptor;
 }
 
 void mlb_greedy_judge(mlb_greedy *self, const mlb_experiment *first_round, mlb_metric metric)
@@ -64,8 +60,7 @@ void mlb_greedy_judge(mlb_greedy *self, const mlb_experiment *first_round, mlb_m
 bool mlb_greedy_wants(const mlb_greedy *self, int32_t candidate)
 {
     const mlb_spec *spec = self->candidates->items[candidate];
-    const char *const sizes[] = {spec->descriptor->neighbors_parameter,
-                                 ((const mlb_classifier *)spec->descriptor)->second_layer_k, NULL};
+    const char *const sizes[] = {"k1", "k2", NULL};
     const double *losses = self->losses;
     for (int32_t c = 0; c < self->candidates->count; c++) {
         bool better =

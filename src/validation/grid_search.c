@@ -55,8 +55,7 @@ mlb_status mlb_select(mlb_context *context, const mlb_specs *candidates, const m
                                  .absent = mlb_absent_score_option(settings),
                                  .skip_ranking = !mlb_metric_ranks_scores(metric),
                                  .stream = mlb_stream_child(stream, "selection", 0)};
-    MLB_CHECK(mlb_inner_folds(context, data, mlb_arguments_get(settings, "groups")->text,
-                              &experiment.plan));
+    MLB_CHECK(mlb_inner_folds(context, data, &experiment.plan));
     if (experiment.plan.parts < 2)
         return MLB_FAIL(
             context, MLB_ERROR_DATA,

@@ -7,7 +7,7 @@
 extern const mlb_parameter mlb_selection_options[];
 
 /* The candidate that does best on five stratified folds of `data`; the first, on a tie. `settings`
- * has the selection, group and metric options. */
+ * has the selection and metric options. */
 mlb_status mlb_select(mlb_context *context, const mlb_specs *candidates, const mlb_dataset *data,
                       const mlb_arguments *settings, mlb_stream stream, const mlb_spec **out);
 

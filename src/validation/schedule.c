@@ -1,19 +1,26 @@
 #include "validation/schedule.h"
 
 #include "core/memory.h"
-#include "pipeline/fitted.h"
+#include "pipeline/stages.h"
+
+/* Whether they differ only in their decisions, and in parameters that leave cached work valid. */
+static bool share_cached_work(const mlb_spec *a, const mlb_spec *b)
+{
+    const char *names[MLB_MAX_ARGUMENTS + 1] = {0};
+    for (int32_t i = 0, count = 0; i < a->arguments.count; i++) {
+        const mlb_parameter *parameter = a->arguments.items[i].parameter;
+        if (parameter->shares_work || mlb_name_is_among(parameter->name, mlb_decision_arguments(a)))
+            names[count++] = parameter->name;
+    }
+    return mlb_spec_equal_but(a, b, names);
+}
 
 static bool share(const mlb_spec *a, const mlb_spec *b, mlb_sharing sharing)
 {
-    const mlb_classifier *classifier = (const mlb_classifier *)a->descriptor;
-    const char *const free_in_fit[] = {"at_least_one", "threshold", NULL};
-    const char *const free_in_layer[] = {"at_least_one", "threshold", classifier->second_layer_k,
-                                         NULL};
-    if (sharing == MLB_SAME_ROWS)
-        return mlb_spec_equal(mlb_spec_resampler(a), mlb_spec_resampler(b));
-    return mlb_spec_equal_but(a, b,
-                              (sharing == MLB_SAME_FIT ? free_in_fit : free_in_layer) +
-                                  classifier->fits_at_least_one);
+    if (sharing == MLB_SAME_CACHED_WORK)
+        return a->descriptor == b->descriptor && share_cached_work(a, b);
+    return mlb_first_different_stage(a, b) >=
+           (sharing == MLB_SAME_ROWS ? MLB_CLASSIFYING : MLB_THRESHOLDING);
 }
 
 static int compare_steps(const void *a, const void *b)

@@ -7,7 +7,8 @@
 /* What a run of pipelines has in common, from least to most. */
 typedef enum mlb_sharing {
     MLB_SAME_ROWS,
-    MLB_SAME_FIRST_LAYER,
+    MLB_SAME_CACHED_WORK,
+    MLB_SAME_FIRST_LAYER = MLB_SAME_CACHED_WORK,
     MLB_SAME_FIT,
     MLB_SHARING_COUNT
 } mlb_sharing;

@@ -39,7 +39,6 @@ typedef struct mlb_trial {
     mlb_schedule schedule;
     const mlb_dataset *training, *test; /* with the same schema */
     mlb_stream stream;
-    const char *groups; /* may be NULL */
     mlb_absent_score absent;
     bool skip_ranking;      /* leaves the metrics that rank scores undefined */
     bool keep_going;        /* a pipeline's failure goes into its record, and the others run */

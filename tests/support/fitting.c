@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "pipeline/registry.h"
-#include "pipeline/resample.h"
 
 sample predictions(const mlb_model *model, const mlb_dataset *queries)
 {
@@ -34,19 +33,17 @@ sample fit_and_predict(const char *spec, sample training, sample queries)
 sample oof_scores_of(const char *spec, const mlb_dataset *data)
 {
     mlb_spec *parsed = NULL;
-    mlb_prepared prepared = {0};
-    mlb_fitted classifier = {0};
-    double *scores = NULL;
+    mlb_pipeline pipeline = {0};
     sample out = sample_zeros(data->features.rows, data->targets.positives.count,
                               data->targets.positives.count);
     OK(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &parsed));
-    OK(mlb_prepare(context, mlb_spec_resampler(parsed),
-                   &(mlb_training){.data = data, .stream = mlb_stream_from_seed(1)}, &prepared));
-    OK(mlb_fitted_fit(&classifier, context, parsed, &prepared.training, &scores));
-    MLB_COPY(out.values, scores, (int64_t)out.rows * out.columns);
-    free(scores);
-    mlb_fitted_clear(&classifier);
-    mlb_prepared_clear(&prepared);
+    mlb_spec *tuned = NULL;
+    OK(mlb_spec_with(parsed, context, &mlb_algorithms, "threshold", "f1", &tuned));
+    OK(mlb_pipeline_fit(&pipeline, context, tuned,
+                        &(mlb_training){.data = data, .stream = mlb_stream_from_seed(1)}));
+    MLB_COPY(out.values, pipeline.work.oof_scores, (int64_t)out.rows * out.columns);
+    mlb_pipeline_clear(&pipeline);
+    mlb_spec_free(tuned);
     mlb_spec_free(parsed);
     return out;
 }

@@ -3,20 +3,18 @@
 #include <stdio.h>
 
 #include "pipeline/registry.h"
-#include "pipeline/resample.h"
+#include "resamplers/resampler.h"
 
 resampled resample(const mlb_dataset *data, const char *spec, uint64_t seed)
 {
     mlb_spec *parsed = NULL;
-    mlb_prepared prepared = {0};
-    mlb_training input = {.data = data, .stream = mlb_stream_from_seed(seed)};
+    mlb_resampling result = {0};
     OK(mlb_spec_parse(context, &mlb_algorithms, MLB_RESAMPLER, spec, &parsed));
-    OK(mlb_prepare(context, parsed, &input, &prepared));
-    const mlb_resampling result = prepared.resampling;
+    OK(mlb_resample(context, parsed, data, mlb_stream_from_seed(seed), NULL, &result));
     mlb_origin *origins = SCRATCH(mlb_origin, result.output->features.rows);
     MLB_COPY(origins, result.origins.rows, result.output->features.rows);
     resampled out = {owned(mlb_dataset_retain(result.output)), sample_of(result.output), origins};
-    mlb_prepared_clear(&prepared);
+    mlb_resampling_clear(&result);
     mlb_spec_free(parsed);
     return out;
 }

@@ -59,7 +59,7 @@ TEST(relatives_never_meet_across_a_fold)
     }
     const mlb_dataset *rows = sample_dataset(data, false);
     const mlb_model *model = fitted(rows, "br");
-    const mlb_base_models *base_models = model->fitted.state;
+    const mlb_base_models *base_models = model->pipeline.state;
     mlb_problem_set problem_set = mlb_base_models_problem_set(
         base_models,
         &(mlb_training){.data = rows,
@@ -104,7 +104,7 @@ static double mean_slope(const mlb_dataset *data, const char *calibration, const
 {
     const mlb_model *model =
         fitted(data, "br(base=svm(calibration=%s),resample=%s)", calibration, resampler);
-    const mlb_machines *machines = ((const mlb_base_models *)model->fitted.state)->models;
+    const mlb_machines *machines = ((const mlb_base_models *)model->pipeline.state)->models;
     double sum = 0;
     for (int32_t l = 1; l < data->targets.positives.count; l++)
         sum += machines->items[l].sigmoid.slope;

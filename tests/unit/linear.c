@@ -116,7 +116,7 @@ TEST(every_model_of_every_classifier_is_at_its_minimum)
         for (int hinge = 0; hinge < 2; hinge++) {
             const mlb_model *model = fitted(sample_dataset(data, hinge), "%sbase=%s(scale=none))",
                                             *start, hinge ? "linear_svm" : "logistic");
-            const mlb_linear *linear = ((const mlb_base_models *)model->fitted.state)->models;
+            const mlb_linear *linear = ((const mlb_base_models *)model->pipeline.state)->models;
             for (int32_t m = 0; m < linear->members->models; m++) {
                 const mlb_member *member =
                     &linear->members->items[m / linear->members->items[0].problems];
@@ -136,7 +136,7 @@ TEST(a_chain_feeds_its_own_decisions_forward)
     sample data = sparse_counts(2, 120, 5);
     const mlb_model *model =
         fitted(sample_dataset(data, true), "cc(base=logistic(scale=none),order=[3,1,4,0,2])");
-    const mlb_linear *linear = ((const mlb_base_models *)model->fitted.state)->models;
+    const mlb_linear *linear = ((const mlb_base_models *)model->pipeline.state)->models;
     sample ours = predictions(model, sample_dataset(data, true));
     data.on = ours.on;
     for (int32_t r = 0; r < data.rows; r++) {

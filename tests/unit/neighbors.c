@@ -1,5 +1,5 @@
 /* Every path, kernel, layout and thread count against a naive search, index for index. */
-#include "neighbors/shared_search.h"
+#include "neighbors/cached_search.h"
 #include "simd/kernels.h"
 #include "support/naive.h"
 
@@ -229,18 +229,20 @@ TEST(a_shared_search_gives_prefixes_of_one_search)
     sample all = sample_mixed(2, 150, 1);
     mlb_scaler scaler = fitted_scaler(all, MLB_SCALE_RANGE);
     const mlb_matrix *rows = &sample_dataset(all, false)->features;
-    mlb_shared_search shared = {.references = rows, .largest_k = 9};
+    mlb_cache shared = {0};
+    OK(mlb_cached_search_expect(&shared, context, 9));
     const int32_t ks[] = {3, 9, 5, 12};
     for (int32_t i = 0; i < MLB_COUNT(ks); i++) {
         mlb_neighbors found = {0};
         mlb_search search = {&scaler, rows, NULL, ks[i], MLB_PATH_AUTO};
-        OK(mlb_shared_search_run(&shared, context, search, MLB_SCALE_RANGE, &found));
+        OK(mlb_cached_search_copy(&shared, context, search, MLB_SCALE_RANGE, &found));
         assert_memory_equal(found.indices, naive_neighbors(&scaler, all, all, true, ks[i]),
                             150 * (size_t)ks[i] * sizeof(int32_t));
-        assert_int_equal(shared.self_joins[MLB_SCALE_RANGE].k, MLB_MAX(9, ks[i]));
+        assert_int_equal(mlb_cached_self_join(&shared, context, MLB_SCALE_RANGE)->k,
+                         MLB_MAX(9, ks[i]));
         mlb_neighbors_clear(&found);
     }
-    mlb_shared_search_clear(&shared);
+    mlb_cache_clear(&shared);
 }
 
 TEST(kernels_follow_the_cpu)

@@ -4,8 +4,9 @@
 static int32_t *split(sample data, mlb_split_plan plan, uint64_t seed)
 {
     int32_t *part_of = SCRATCH(int32_t, data.rows);
-    OK(mlb_split_rows(context, sample_dataset(data, false), plan, mlb_stream_from_seed(seed),
-                      part_of));
+    mlb_dataset *grouped = NULL;
+    OK(mlb_dataset_group_by(sample_dataset(data, false), context, plan.groups, &grouped));
+    OK(mlb_split_rows(context, owned(grouped), plan, mlb_stream_from_seed(seed), part_of));
     return part_of;
 }
 

@@ -42,7 +42,7 @@ static sample random_problem(family kind, uint64_t seed, int32_t rows)
 
 static const mlb_machines *machines_of(const mlb_model *model)
 {
-    return ((const mlb_base_models *)model->fitted.state)->models;
+    return ((const mlb_base_models *)model->pipeline.state)->models;
 }
 
 /* w'Kw / 2 - sum |w|, with the oracle's kernel on the rows that the support vectors came from. */

@@ -70,10 +70,7 @@ static double cardinality_miss(sample scores, mlb_thresholds rule)
     uint8_t predicted[3];
     double on = 0, wanted = 0;
     for (int32_t r = 1; r < scores.rows; r++) {
-        mlb_thresholds_apply(
-            &rule,
-            &(mlb_scoring){.queries = &(mlb_matrix){.rows = 1}, .scores = value_at(scores, r, 0)},
-            predicted);
+        mlb_thresholds_apply(&rule, 1, &(mlb_scoring){.scores = value_at(scores, r, 0)}, predicted);
         on += predicted[0] + predicted[1] + predicted[2];
     }
     for (int32_t l = 0; l < scores.labels; l++)
@@ -111,9 +108,10 @@ TEST(priors_are_those_of_the_fitted_rows)
 {
     const mlb_dataset *data =
         dataset_on_a_line(NULL, "1101 1001 1001 1001 1001 1001 1001 1001 1001 0001");
-    const double *cuts = fitted(data, "mlknn(k=2,threshold=prior)")->thresholds.cuts;
+    const double *cuts = fitted(data, "mlknn(k=2,threshold=prior)")->pipeline.thresholds.cuts;
     assert_true(cuts[0] == 0.9 && cuts[1] == 0.1 && cuts[2] == 0.5 && cuts[3] == 0.5);
-    NEAR(fitted(data, "br(threshold=prior,resample=ml_ros)")->thresholds.cuts[1], 2.0 / 11, 0);
+    NEAR(fitted(data, "br(threshold=prior,resample=ml_ros)")->pipeline.thresholds.cuts[1], 2.0 / 11,
+         0);
 }
 
 TEST(at_least_one_turns_on_the_first_top_label_of_empty_rows)
@@ -121,9 +119,7 @@ TEST(at_least_one_turns_on_the_first_top_label_of_empty_rows)
     uint8_t predicted[9];
     mlb_thresholds rule = {3, (double[]){0.5, 0.5, 0.2}, true};
     mlb_thresholds_apply(
-        &rule,
-        &(mlb_scoring){.queries = &(mlb_matrix){.rows = 3},
-                       .scores = (double[]){0.1, 0.5, 0.2, 0.4, 0.4, 0, 0.4, 0.1, 0.3}},
+        &rule, 3, &(mlb_scoring){.scores = (double[]){0.1, 0.5, 0.2, 0.4, 0.4, 0, 0.4, 0.1, 0.3}},
         predicted);
     assert_memory_equal(predicted, ((uint8_t[]){0, 1, 0, 1, 0, 0, 0, 0, 1}), sizeof predicted);
 }

@@ -157,7 +157,7 @@ TEST(ensembles_average_their_members)
             fitted(sample_dataset(training, false), "%s(" BASE ",members=3,vote=%s%s)",
                    chained ? "ecc" : "ebr", soft ? "soft" : "hard",
                    narrow ? ",rows=0.75,features=0.5,at_least_one=true" : "");
-        const mlb_members *members = &((const mlb_base_models *)model->fitted.state)->members;
+        const mlb_members *members = &((const mlb_base_models *)model->pipeline.state)->members;
         assert_true(members->count == 3 && mlb_members_chained(members) == chained);
         check_draws(members, narrow ? 83 : ROWS, narrow ? 4 : 7);
         sample mean = sample_zeros(QUERIES, LABELS, LABELS);

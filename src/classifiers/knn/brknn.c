@@ -77,13 +77,13 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
     MLB_CHECK(
         mlb_neighbors_check_rows(context, self->rows.k, training->data->features.rows, false));
-    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->searches));
+    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->cache));
     if (!mlb_training_leaves_one_out(training, self->rows.k))
         return MLB_OK;
     training->oof_scores->filled = true;
     return score(self, context,
                  &(mlb_scoring){.queries = NULL,
-                                .searches = training->searches,
+                                .cache = training->cache,
                                 .scores = training->oof_scores->scores});
 }
 

@@ -152,11 +152,11 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     dmlknn *self = state;
     read_arguments(self, arguments);
     mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
-    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->searches));
+    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, training->cache));
     mlb_search self_join = {&self->rows.scaler, self->rows.inputs, NULL, self->rows.k,
                             MLB_PATH_AUTO};
-    MLB_CHECK(mlb_shared_search_run(training->searches, context, self_join, self->rows.scale,
-                                    &self->self_join));
+    MLB_CHECK(mlb_cached_search_copy(training->cache, context, self_join, self->rows.scale,
+                                     &self->self_join));
     return build_sets(self, context);
 }
 

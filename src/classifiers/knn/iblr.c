@@ -138,12 +138,12 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     iblr *self = state;
     int32_t labels = training->data->targets.positives.count;
     mlb_status status = MLB_OK;
-    mlb_lent_lists self_join = {0};
+    mlb_cached_lists self_join = {0};
     regressions all = {.model = self, .most_steps = mlb_arguments_integer(arguments, "iterations")};
     self->with_features = mlb_arguments_integer(arguments, "features");
     mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
-    MLB_TRY(mlb_knn_index_fit(&self->rows, context, training->searches));
-    MLB_TRY(mlb_knn_index_search(&self->rows, context, NULL, training->searches, &self_join));
+    MLB_TRY(mlb_knn_index_fit(&self->rows, context, training->cache));
+    MLB_TRY(mlb_knn_index_search(&self->rows, context, NULL, training->cache, &self_join));
     if (self->with_features)
         MLB_TRY(mlb_encoder_fit(&self->encoder, context, training->data, MLB_SCALE_SD, true));
     MLB_TRY(build_design(&all, context, &self_join.lists));
@@ -161,7 +161,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
                  "raise ridge or iterations",
                  all.most_steps);
 cleanup:
-    mlb_lent_lists_hand_back(&self_join);
+    mlb_cached_lists_release(&self_join);
     mlb_points_clear(&all.design);
     free(all.penalties);
     return status;

@@ -18,18 +18,17 @@ static const mlb_schema *schema_of(const mlb_knn_index *self)
     return self->inputs == &self->data->features ? self->data->schema : NULL;
 }
 
-mlb_status mlb_knn_index_fit(mlb_knn_index *self, mlb_context *context, mlb_shared_search *searches)
+mlb_status mlb_knn_index_fit(mlb_knn_index *self, mlb_context *context, mlb_cache *cache)
 {
-    return mlb_shared_search_scaler(searches, context, self->inputs, schema_of(self), self->scale,
-                                    &self->scaler);
+    return mlb_cached_scaler(cache, context, self->inputs, schema_of(self), self->scale,
+                             &self->scaler);
 }
 
 mlb_status mlb_knn_index_search(const mlb_knn_index *self, mlb_context *context,
-                                const mlb_matrix *queries, mlb_shared_search *searches,
-                                mlb_lent_lists *out)
+                                const mlb_matrix *queries, mlb_cache *cache, mlb_cached_lists *out)
 {
     mlb_search request = {&self->scaler, self->inputs, queries, self->k, MLB_PATH_AUTO};
-    return mlb_shared_search_lend(searches, context, request, self->scale, out);
+    return mlb_cached_search(cache, context, request, self->scale, out);
 }
 
 mlb_status mlb_knn_index_serialize(mlb_knn_index *self, mlb_archive *archive,
@@ -54,11 +53,11 @@ mlb_status mlb_knn_index_score(const mlb_knn_index *self, mlb_context *context,
                                const mlb_scoring *scoring, mlb_range_task task, const void *state)
 {
     mlb_status status = MLB_OK;
-    mlb_lent_lists found = {0};
-    MLB_TRY(mlb_knn_index_search(self, context, scoring->queries, scoring->searches, &found));
+    mlb_cached_lists found = {0};
+    MLB_TRY(mlb_knn_index_search(self, context, scoring->queries, scoring->cache, &found));
     MLB_TRY(mlb_parallel_ranges(context, NULL, found.lists.rows, SCORE_GRAIN, task,
                                 &(mlb_list_scoring){state, &found.lists, scoring}));
 cleanup:
-    mlb_lent_lists_hand_back(&found);
+    mlb_cached_lists_release(&found);
     return status;
 }

@@ -16,13 +16,11 @@ typedef struct mlb_knn_index {
 /* Takes the scale argument, and the named one as k. */
 void mlb_knn_index_begin(mlb_knn_index *self, const mlb_dataset *data,
                          const mlb_arguments *arguments, const char *k);
-/* `searches` may be NULL, here and below. */
-mlb_status mlb_knn_index_fit(mlb_knn_index *self, mlb_context *context,
-                             mlb_shared_search *searches);
-/* NULL queries give the self-join. The caller hands `out` back, after a failure too. */
+/* `cache` may be NULL, here and below. */
+mlb_status mlb_knn_index_fit(mlb_knn_index *self, mlb_context *context, mlb_cache *cache);
+/* NULL queries give the self-join. The caller releases `out`, after a failure too. */
 mlb_status mlb_knn_index_search(const mlb_knn_index *self, mlb_context *context,
-                                const mlb_matrix *queries, mlb_shared_search *searches,
-                                mlb_lent_lists *out);
+                                const mlb_matrix *queries, mlb_cache *cache, mlb_cached_lists *out);
 /* Begins too, when loading; `inputs` is NULL for the features. */
 mlb_status mlb_knn_index_serialize(mlb_knn_index *self, mlb_archive *archive,
                                    const mlb_stored *stored, const char *k,

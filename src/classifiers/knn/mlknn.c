@@ -5,10 +5,10 @@
 #include "core/memory.h"
 
 mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, double smoothing,
-                               mlb_shared_search *searches, mlb_lent_lists *self_join)
+                               mlb_cache *cache, mlb_cached_lists *self_join)
 {
-    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, searches));
-    MLB_CHECK(mlb_knn_index_search(&self->rows, context, NULL, searches, self_join));
+    MLB_CHECK(mlb_knn_index_fit(&self->rows, context, cache));
+    MLB_CHECK(mlb_knn_index_search(&self->rows, context, NULL, cache, self_join));
     return mlb_posterior_fit(&self->posterior, context, &self->rows.data->targets.positives,
                              self_join, self->rows.k, smoothing);
 }
@@ -18,12 +18,12 @@ mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
 {
     const mlb_mlknn_layer *self = layer;
     mlb_status status = MLB_OK;
-    mlb_lent_lists neighbors = {0};
-    MLB_TRY(mlb_knn_index_search(&self->rows, context, scoring->queries, scoring->searches,
-                                 &neighbors));
+    mlb_cached_lists neighbors = {0};
+    MLB_TRY(
+        mlb_knn_index_search(&self->rows, context, scoring->queries, scoring->cache, &neighbors));
     MLB_TRY(mlb_posterior_score(&self->posterior, context, &neighbors.lists, scoring->scores));
 cleanup:
-    mlb_lent_lists_hand_back(&neighbors);
+    mlb_cached_lists_release(&neighbors);
     return status;
 }
 
@@ -53,20 +53,20 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     mlb_mlknn_layer *self = state;
     double smoothing = mlb_arguments_real(arguments, "s");
     mlb_status status = MLB_OK;
-    mlb_lent_lists self_join = {0};
+    mlb_cached_lists self_join = {0};
     mlb_knn_index_begin(&self->rows, training->data, arguments, "k");
-    MLB_TRY(mlb_mlknn_layer_fit(self, context, smoothing, training->searches, &self_join));
+    MLB_TRY(mlb_mlknn_layer_fit(self, context, smoothing, training->cache, &self_join));
     if (mlb_training_leaves_one_out(training, self->rows.k + 1)) {
         mlb_knn_index wider = self->rows;
         wider.k++;
-        mlb_lent_lists_hand_back(&self_join);
-        MLB_TRY(mlb_knn_index_search(&wider, context, NULL, training->searches, &self_join));
+        mlb_cached_lists_release(&self_join);
+        MLB_TRY(mlb_knn_index_search(&wider, context, NULL, training->cache, &self_join));
         MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->targets.positives, &self_join,
                                             self->rows.k, smoothing, training->oof_scores->scores));
         training->oof_scores->filled = true;
     }
 cleanup:
-    mlb_lent_lists_hand_back(&self_join);
+    mlb_cached_lists_release(&self_join);
     return status;
 }
 

@@ -10,10 +10,10 @@ typedef struct mlb_mlknn_layer {
     mlb_posterior posterior;
 } mlb_mlknn_layer;
 
-/* The index has begun. `self_join` receives the training rows' lists; the caller hands them
- * back, after a failure too. */
+/* The index has begun. `self_join` receives the training rows' lists; the caller releases them,
+ * after a failure too. */
 mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, double smoothing,
-                               mlb_shared_search *searches, mlb_lent_lists *self_join);
+                               mlb_cache *cache, mlb_cached_lists *self_join);
 mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
                                  const mlb_scoring *scoring);
 /* `k` and `inputs` are as for the index. */

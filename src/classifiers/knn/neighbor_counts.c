@@ -1,5 +1,7 @@
 #include "classifiers/knn/neighbor_counts.h"
 
+#include <stdio.h>
+
 #include "classifiers/knn/votes.h"
 #include "core/memory.h"
 
@@ -36,7 +38,7 @@ static mlb_status count_directly(mlb_neighbor_counts *self, mlb_context *context
 /* One pass that serves every k. Cell (n, c, label) counts the rows whose count rises past c within
  * their first n + 1 neighbours. */
 static mlb_status count_rises(mlb_context *context, const mlb_labels *labels,
-                              const mlb_neighbors *self_join, void **out)
+                              const mlb_neighbors *self_join, mlb_tally **out)
 {
     int64_t width = labels->count, plane = self_join->k * width;
     mlb_status status = MLB_OK;
@@ -66,8 +68,32 @@ cleanup:
     return status;
 }
 
+static void clear_rises(void *value)
+{
+    free(*(mlb_tally **)value);
+}
+
+static const mlb_cache_kind rises_kind = {.size = sizeof(mlb_tally *), .clear = clear_rises};
+
+/* Lists that are longer than k needs were made for a grid, whose other k can use the same table.
+ * `*out` is NULL if no table is there or worth making. */
+static mlb_status cached_rises(mlb_context *context, const mlb_labels *labels,
+                               const mlb_cached_lists *self_join, int32_t k, const mlb_tally **out)
+{
+    int32_t longest = self_join->lists.k;
+    char key[32];
+    snprintf(key, sizeof key, "%s %d", mlb_scale_names[self_join->scale], longest);
+    mlb_tally **rises = mlb_cache_get(self_join->cache, context, &rises_kind, key);
+    if (!rises)
+        return MLB_ERROR_MEMORY;
+    if (!*rises && longest > k + 1 && (double)longest * longest * labels->count <= MOST_RISE_CELLS)
+        MLB_CHECK(count_rises(context, labels, &self_join->lists, rises));
+    *out = *rises;
+    return MLB_OK;
+}
+
 mlb_status mlb_neighbor_counts_compute(mlb_neighbor_counts *self, mlb_context *context,
-                                       const mlb_labels *labels, const mlb_lent_lists *self_join,
+                                       const mlb_labels *labels, const mlb_cached_lists *self_join,
                                        int32_t k)
 {
     int64_t width = labels->count, longest = self_join->lists.k;
@@ -76,13 +102,12 @@ mlb_status mlb_neighbor_counts_compute(mlb_neighbor_counts *self, mlb_context *c
     mlb_labels_count(labels, self->positives);
     for (int32_t l = 0; l < width; l++)
         self->cells[l] = (mlb_tally){self->positives[l], labels->rows - self->positives[l]};
-    bool others_will_ask = self_join->note && longest > k + 1 &&
-                           (double)longest * (double)(longest * width) <= MOST_RISE_CELLS;
-    if (others_will_ask && !*self_join->note)
-        MLB_CHECK(count_rises(context, labels, &self_join->lists, self_join->note));
-    if (!self_join->note || !*self_join->note)
+    const mlb_tally *rises = NULL;
+    if (self_join->cache)
+        MLB_CHECK(cached_rises(context, labels, self_join, k, &rises));
+    if (!rises)
         return count_directly(self, context, labels, &self_join->lists, k);
-    const mlb_tally *rises = (const mlb_tally *)*self_join->note + (k - 1) * longest * width;
+    rises += (k - 1) * longest * width;
     for (int64_t cell = 0; cell < k * width; cell++)
         move(&self->cells[cell], &self->cells[cell + width], rises[cell]);
     return MLB_OK;

@@ -4,7 +4,7 @@
 #define MLB_CLASSIFIERS_KNN_NEIGHBOR_COUNTS_H
 
 #include "data/labels.h"
-#include "neighbors/shared_search.h"
+#include "neighbors/cached_search.h"
 
 typedef struct mlb_tally {
     int32_t with, without;
@@ -17,7 +17,7 @@ typedef struct mlb_neighbor_counts {
 
 /* The lists may be longer than k. The caller clears `self`, after a failure too. */
 mlb_status mlb_neighbor_counts_compute(mlb_neighbor_counts *self, mlb_context *context,
-                                       const mlb_labels *labels, const mlb_lent_lists *self_join,
+                                       const mlb_labels *labels, const mlb_cached_lists *self_join,
                                        int32_t k);
 void mlb_neighbor_counts_clear(mlb_neighbor_counts *self);
 

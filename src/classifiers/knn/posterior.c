@@ -13,7 +13,7 @@ static double probability(mlb_tally seen, double m, double n, int32_t k, double 
 }
 
 mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_labels *labels,
-                             const mlb_lent_lists *self_join, int32_t k, double smoothing)
+                             const mlb_cached_lists *self_join, int32_t k, double smoothing)
 {
     int64_t width = labels->count;
     mlb_status status = MLB_OK;
@@ -57,8 +57,8 @@ static void note_replacement(const mlb_labels *labels, int32_t row, int32_t gone
 }
 
 mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *labels,
-                                       const mlb_lent_lists *self_join, int32_t k, double smoothing,
-                                       double *scores)
+                                       const mlb_cached_lists *self_join, int32_t k,
+                                       double smoothing, double *scores)
 {
     int64_t width = labels->count;
     mlb_status status = MLB_OK;

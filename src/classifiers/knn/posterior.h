@@ -9,7 +9,7 @@
 #define MLB_CLASSIFIERS_KNN_POSTERIOR_H
 
 #include "data/labels.h"
-#include "neighbors/shared_search.h"
+#include "neighbors/cached_search.h"
 #include "spec/parameter.h"
 
 #define MLB_SMOOTHING_PARAMETER \
@@ -26,12 +26,12 @@ typedef struct mlb_posterior {
 
 /* The caller frees `table`, after a failure too. */
 mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_labels *labels,
-                             const mlb_lent_lists *self_join, int32_t k, double smoothing);
+                             const mlb_cached_lists *self_join, int32_t k, double smoothing);
 /* Scores each training row by the table that a fit without it would give. The lists are longer
  * than k. */
 mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *labels,
-                                       const mlb_lent_lists *self_join, int32_t k, double smoothing,
-                                       double *scores);
+                                       const mlb_cached_lists *self_join, int32_t k,
+                                       double smoothing, double *scores);
 /* Fills rows x labels scores. */
 mlb_status mlb_posterior_score(const mlb_posterior *self, mlb_context *context,
                                const mlb_neighbors *neighbors, double *scores);

@@ -1,16 +1,53 @@
 /* Stacked-MLkNN: a second MLkNN on the unscaled scores of the first, so that it can use how labels
  * go together. As published, layer 2 trains on the scores that the training rows get as queries,
  * each finding itself; layer2=loo leaves each row out of its own list. */
+#include "classifiers/knn/stacked_mlknn.h"
+
+#include <stdio.h>
+
 #include "classifiers/knn/mlknn.h"
 #include "core/memory.h"
 
 enum { LAYER2_SELF, LAYER2_LEAVE_ONE_OUT };
 static const char *const layer2_names[] = {"self", "loo", NULL};
 
+/* Layer 1's scores for the training rows. A model and the cache may both hold them. */
+typedef struct {
+    int32_t references;
+    mlb_matrix matrix;
+} shared_scores;
+
 typedef struct {
     mlb_mlknn_layer first, second;
-    mlb_matrix training_scores; /* empty if they are shared */
+    shared_scores *training_scores;
+    char cache_key[96]; /* the arguments that layer 1's scores depend on */
 } stacked_mlknn;
+
+/* What serves every k2: layer 2's inputs, and the searches among them. */
+typedef struct {
+    shared_scores *training_scores;
+    mlb_matrix query_scores;
+    mlb_cache searches;
+} second_layer;
+
+static void release(shared_scores *self)
+{
+    if (self && --self->references == 0) {
+        mlb_matrix_clear(&self->matrix);
+        free(self);
+    }
+}
+
+static void clear_second_layer(void *value)
+{
+    second_layer *self = value;
+    release(self->training_scores);
+    mlb_matrix_clear(&self->query_scores);
+    mlb_cache_clear(&self->searches);
+}
+
+static const mlb_cache_kind second_layer_kind = {sizeof(second_layer), clear_second_layer,
+                                                 .large = true};
 
 static mlb_status allocate_scores(mlb_context *context, int32_t rows, int32_t labels,
                                   mlb_matrix *out)
@@ -35,51 +72,82 @@ cleanup:
     return status;
 }
 
+static int32_t largest_k2(mlb_spec_list peers)
+{
+    int32_t largest = 0;
+    for (int32_t p = 0; p < peers.count; p++)
+        if (peers.items[p]->descriptor == &mlb_stacked_mlknn.descriptor)
+            largest = MLB_MAX(largest, mlb_arguments_integer(&peers.items[p]->arguments, "k2"));
+    return largest;
+}
+
+/* `layer` has layer 1's scores already, or receives them. */
+static mlb_status fit_layers(stacked_mlknn *self, mlb_context *context,
+                             const mlb_arguments *arguments, const mlb_training *training,
+                             second_layer *layer)
+{
+    const mlb_labels *labels = &training->data->targets.positives;
+    double smoothing = mlb_arguments_real(arguments, "s");
+    mlb_status status = MLB_OK;
+    mlb_cached_lists self_join = {0};
+    bool unscored = !layer->training_scores;
+    if (unscored) { /* before the search, so that a refusal does not come after it */
+        MLB_TRY(MLB_ALLOCATE(context, layer->training_scores, 1));
+        layer->training_scores->references = 1;
+        MLB_TRY(
+            allocate_scores(context, labels->rows, labels->count, &layer->training_scores->matrix));
+        MLB_TRY(mlb_cached_search_expect(&layer->searches, context, largest_k2(training->peers)));
+    }
+    self->training_scores = layer->training_scores;
+    self->training_scores->references++;
+    self->second.rows.inputs = &self->training_scores->matrix;
+    self->second.rows.scale = MLB_SCALE_NONE;
+    MLB_TRY(mlb_mlknn_layer_fit(&self->first, context, smoothing, training->cache, &self_join));
+    if (unscored)
+        MLB_TRY(score_training_rows(&self->first, context, &self_join.lists,
+                                    mlb_arguments_integer(arguments, "layer2"),
+                                    &self->training_scores->matrix));
+    mlb_cached_lists_release(&self_join);
+    MLB_TRY(mlb_mlknn_layer_fit(&self->second, context, smoothing, &layer->searches, &self_join));
+cleanup:
+    mlb_cached_lists_release(&self_join);
+    return status;
+}
+
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training)
 {
     stacked_mlknn *self = state;
-    mlb_second_layer *shared = training->second_layer;
-    mlb_matrix *inputs = shared ? &shared->rows : &self->training_scores;
-    mlb_status status = MLB_OK;
-    mlb_lent_lists self_join = {0};
-    double smoothing = mlb_arguments_real(arguments, "s");
     mlb_knn_index_begin(&self->first.rows, training->data, arguments, "k1");
     mlb_knn_index_begin(&self->second.rows, training->data, arguments, "k2");
-    self->second.rows.inputs = inputs;
-    self->second.rows.scale = MLB_SCALE_NONE;
-    bool unscored = !inputs->values;
-    if (unscored) /* before the search, so that a refusal does not come after it */
-        MLB_TRY(allocate_scores(context, training->data->features.rows,
-                                training->data->targets.positives.count, inputs));
-    MLB_TRY(mlb_mlknn_layer_fit(&self->first, context, smoothing, training->searches, &self_join));
-    if (unscored)
-        MLB_TRY(score_training_rows(&self->first, context, &self_join.lists,
-                                    mlb_arguments_integer(arguments, "layer2"), inputs));
-    mlb_lent_lists_hand_back(&self_join);
-    MLB_TRY(mlb_mlknn_layer_fit(&self->second, context, smoothing,
-                                shared ? &shared->searches : NULL, &self_join));
-cleanup:
-    mlb_lent_lists_hand_back(&self_join);
+    snprintf(self->cache_key, sizeof self->cache_key, "%d %d %d %a", self->first.rows.k,
+             (int)self->first.rows.scale, mlb_arguments_integer(arguments, "layer2"),
+             mlb_arguments_real(arguments, "s"));
+    mlb_cache own = {0};
+    second_layer *layer = mlb_cache_get(training->cache ? training->cache : &own, context,
+                                        &second_layer_kind, self->cache_key);
+    mlb_status status =
+        layer ? fit_layers(self, context, arguments, training, layer) : MLB_ERROR_MEMORY;
+    mlb_cache_clear(&own);
     return status;
 }
 
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const stacked_mlknn *self = state;
-    mlb_second_layer *shared = scoring->second_layer;
+    second_layer *shared =
+        scoring->cache ? mlb_cache_find(scoring->cache, &second_layer_kind, self->cache_key) : NULL;
     mlb_status status = MLB_OK;
-    mlb_matrix own = {0}, *inputs = shared ? &shared->queries : &own;
+    mlb_matrix own = {0}, *inputs = shared ? &shared->query_scores : &own;
     if (!inputs->values) {
         MLB_TRY(allocate_scores(context, scoring->queries->rows,
                                 self->first.posterior.labels->count, inputs));
         mlb_scoring first = {
-            .queries = scoring->queries, .searches = scoring->searches, .scores = inputs->values};
+            .queries = scoring->queries, .cache = scoring->cache, .scores = inputs->values};
         MLB_TRY(mlb_mlknn_layer_score(&self->first, context, &first));
     }
-    mlb_scoring second = {.queries = inputs,
-                          .searches = shared ? &shared->searches : NULL,
-                          .scores = scoring->scores};
+    mlb_scoring second = {
+        .queries = inputs, .cache = shared ? &shared->searches : NULL, .scores = scoring->scores};
     MLB_TRY(mlb_mlknn_layer_score(&self->second, context, &second));
 cleanup:
     mlb_matrix_clear(&own);
@@ -91,12 +159,16 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
     stacked_mlknn *self = state;
     const mlb_labels *labels = &stored->rows->targets.positives;
     int64_t cells = (int64_t)labels->rows * labels->count;
-    if (archive->loading)
-        self->training_scores = (mlb_matrix){.rows = labels->rows, .columns = labels->count};
+    if (archive->loading) {
+        MLB_CHECK(MLB_ALLOCATE(archive->context, self->training_scores, 1));
+        *self->training_scores =
+            (shared_scores){1, {.rows = labels->rows, .columns = labels->count}};
+    }
+    mlb_matrix *scores = &self->training_scores->matrix;
     MLB_CHECK(mlb_mlknn_layer_serialize(&self->first, archive, stored, "k1", NULL));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->training_scores.values, cells));
-    MLB_CHECK(mlb_archive_reals(archive, self->training_scores.values, cells, MLB_PROBABILITY));
-    return mlb_mlknn_layer_serialize(&self->second, archive, stored, "k2", &self->training_scores);
+    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, scores->values, cells));
+    MLB_CHECK(mlb_archive_reals(archive, scores->values, cells, MLB_PROBABILITY));
+    return mlb_mlknn_layer_serialize(&self->second, archive, stored, "k2", scores);
 }
 
 static void clear(void *state)
@@ -104,12 +176,18 @@ static void clear(void *state)
     stacked_mlknn *self = state;
     mlb_mlknn_layer_clear(&self->first);
     mlb_mlknn_layer_clear(&self->second);
-    mlb_matrix_clear(&self->training_scores);
+    release(self->training_scores);
 }
 
 static const mlb_parameter parameters[] = {
     MLB_NEIGHBORS_PARAMETER("k1", "10", "neighbours among the features"),
-    MLB_NEIGHBORS_PARAMETER("k2", "10", "neighbours among layer 1's scores"),
+    {.name = "k2",
+     .type = MLB_PARAMETER_INTEGER,
+     .default_value = "10",
+     .minimum = 1,
+     .maximum = MLB_MAX_NEIGHBORS,
+     .shares_work = true,
+     .help = "neighbours among layer 1's scores"},
     {.name = "layer2",
      .type = MLB_PARAMETER_CHOICE,
      .default_value = "self",
@@ -134,6 +212,5 @@ const mlb_classifier mlb_stacked_mlknn = {
     .score = score,
     .serialize = serialize,
     .clear = clear,
-    .second_layer_k = "k2",
     .lazy = true,
 };

@@ -58,7 +58,7 @@ mlb_problem_set mlb_base_models_problem_set(const mlb_base_models *self,
                              .members = &self->members,
                              .classes = 2,
                              .get_targets = get_label_targets,
-                             .kernel = training->kernel,
+                             .cache = training->cache,
                              .stream = mlb_stream_child(training->stream, "learner", 0)};
 }
 

@@ -28,15 +28,6 @@ typedef struct mlb_kernel_table {
     float *matrix; /* NULL unless filled */
 } mlb_kernel_table;
 
-/* The whole matrix of one training set, left by one fit for the next. Starts zeroed; the owner
- * frees `matrix`. */
-typedef struct mlb_kept_kernel {
-    float *matrix;
-    mlb_scale scale;
-    mlb_kernel_function function;
-    bool plain_products;
-} mlb_kept_kernel;
-
 mlb_status mlb_kernel_table_open(mlb_kernel_table *self, mlb_context *context);
 /* Computes the whole matrix, unless it was given one, if it fits in `*budget` bytes, and takes them
  * from it. */

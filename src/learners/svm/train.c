@@ -1,5 +1,7 @@
 /* Solves all of a problem set's SVMs. Each member has one kernel table, which its threads share;
  * each thread takes whole problems, so that a problem's folds find its rows in the cache. */
+#include <stdio.h>
+
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/progress.h"
@@ -14,6 +16,7 @@ typedef struct {
     const mlb_problem_set *problem_set;
     mlb_kernel_source source;
     mlb_kernel_table all_rows; /* not opened if no member has every column */
+    float **cached_matrix;     /* NULL, or where its matrix goes afterwards */
     double member_budget;      /* bytes for each running member's matrix and caches */
     mlb_progress progress;
     atomic_int unconverged;
@@ -225,31 +228,36 @@ static bool any_member_has_all_columns(const mlb_members *members)
     return false;
 }
 
-static bool same_kernel(const mlb_kept_kernel *a, const mlb_kept_kernel *b)
+static void clear_matrix(void *value)
 {
-    return a->scale == b->scale && a->plain_products == b->plain_products &&
-           a->function.type == b->function.type && a->function.gamma == b->function.gamma &&
-           a->function.coef0 == b->function.coef0 && a->function.degree == b->function.degree;
+    free(*(float **)value);
 }
 
-/* Takes the matrix that an earlier fit left, or frees it to make room for this one's. */
+static const mlb_cache_kind matrix_kind = {sizeof(float *), clear_matrix, .large = true};
+
+/* Takes the matrix that an earlier fit left in the cache. Any other large entry goes, to make room.
+ */
 static mlb_status open_all_rows(training *self, mlb_context *context, double *budget)
 {
-    mlb_kernel_table *table = &self->all_rows;
-    mlb_kept_kernel *kept = self->problem_set->kernel;
-    mlb_kept_kernel wanted = {NULL, mlb_scale_argument(self->arguments), self->source.function,
-                              self->source.plain_products};
-    bool needed = any_member_has_all_columns(self->problem_set->members);
-    if (kept && needed && same_kernel(kept, &wanted))
-        table->matrix = kept->matrix;
-    else if (kept)
-        free(kept->matrix);
-    if (kept)
-        *kept = wanted;
-    if (!needed)
+    mlb_cache *cache = self->problem_set->cache;
+    if (!any_member_has_all_columns(self->problem_set->members)) {
+        mlb_cache_drop_large(cache);
         return MLB_OK;
-    MLB_CHECK(mlb_kernel_table_open(table, context));
-    return mlb_kernel_table_fill(table, context, budget);
+    }
+    if (cache) {
+        mlb_kernel_function function = self->source.function;
+        char key[128];
+        snprintf(key, sizeof key, "%d %d %d %d %a %a", (int)mlb_scale_argument(self->arguments),
+                 self->source.plain_products, (int)function.type, function.degree, function.gamma,
+                 function.coef0);
+        self->cached_matrix = mlb_cache_get(cache, context, &matrix_kind, key);
+        if (!self->cached_matrix)
+            return MLB_ERROR_MEMORY;
+        self->all_rows.matrix = *self->cached_matrix;
+        *self->cached_matrix = NULL;
+    }
+    MLB_CHECK(mlb_kernel_table_open(&self->all_rows, context));
+    return mlb_kernel_table_fill(&self->all_rows, context, budget);
 }
 
 mlb_status mlb_machines_train(mlb_machines *self, mlb_context *context,
@@ -283,8 +291,8 @@ mlb_status mlb_machines_train(mlb_machines *self, mlb_context *context,
                  "%d of %d SVMs did not converge, so their scores are approximate; lower c, scale "
                  "the features, or use kernel=rbf",
                  (int)all.unconverged, members->models);
-    if (problem_set->kernel) {
-        problem_set->kernel->matrix = all.all_rows.matrix;
+    if (all.cached_matrix) {
+        *all.cached_matrix = all.all_rows.matrix;
         all.all_rows.matrix = NULL;
     }
 cleanup:

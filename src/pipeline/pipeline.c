@@ -1,0 +1,287 @@
+#include "pipeline/pipeline.h"
+
+#include "core/memory.h"
+#include "core/parallel.h"
+#include "resamplers/resampler.h"
+#include "split/folds.h"
+
+/* Undoes `stage` and all after it. */
+static void clear_from(mlb_pipeline *self, mlb_stage stage)
+{
+    struct mlb_pipeline_work *work = &self->work;
+    free(self->thresholds.cuts);
+    self->thresholds.cuts = NULL;
+    if (stage <= MLB_CLASSIFYING) {
+        if (self->state)
+            self->classifier->clear(self->state);
+        free(self->state);
+        free(work->oof_scores);
+        self->state = work->oof_scores = NULL;
+    }
+    if (stage <= MLB_RESAMPLING) {
+        mlb_cache_clear(&work->resampled_cache);
+        mlb_ragged_clear(&work->parents);
+        mlb_dataset_free(self->rows);
+        self->rows = NULL;
+        work->cache = NULL;
+    }
+    if (stage <= MLB_TRANSFORMING) {
+        mlb_cache_clear(&work->transformed_cache);
+        mlb_dataset_free(work->transformed);
+        mlb_transforms_free(self->transforms);
+        work->transformed = NULL;
+        self->transforms = NULL;
+    }
+}
+
+void mlb_pipeline_clear(mlb_pipeline *self)
+{
+    clear_from(self, MLB_TRANSFORMING);
+    *self = (mlb_pipeline){0};
+}
+
+void mlb_pipeline_trim(mlb_pipeline *self)
+{
+    mlb_dataset_free(self->work.transformed);
+    mlb_ragged_clear(&self->work.parents);
+    mlb_cache_clear(&self->work.transformed_cache);
+    mlb_cache_clear(&self->work.resampled_cache);
+    free(self->work.oof_scores);
+    self->work = (struct mlb_pipeline_work){0};
+    if (!self->classifier->lazy) {
+        mlb_dataset_free(self->rows);
+        self->rows = NULL;
+    }
+}
+
+/* The most neighbours that the spec or a peer will ask for among the rows that enter `stage`. */
+static int32_t largest_k(const mlb_spec *spec, mlb_spec_list peers, mlb_stage stage)
+{
+    int32_t largest = 0;
+    for (int32_t p = -1; p < peers.count; p++) {
+        const mlb_spec *peer = p < 0 ? spec : peers.items[p], *resampler = mlb_spec_resampler(peer);
+        if (mlb_first_different_stage(spec, peer) >= stage)
+            largest =
+                MLB_MAX(largest, mlb_spec_neighbors(stage == MLB_RESAMPLING && resampler ? resampler
+                                                                                         : peer));
+    }
+    return largest;
+}
+
+static mlb_cache *transformed_cache(mlb_pipeline *self, const mlb_training *training)
+{
+    return self->transforms && training->cache ? &self->work.transformed_cache : training->cache;
+}
+
+static mlb_status transform(mlb_pipeline *self, mlb_context *context, const mlb_training *training)
+{
+    MLB_CHECK(mlb_transforms_fit(&self->transforms, context, mlb_spec_transform(self->spec),
+                                 training->data, training->stream, &self->work.transformed));
+    return mlb_cached_search_expect(transformed_cache(self, training), context,
+                                    largest_k(self->spec, training->peers, MLB_RESAMPLING));
+}
+
+/* Gives every row of a group the group's first row as its parent. */
+static mlb_status merge_parents_by_group(mlb_ragged *parents, mlb_context *context,
+                                         const mlb_targets *original)
+{
+    mlb_status status = MLB_OK;
+    mlb_ragged groups = {0};
+    int32_t rows = original->positives.rows, *first_of = NULL;
+    MLB_TRY(mlb_targets_rows_by_group(original, context, &groups));
+    MLB_TRY(MLB_ALLOCATE(context, first_of, rows));
+    for (int32_t g = 0; g < groups.count; g++)
+        for (int32_t m = 0; m < mlb_ragged_size(&groups, g); m++)
+            first_of[mlb_ragged_items(&groups, g)[m]] = mlb_ragged_items(&groups, g)[0];
+    if (!parents->starts)
+        MLB_TRY(mlb_ragged_identity(context, rows, parents));
+    for (int64_t at = 0; at < parents->starts[parents->count]; at++)
+        parents->members[at] = first_of[parents->members[at]];
+cleanup:
+    mlb_ragged_clear(&groups);
+    free(first_of);
+    return status;
+}
+
+static mlb_status resample(mlb_pipeline *self, mlb_context *context, const mlb_training *training)
+{
+    struct mlb_pipeline_work *work = &self->work;
+    const mlb_spec *resampler = mlb_spec_resampler(self->spec);
+    double started = mlb_seconds_now();
+    mlb_status status = MLB_OK;
+    mlb_resampling run = {0};
+    mlb_cache_drop_large(training->cache);
+    mlb_cache_drop_large(&work->transformed_cache);
+    work->cache = transformed_cache(self, training);
+    MLB_TRY(
+        mlb_resample(context, resampler, work->transformed, training->stream, work->cache, &run));
+    self->rows = mlb_dataset_retain(run.output);
+    self->resample_seconds = 0;
+    if (resampler) {
+        MLB_TRY(mlb_origins_parents(&run.origins, context, &work->parents));
+        self->resample_seconds = mlb_seconds_now() - started;
+        work->cache = training->cache ? &work->resampled_cache : NULL;
+        MLB_TRY(mlb_cached_search_expect(work->cache, context,
+                                         largest_k(self->spec, training->peers, MLB_CLASSIFYING)));
+    }
+    if (work->transformed->targets.groups)
+        MLB_TRY(merge_parents_by_group(&work->parents, context, &work->transformed->targets));
+cleanup:
+    mlb_resampling_clear(&run);
+    return status;
+}
+
+mlb_status mlb_pipeline_begin_classifier(mlb_pipeline *self, mlb_context *context,
+                                         const mlb_spec *spec)
+{
+    self->spec = spec;
+    self->classifier = (const mlb_classifier *)spec->descriptor;
+    self->state = mlb_allocate(context, 1, self->classifier->state_size);
+    return self->state ? MLB_OK : MLB_ERROR_MEMORY;
+}
+
+/* What the classifier and the thresholds are fitted on. */
+static mlb_training resampled(const mlb_pipeline *self, const mlb_training *training)
+{
+    return (mlb_training){.data = self->rows,
+                          .stream = mlb_stream_child(training->stream, "fit", 0),
+                          .cache = self->work.cache,
+                          .peers = training->peers,
+                          .original = self->work.transformed,
+                          .parents = self->work.parents.starts ? &self->work.parents : NULL};
+}
+
+static mlb_status check_targets(const mlb_classifier *classifier, mlb_context *context,
+                                const mlb_targets *targets)
+{
+    bool unknown = mlb_targets_have_unknown(targets) && !classifier->takes_unknown_cells;
+    if (unknown || (targets->weights && !classifier->takes_weights))
+        return MLB_FAIL(context, MLB_ERROR_DATA, "%s cannot learn from %s; use br",
+                        classifier->descriptor.name,
+                        unknown ? "unknown label cells" : "row weights");
+    return MLB_OK;
+}
+
+/* Fits the stages from `first` up to the classifier, which may fill `oof_scores` unless that is
+ * NULL. */
+static mlb_status fit_scorer(mlb_pipeline *self, mlb_context *context, mlb_stage first,
+                             const mlb_training *training, mlb_oof_scores *oof_scores)
+{
+    if (first <= MLB_TRANSFORMING)
+        MLB_CHECK(transform(self, context, training));
+    if (first <= MLB_RESAMPLING)
+        MLB_CHECK(resample(self, context, training));
+    mlb_training rows = resampled(self, training);
+    /* A classifier's own scores know nothing of groups, or of the labels that a transform saw. */
+    if (!training->data->targets.groups && !mlb_transforms_use_labels(self->transforms))
+        rows.oof_scores = oof_scores;
+    MLB_CHECK(mlb_pipeline_begin_classifier(self, context, self->spec));
+    MLB_CHECK(check_targets(self->classifier, context, &self->rows->targets));
+    mlb_claim_idle_threads(context);
+    MLB_CHECK(self->classifier->fit(self->state, context, &self->spec->arguments, &rows));
+    if (training->peers.count <= 1)
+        mlb_cache_drop_large(rows.cache);
+    return MLB_OK;
+}
+
+typedef struct {
+    const mlb_spec *spec;
+    mlb_folds folds;
+    double *oof_scores;
+} inner_folds;
+
+static mlb_status score_inner_fold(mlb_context *context, void *shared, const mlb_fold *fold)
+{
+    const inner_folds *self = shared;
+    int64_t labels = fold->test->targets.positives.count;
+    mlb_status status = MLB_OK;
+    mlb_pipeline pipeline = {.spec = self->spec};
+    double *scores = NULL;
+    MLB_TRY(fit_scorer(&pipeline, context, MLB_TRANSFORMING,
+                       &(mlb_training){.data = fold->training, .stream = fold->stream}, NULL));
+    MLB_TRY(MLB_ALLOCATE(context, scores, fold->test->features.rows * labels));
+    MLB_TRY(
+        mlb_pipeline_score(&pipeline, context, fold->test, false, (mlb_scoring){.scores = scores}));
+    for (int64_t row = 0, taken = 0; row < self->folds.data->features.rows; row++)
+        if (self->folds.fold_of[row] == fold->index)
+            MLB_COPY(self->oof_scores + row * labels, scores + taken++ * labels, labels);
+cleanup:
+    free(scores);
+    mlb_pipeline_clear(&pipeline);
+    return status;
+}
+
+/* One fold at a time, each with all threads and memory. Warnings are about the model that is kept,
+ * so these fits give none. */
+static mlb_status score_inner_folds(const mlb_pipeline *self, mlb_context *context,
+                                    const mlb_training *training)
+{
+    mlb_split_plan plan;
+    MLB_CHECK(mlb_inner_folds(context, training->data, &plan));
+    if (plan.parts < 2)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "one row or group is too few to tune a threshold on; give threshold a "
+                        "number, or add rows");
+    mlb_status status = MLB_OK;
+    inner_folds inner = {.spec = self->spec, .oof_scores = self->work.oof_scores};
+    mlb_warning_callback on_warning = context->on_warning;
+    context->on_warning = NULL;
+    MLB_TRY(mlb_folds_split_inner(&inner.folds, context, training->data, plan, training->stream));
+    for (int32_t fold = 0; fold < plan.parts; fold++)
+        MLB_TRY(mlb_folds_run_one(&inner.folds, context, fold, score_inner_fold, &inner));
+cleanup:
+    if (status == MLB_ERROR_DATA)
+        mlb_prefix_error(context, "tuning the threshold on %d inner folds: ", plan.parts);
+    context->on_warning = on_warning;
+    mlb_folds_clear(&inner.folds);
+    return status;
+}
+
+static mlb_status fit_scorer_with_oof(mlb_pipeline *self, mlb_context *context, mlb_stage first,
+                                      const mlb_training *training)
+{
+    int64_t cells =
+        (int64_t)training->data->features.rows * training->data->targets.positives.count;
+    MLB_CHECK(mlb_check_budget(context, 16 * (double)cells, "tuning the threshold"));
+    MLB_CHECK(MLB_ALLOCATE(context, self->work.oof_scores, cells));
+    mlb_oof_scores own = {self->work.oof_scores, false};
+    MLB_CHECK(fit_scorer(self, context, first, training, &own));
+    return own.filled ? MLB_OK : score_inner_folds(self, context, training);
+}
+
+mlb_status mlb_pipeline_fit(mlb_pipeline *self, mlb_context *context, const mlb_spec *spec,
+                            const mlb_training *training)
+{
+    bool tuned = mlb_spec_is_tuned(spec);
+    mlb_stage first = self->spec ? mlb_first_different_stage(self->spec, spec) : MLB_TRANSFORMING;
+    if (tuned && !self->work.oof_scores)
+        first = MLB_MIN(first, MLB_CLASSIFYING);
+    clear_from(self, first);
+    self->spec = spec;
+    self->first_refitted = first;
+    mlb_status status = MLB_OK;
+    if (first <= MLB_CLASSIFYING)
+        status = tuned ? fit_scorer_with_oof(self, context, first, training)
+                       : fit_scorer(self, context, first, training, NULL);
+    mlb_training rows = resampled(self, training);
+    if (status == MLB_OK)
+        status = mlb_thresholds_fit(&self->thresholds, context, spec, &rows, self->work.oof_scores);
+    if (status != MLB_OK) {
+        mlb_pipeline_clear(self);
+        if (training->cache) /* an entry may be half made */
+            mlb_cache_clear(training->cache);
+    }
+    return status;
+}
+
+mlb_status mlb_pipeline_score(const mlb_pipeline *self, mlb_context *context,
+                              const mlb_dataset *rows, bool same_rows, mlb_scoring scoring)
+{
+    mlb_dataset *queries = NULL;
+    MLB_CHECK(mlb_transforms_apply(self->transforms, context, rows, &queries));
+    scoring.queries = &queries->features;
+    scoring.cache = same_rows ? self->work.cache : NULL;
+    mlb_status status = self->classifier->score(self->state, context, &scoring);
+    mlb_dataset_free(queries);
+    return status;
+}

@@ -1,0 +1,46 @@
+/* Transforms, a resampler, a classifier and thresholds, fitted in that order. Training, updating,
+ * cross-validation and inner folds all fit through this one object. */
+#ifndef MLB_PIPELINE_PIPELINE_H
+#define MLB_PIPELINE_PIPELINE_H
+
+#include "pipeline/thresholds.h"
+#include "transforms/transform.h"
+
+/* Starts zeroed. */
+typedef struct mlb_pipeline {
+    const mlb_spec *spec; /* must outlive it */
+    mlb_transforms *transforms;
+    mlb_dataset *rows; /* transformed and resampled: what the classifier was fitted on */
+    const mlb_classifier *classifier;
+    void *state;
+    mlb_thresholds thresholds;
+    /* Of the last fit: */
+    mlb_stage first_refitted;
+    double resample_seconds;
+    /* Kept for the next fit: */
+    struct mlb_pipeline_work {
+        mlb_dataset *transformed;
+        mlb_ragged parents;
+        mlb_cache transformed_cache, resampled_cache;
+        mlb_cache *cache;   /* NULL, or that of `rows` */
+        double *oof_scores; /* NULL unless a threshold was tuned */
+    } work;
+} mlb_pipeline;
+
+/* `training` has its first four fields. A pipeline may be fitted again on the same `training` with
+ * another spec, and then keeps the stages that the two share. A failure clears the pipeline and
+ * the cache. */
+mlb_status mlb_pipeline_fit(mlb_pipeline *self, mlb_context *context, const mlb_spec *spec,
+                            const mlb_training *training);
+/* Frees what only another fit would use. */
+void mlb_pipeline_trim(mlb_pipeline *self);
+/* `rows` have the training set's schema. `scoring` needs only its outputs. Set `same_rows` if every
+ * fit on this training set scores these same rows, which lets it use the cache. */
+mlb_status mlb_pipeline_score(const mlb_pipeline *self, mlb_context *context,
+                              const mlb_dataset *rows, bool same_rows, mlb_scoring scoring);
+/* For loading: gives the pipeline its spec, and its classifier a zeroed state. */
+mlb_status mlb_pipeline_begin_classifier(mlb_pipeline *self, mlb_context *context,
+                                         const mlb_spec *spec);
+void mlb_pipeline_clear(mlb_pipeline *self);
+
+#endif

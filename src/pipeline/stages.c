@@ -1,0 +1,48 @@
+#include "pipeline/stages.h"
+
+const mlb_spec *mlb_spec_transform(const mlb_spec *classifier)
+{
+    const mlb_argument *argument = mlb_arguments_get(&classifier->arguments, "transform");
+    return argument ? argument->spec : NULL;
+}
+
+const mlb_spec *mlb_spec_resampler(const mlb_spec *classifier)
+{
+    return mlb_arguments_get(&classifier->arguments, "resample")->spec;
+}
+
+mlb_rule mlb_spec_rule(const mlb_spec *classifier)
+{
+    return (mlb_rule)mlb_arguments_integer(&classifier->arguments, "threshold");
+}
+
+bool mlb_spec_is_tuned(const mlb_spec *classifier)
+{
+    return mlb_spec_rule(classifier) == MLB_RULE_CARDINALITY ||
+           mlb_spec_rule(classifier) == MLB_RULE_F1;
+}
+
+const char *const *mlb_decision_arguments(const mlb_spec *classifier)
+{
+    static const char *const names[] = {"at_least_one", "threshold", NULL};
+    return names + ((const mlb_classifier *)classifier->descriptor)->fits_at_least_one;
+}
+
+int32_t mlb_spec_neighbors(const mlb_spec *spec)
+{
+    const char *parameter = spec ? spec->descriptor->neighbors_parameter : NULL;
+    if (!parameter)
+        return 0;
+    /* Leaving a row out brings the next neighbour in. */
+    bool one_more = spec->descriptor->kind == MLB_CLASSIFIER && mlb_spec_is_tuned(spec);
+    return mlb_arguments_integer(&spec->arguments, parameter) + one_more;
+}
+
+mlb_stage mlb_first_different_stage(const mlb_spec *a, const mlb_spec *b)
+{
+    if (!mlb_spec_equal(mlb_spec_transform(a), mlb_spec_transform(b)))
+        return MLB_TRANSFORMING;
+    if (!mlb_spec_equal(mlb_spec_resampler(a), mlb_spec_resampler(b)))
+        return MLB_RESAMPLING;
+    return mlb_spec_equal_but(a, b, mlb_decision_arguments(a)) ? MLB_THRESHOLDING : MLB_CLASSIFYING;
+}

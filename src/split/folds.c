@@ -1,0 +1,100 @@
+#include "split/folds.h"
+
+#include "core/memory.h"
+#include "core/parallel.h"
+
+typedef struct {
+    const mlb_folds *folds;
+    mlb_split_plan plan;
+} splitting;
+
+static mlb_status split_repeat(mlb_context *context, void *shared, int64_t repeat)
+{
+    const splitting *self = shared;
+    const mlb_folds *folds = self->folds;
+    mlb_stream stream = folds->inner ? mlb_stream_child(folds->stream, "inner split", 0)
+                                     : mlb_repeat_stream(folds->stream, repeat);
+    return mlb_split_rows(context, folds->data, self->plan, stream,
+                          folds->fold_of + repeat * folds->data->features.rows);
+}
+
+static mlb_status split(mlb_folds *self, mlb_context *context, const mlb_dataset *data,
+                        mlb_split_plan plan)
+{
+    MLB_CHECK(mlb_dataset_group_by(data, context, plan.groups, &self->data));
+    MLB_CHECK(MLB_ALLOCATE(context, self->fold_of, (int64_t)self->repeats * data->features.rows));
+    return mlb_parallel_for(context, NULL, self->repeats, split_repeat, &(splitting){self, plan});
+}
+
+mlb_status mlb_folds_split(mlb_folds *self, mlb_context *context, const mlb_dataset *data,
+                           mlb_split_plan plan, int32_t repeats, mlb_stream stream)
+{
+    *self = (mlb_folds){repeats, plan.parts, stream, .inner = false};
+    return split(self, context, data, plan);
+}
+
+mlb_status mlb_folds_split_inner(mlb_folds *self, mlb_context *context, const mlb_dataset *data,
+                                 mlb_split_plan plan, mlb_stream stream)
+{
+    *self = (mlb_folds){1, plan.parts, stream, .inner = true};
+    return split(self, context, data, plan);
+}
+
+static mlb_status take_rows(const mlb_folds *self, mlb_context *context, int32_t index,
+                            mlb_dataset **training, mlb_dataset **test)
+{
+    const mlb_dataset *data = self->data;
+    const int32_t *fold_of = self->fold_of + (int64_t)(index / self->parts) * data->features.rows;
+    MLB_CHECK(mlb_check_budget(context, mlb_dataset_bytes(data), "a fold's copy of the data"));
+    MLB_CHECK(mlb_dataset_select(data, context, fold_of, index % self->parts, false, training));
+    return mlb_dataset_select(data, context, fold_of, index % self->parts, true, test);
+}
+
+/* It does not depend on what is fitted, so one pipeline never changes another's result. */
+static mlb_stream stream_of(const mlb_folds *self, int32_t index)
+{
+    if (self->inner)
+        return mlb_stream_child(self->stream, "inner fold", index);
+    return mlb_stream_child(mlb_repeat_stream(self->stream, index / self->parts), "fold",
+                            index % self->parts);
+}
+
+mlb_status mlb_folds_run_one(const mlb_folds *self, mlb_context *context, int32_t index,
+                             mlb_fold_task task, void *shared)
+{
+    mlb_status status = MLB_OK;
+    mlb_dataset *training = NULL, *test = NULL;
+    MLB_TRY(self->data ? take_rows(self, context, index, &training, &test)
+                       : self->make(self->user, context, index, &training, &test));
+    MLB_TRY(task(context, shared, &(mlb_fold){index, training, test, stream_of(self, index)}));
+cleanup:
+    mlb_dataset_free(training);
+    mlb_dataset_free(test);
+    return status;
+}
+
+typedef struct {
+    const mlb_folds *folds;
+    mlb_fold_task task;
+    void *shared;
+} fold_loop;
+
+static mlb_status run_fold(mlb_context *context, void *loop, int64_t index)
+{
+    const fold_loop *self = loop;
+    return mlb_folds_run_one(self->folds, context, (int32_t)index, self->task, self->shared);
+}
+
+mlb_status mlb_folds_run_all(const mlb_folds *self, mlb_context *context, mlb_fold_task task,
+                             void *shared)
+{
+    return mlb_parallel_or_alone(context, (int64_t)self->repeats * self->parts, run_fold,
+                                 &(fold_loop){self, task, shared});
+}
+
+void mlb_folds_clear(mlb_folds *self)
+{
+    mlb_dataset_free(self->data);
+    free(self->fold_of);
+    *self = (mlb_folds){0};
+}
