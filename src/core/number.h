@@ -13,8 +13,8 @@ typedef struct mlb_number_text {
 
 /* The whole text must be one decimal number. Correctly rounded; too large gives infinity. */
 bool mlb_parse_real(const char *text, double *out);
-/* A quick reader for the usual notation: [-]digits[.digits]. Gives where the number ends, or NULL
- * if it needs mlb_parse_real. It may read MLB_SCAN_OVERRUN bytes past the end of the text. */
+/* The same for a number at the start of a text. Gives where it ends, or NULL if there is
+ * none. It may read MLB_SCAN_OVERRUN bytes past the end of the text. */
 const char *mlb_scan_real(const char *text, double *out);
 /* The whole text must be digits with an optional sign, within the range of int64_t. */
 bool mlb_parse_integer(const char *text, int64_t *out);

@@ -1,3 +1,6 @@
+/* Decimal text to doubles. The scanner is ours because reading a table is mostly this: strtod, and
+ * double-conversion too, take longer for a number than pandas does for its whole cell
+ * (docs/formats.md has the figures). strtod gets only what does not fit 64 bits or the table. */
 #include "core/number.h"
 
 #include <math.h>
@@ -9,14 +12,13 @@
 #include "core/powers_of_five.h"
 
 enum {
-    EXACT_POWERS = 22,     /* 10^22 is the last power of ten that a double holds exactly */
+    EXACT_DIGITS = 15,     /* so many always fit a double */
     DECISIVE_DIGITS = 768, /* later digits matter only by being zero or not */
     EXPONENT_CEILING = 1000000000
 };
 
-static const double powers_of_ten[EXACT_POWERS + 1] = {
-    1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const double powers_of_ten[EXACT_DIGITS + 1] = {
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 static bool is_digit(char c)
 {
@@ -31,21 +33,19 @@ static bool take_sign(const char **text)
     return negative;
 }
 
-static bool parse_exponent(const char *text, int64_t *exponent)
+/* `text` is at an e. Gives where the exponent ends, which is `text` if it has no digits. */
+static const char *add_exponent(const char *text, int64_t *exponent)
 {
-    *exponent = 0;
-    if (*text != 'e' && *text != 'E')
-        return *text == '\0';
-    text++;
-    bool negative = take_sign(&text);
-    if (!is_digit(*text))
-        return false;
-    for (; is_digit(*text); text++)
-        if (*exponent < EXPONENT_CEILING)
-            *exponent = *exponent * 10 + (*text - '0');
-    if (negative)
-        *exponent = -*exponent;
-    return *text == '\0';
+    const char *at = text + 1;
+    bool negative = take_sign(&at);
+    if (!is_digit(*at))
+        return text;
+    int64_t size = 0;
+    for (; is_digit(*at); at++)
+        if (size < EXPONENT_CEILING)
+            size = size * 10 + (*at - '0');
+    *exponent += negative ? -size : size;
+    return at;
 }
 
 /* strtod rounds correctly but reads the locale's decimal mark, so it gets digits without one. */
@@ -74,7 +74,11 @@ static double convert_long_digits(const char *digits, const char *end, int64_t e
  * any remainder folded into the last, round to the same double as the exact value. */
 static inline bool convert_exactly(uint64_t mantissa, int64_t exponent, double *out)
 {
-    if (llabs(exponent) >= MLB_COUNT(powers_of_five) || mantissa == 0)
+    if (mantissa == 0) {
+        *out = 0;
+        return true;
+    }
+    if (llabs(exponent) >= MLB_COUNT(powers_of_five))
         return false;
     uint64_t fives = powers_of_five[llabs(exponent)].value;
     int zeros = __builtin_clzll(mantissa), five_zeros = __builtin_clzll(fives);
@@ -106,41 +110,9 @@ static inline bool convert_exactly(uint64_t mantissa, int64_t exponent, double *
 #define convert_exactly(mantissa, exponent, out) false
 #endif
 
-bool mlb_parse_real(const char *text, double *out)
-{
-    const uint64_t exact_limit = (uint64_t)1 << 53, room_for_a_digit = UINT64_MAX / 10 - 1;
-    bool whole = true; /* the mantissa has every digit */
-    bool negative = take_sign(&text);
-    const char *digits = text;
-    const char *point = NULL;
-    uint64_t mantissa = 0;
-    for (; is_digit(*text) || (*text == '.' && !point); text++) {
-        if (*text == '.')
-            point = text;
-        else if (mantissa <= room_for_a_digit)
-            mantissa = mantissa * 10 + (uint64_t)(*text - '0');
-        else
-            whole = false;
-    }
-    int64_t exponent = 0;
-    if (text - digits == (point ? 1 : 0) || !parse_exponent(text, &exponent))
-        return false;
-    if (point)
-        exponent -= text - point - 1;
-
-    /* One operation on two exact doubles is correctly rounded (Clinger 1990). */
-    double value = (double)mantissa;
-    if (mantissa <= exact_limit && llabs(exponent) <= EXACT_POWERS)
-        value = exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
-    else if (!whole || !convert_exactly(mantissa, exponent, &value))
-        value = convert_long_digits(digits, text, exponent);
-    *out = negative ? -value : value;
-    return true;
-}
-
 /* Appends the digits among the next eight bytes to the mantissa, without a branch on how many there
  * are, which cannot be predicted. Gives their number. */
-static inline int take_digits(const char *text, uint64_t *mantissa, bool *overflow)
+static inline int take_eight_digits(const char *text, uint64_t *mantissa, bool *overflow)
 {
     static const uint64_t scales[9] = {1,      10,      100,      1000,     10000,
                                        100000, 1000000, 10000000, 100000000};
@@ -163,35 +135,78 @@ static inline int take_digits(const char *text, uint64_t *mantissa, bool *overfl
     return count;
 }
 
-const char *mlb_scan_real(const char *text, double *out)
+static inline const char *take_digits(const char *at, uint64_t *mantissa, bool *overflow)
 {
-    const int64_t exact_digits = 15;
-    uint64_t negative = *text == '-', mantissa = 0, bits = 0;
-    const char *digits = text + negative, *at = digits;
-    bool overflow = false;
+    for (; is_digit(*at); at++) {
+        *overflow |= *mantissa >= UINT64_MAX / 10;
+        *mantissa = *mantissa * 10 + (uint64_t)(*at - '0');
+    }
+    return at;
+}
+
+/* Finishes a number that has an exponent, or too many digits for the mantissa. It is a function of
+ * its own so that the usual numbers need no stack frame. */
+__attribute__((noinline)) static const char *scan_rest(const char *text, const char *digits_end,
+                                                       uint64_t mantissa, int64_t exponent,
+                                                       bool overflow, double *out)
+{
+    bool negative = take_sign(&text);
+    const char *end = (*digits_end | ' ') == 'e' ? add_exponent(digits_end, &exponent) : digits_end;
+    if (overflow || !convert_exactly(mantissa, exponent, out))
+        *out = convert_long_digits(text, digits_end, exponent);
+    *out = negative ? -*out : *out;
+    return end;
+}
+
+/* With `padded`, bytes past the end of the text may be read. */
+__attribute__((always_inline)) static inline const char *scan(const char *text, bool padded,
+                                                              double *out)
+{
+    const char *first = text + ((*text == '-') | (*text == '+')), *at = first;
+    uint64_t mantissa = 0, bits = 0;
     for (; is_digit(*at); at++)
         mantissa = mantissa * 10 + (uint64_t)(*at - '0');
-    if (at == digits || at - digits > exact_digits)
-        return NULL;
-    double value = (double)(int64_t)mantissa;
+    int64_t digits = at - first, exponent = 0;
+    bool overflow = digits > 19;
     if (*at == '.') {
-        const char *point = at++;
-        at += take_digits(at, &mantissa, &overflow);
-        while (is_digit(*at)) { /* two steps, so that 16 and 17 decimals take the same branches */
-            at += take_digits(at, &mantissa, &overflow);
-            at += take_digits(at, &mantissa, &overflow);
+        const char *decimals = ++at;
+        at = padded ? at + take_eight_digits(at, &mantissa, &overflow)
+                    : take_digits(at, &mantissa, &overflow);
+        while (padded && is_digit(*at)) { /* two steps, so that 16 and 17 decimals branch alike */
+            at += take_eight_digits(at, &mantissa, &overflow);
+            at += take_eight_digits(at, &mantissa, &overflow);
         }
-        uint64_t decimals = (uint64_t)(at - point - 1);
-        /* The first test implies the second, which the static analyser cannot see. */
-        if (at - digits <= exact_digits + 1 && decimals <= EXACT_POWERS)
-            value = (double)(int64_t)mantissa / powers_of_ten[decimals];
-        else if (overflow || !convert_exactly(mantissa, -(int64_t)decimals, &value))
-            return NULL;
+        exponent = decimals - at;
+        digits -= exponent;
     }
+    if (digits == 0)
+        return NULL;
+    bool scientific = (*at | ' ') == 'e';
+    double value = (double)(int64_t)mantissa;
+    /* One operation on two exact doubles is correctly rounded (Clinger 1990). */
+    if (digits <= EXACT_DIGITS && !scientific)
+        value = exponent ? value / powers_of_ten[-exponent] : value;
+    else if (scientific || overflow || !convert_exactly(mantissa, exponent, &value))
+        return scan_rest(text, at, mantissa, exponent, overflow, out);
     memcpy(&bits, &value, sizeof bits);
-    bits |= negative << 63;
+    bits |= (uint64_t)(*text == '-') << 63;
     memcpy(out, &bits, sizeof bits);
     return at;
+}
+
+const char *mlb_scan_real(const char *text, double *out)
+{
+    return scan(text, true, out);
+}
+
+bool mlb_parse_real(const char *text, double *out)
+{
+    double value = 0;
+    const char *end = scan(text, false, &value);
+    if (!end || *end)
+        return false;
+    *out = value;
+    return true;
 }
 
 bool mlb_parse_integer(const char *text, int64_t *out)

@@ -1,4 +1,4 @@
-/* The table for converting exactly between decimal and binary, where there are 128-bit integers. */
+/* The table for converting decimal to binary exactly, where there are 128-bit integers. */
 #ifndef MLB_CORE_POWERS_OF_FIVE_H
 #define MLB_CORE_POWERS_OF_FIVE_H
 

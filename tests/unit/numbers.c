@@ -33,10 +33,9 @@ TEST(parsing_rounds_as_strtod_does)
     }
 }
 
-TEST(scanning_agrees_with_strtod_or_declines)
+TEST(scanning_agrees_with_strtod)
 {
     mlb_random random = {2};
-    int accepted = 0;
     for (int i = 0; i < 50000; i++) {
         char text[64] = {0}, *end = text;
         if (i % 2)
@@ -50,15 +49,15 @@ TEST(scanning_agrees_with_strtod_or_declines)
             for (int d = 0; d < digits; d++)
                 *end++ = (char)('0' + (d < zeros ? 0 : mlb_random_below(&random, 10)));
         }
+        if (i % 11 == 0)
+            end += sprintf(end, "e%d", mlb_random_below(&random, 80) - 40);
         double ours = 0, theirs = strtod(text, NULL);
         memcpy(end, OPTIONS(",12", "/1", ":9", "\xff\x31", "\t5", "")[i / 2 % 6],
                1 + (i / 2 % 6 < 5));
         const char *stop = mlb_scan_real(text, &ours);
-        accepted += stop != NULL;
-        EXPECT(!stop || (stop == end && ours == theirs && signbit(ours) == signbit(theirs)),
+        EXPECT(stop == end && ours == theirs && signbit(ours) == signbit(theirs),
                "'%s' gave %a, not %a", text, ours, theirs);
     }
-    assert_in_range(accepted, 30000, 49000);
 }
 
 /* Odd multiples of half a step between doubles, and their neighbours, of up to 20 digits. */
@@ -81,8 +80,8 @@ TEST(other_text_is_refused)
 {
     double real = 0;
     int64_t integer = 0;
-    for (const char *const *text =
-             OPTIONS("", ".", "-", "1e", "e5", "1.2.3", "1,5", "0x10", "nan", "1 ");
+    for (const char *const *text = OPTIONS("", ".", "-", "1e", "1e+", "e5", ".e5", "+-1", "1.2.3",
+                                           "1,5", "0x10", "nan", "1 ");
          *text; text++)
         EXPECT(!mlb_parse_real(*text, &real), "'%s' was accepted", *text);
     assert_false(mlb_parse_integer("9223372036854775808", &integer));
@@ -180,7 +179,7 @@ TEST(sibling_streams_look_independent)
         NEAR(orders[cell / 3][cell % 3] / STREAMS, cell / 3 == cell % 3 ? 0 : 1.0 / 6, error / 2);
 }
 
-RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(scanning_agrees_with_strtod_or_declines),
+RUN_TESTS(CASE(parsing_rounds_as_strtod_does), CASE(scanning_agrees_with_strtod),
           CASE(ties_between_doubles_go_to_even), CASE(other_text_is_refused),
           CASE(every_double_survives_text), CASE(formatting_rounds_as_printf_does),
           CASE(a_decimal_comma_in_the_locale_changes_nothing), CASE(the_generator_is_splitmix64),
