@@ -5,14 +5,17 @@
 #include "core/progress.h"
 #include "io/infer/cell_text.h"
 
-static mlb_status add_cell(mlb_string *line, mlb_context *context, const char *text, bool quoted,
-                           char delimiter)
+/* Appends the cell and the delimiter after it. `prefix` goes inside the quotes. */
+static mlb_status add_cell(mlb_string *line, mlb_context *context, char prefix, const char *text,
+                           bool quoted, char delimiter)
 {
     int64_t length = (int64_t)strlen(text);
-    MLB_CHECK(MLB_RESERVE(context, line->bytes, line->capacity, line->length + 2 * length + 4));
+    MLB_CHECK(MLB_RESERVE(context, line->bytes, line->capacity, line->length + 2 * length + 5));
     char *to = line->bytes + line->length;
     *to = '"';
     to += quoted;
+    *to = prefix;
+    to += prefix != '\0';
     for (; *text; text++) {
         *to++ = *text;
         *to = '"';
@@ -42,18 +45,26 @@ mlb_status mlb_csv_add_name(mlb_string *line, mlb_context *context, const char *
     bool misleading = mlb_is_any_number(name) || mlb_label_value(name) >= 0 ||
                       mlb_means_infinite(name) || strchr("@%", *name) ||
                       strncmp(name, "PK", 2) == 0;
-    return add_cell(line, context, name, misleading || needs_quotes(name), delimiter);
+    return add_cell(line, context, 0, name, misleading || needs_quotes(name), delimiter);
 }
 
 mlb_status mlb_csv_add_text(mlb_string *line, mlb_context *context, const char *text,
                             char delimiter)
 {
-    return add_cell(line, context, text ? text : "", text && needs_quotes(text), delimiter);
+    return add_cell(line, context, 0, text ? text : "", text && needs_quotes(text), delimiter);
+}
+
+mlb_status mlb_csv_add_report_text(mlb_string *line, mlb_context *context, const char *text,
+                                   char delimiter)
+{
+    bool formula = text[0] && strchr("=+-@\t\r", text[0]);
+    return add_cell(line, context, formula ? '\'' : '\0', text, strpbrk(text, ",;\"\r\n\t") != NULL,
+                    delimiter);
 }
 
 mlb_status mlb_csv_add_number(mlb_string *line, mlb_context *context, double value, char delimiter)
 {
-    return add_cell(line, context, isnan(value) ? "" : mlb_format_real(value).text, false,
+    return add_cell(line, context, 0, isnan(value) ? "" : mlb_format_real(value).text, false,
                     delimiter);
 }
 

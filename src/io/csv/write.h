@@ -11,6 +11,9 @@ mlb_status mlb_csv_add_name(mlb_string *line, mlb_context *context, const char *
 mlb_status mlb_csv_add_text(mlb_string *line, mlb_context *context, const char *text,
                             char delimiter);
 mlb_status mlb_csv_add_number(mlb_string *line, mlb_context *context, double value, char delimiter);
+/* For tables that people open: what a spreadsheet would run as a formula gets an apostrophe. */
+mlb_status mlb_csv_add_report_text(mlb_string *line, mlb_context *context, const char *text,
+                                   char delimiter);
 
 static inline void mlb_csv_end_line(mlb_string *line)
 {

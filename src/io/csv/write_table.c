@@ -1,41 +1,28 @@
 /* Report tables as CSV files. */
-#include <math.h>
-
 #include "core/memory.h"
-#include "core/number.h"
-#include "io/stream/output.h"
-
-static void write_text(mlb_output *output, const char *text)
-{
-    bool quoted = text[strcspn(text, ",;\"\r\n\t")] != '\0';
-    if (quoted)
-        mlb_output_char(output, '"');
-    if (text[0] && strchr("=+-@\t\r", text[0])) /* a spreadsheet would run it as a formula */
-        mlb_output_char(output, '\'');
-    for (; *text; text++) {
-        if (*text == '"')
-            mlb_output_char(output, '"');
-        mlb_output_char(output, *text);
-    }
-    if (quoted)
-        mlb_output_char(output, '"');
-}
+#include "io/csv/write.h"
 
 static mlb_status write_table(mlb_output *output, const mlb_table *table)
 {
-    int32_t columns = mlb_table_columns(table);
+    mlb_context *context = output->context;
+    mlb_status status = MLB_OK;
+    mlb_string line = {0};
     for (int64_t row = -1; row < mlb_table_rows(table); row++) {
-        for (int32_t c = 0; c < columns; c++) {
+        line.length = 0;
+        for (int32_t c = 0; c < mlb_table_columns(table); c++) {
             const char *text = row < 0 ? mlb_table_name(table, c) : mlb_table_text(table, row, c);
-            if (text)
-                write_text(output, text);
-            else if (!isnan(mlb_table_number(table, row, c)))
-                mlb_output_text(output, mlb_format_real(mlb_table_number(table, row, c)).text);
-            mlb_output_char(output, c + 1 < columns ? ',' : '\n');
+            MLB_TRY(text
+                        ? mlb_csv_add_report_text(&line, context, text, ',')
+                        : mlb_csv_add_number(&line, context, mlb_table_number(table, row, c), ','));
         }
-        MLB_CHECK(mlb_output_check(output));
+        mlb_csv_end_line(&line);
+        mlb_output_bytes(output, line.bytes, line.length);
+        MLB_TRY(mlb_output_check(output));
     }
-    return mlb_output_close(output);
+    status = mlb_output_close(output);
+cleanup:
+    free(line.bytes);
+    return status;
 }
 
 mlb_status mlb_writer_add_table(mlb_writer *self, mlb_context *context, const mlb_table *table,
