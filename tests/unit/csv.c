@@ -127,7 +127,7 @@ TEST(cells_are_read_by_their_text)
     assert_string_equal(warnings, "");
 }
 
-/* A quote anywhere in a row sends it through the general splitter. */
+/* A bare number is read while the row is split, and a quoted one afterwards. */
 TEST(rows_without_quotes_read_as_rows_with_them)
 {
     const char *const *cells = OPTIONS(
@@ -143,7 +143,7 @@ TEST(rows_without_quotes_read_as_rows_with_them)
                 sprintf(text, "x%cc%ca%cy\n0.5%cu%c1%c0.5\n", mark, mark, mark, mark, mark, mark);
             for (int row = 0; row < 60; row++) {
                 const char *x = cells[mlb_random_below(&random, 15)], *quote = quoted ? "\"" : "";
-                length += sprintf(text + length, "%s%c %s%c%s%d%s%c%s\n", x, mark,
+                length += sprintf(text + length, "%s%s%s%c %s%c%s%d%s%c%s\n", quote, x, quote, mark,
                                   row % 3 ? "u" : "v w ", mark, quote, row % 2, quote, mark,
                                   cells[mlb_random_below(&random, 15)]);
             }

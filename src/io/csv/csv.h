@@ -11,7 +11,6 @@ extern const mlb_parameter mlb_csv_options[];
 
 typedef struct mlb_csv_cell {
     const char *text; /* trimmed, unless quoted */
-    int32_t offset;   /* of the text in the record's buffer */
     bool quoted;
     bool scanned; /* it is a plain finite number: `number`, if the decimal mark is a point */
     double number;

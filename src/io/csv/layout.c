@@ -82,7 +82,7 @@ static mlb_status find_first_line(mlb_csv *self, int64_t from, int32_t usual_wid
 static bool needs_decimal_point(const mlb_csv_cell *cell)
 {
     const char *point = cell->scanned ? strchr(cell->text, '.') : NULL;
-    return point && strlen(point) != 4;
+    return point && strspn(point + 1, "0123456789") != 3;
 }
 
 static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)

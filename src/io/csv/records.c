@@ -1,5 +1,7 @@
 /* Splitting lines into cells, as RFC 4180 has it, but with any delimiter and padding around cells.
- */
+ * A record is copied to a buffer and split there in place. Numbers are read in the same pass. */
+#include <math.h>
+
 #include "core/memory.h"
 #include "core/number.h"
 #include "io/csv/csv.h"
@@ -10,22 +12,47 @@ static bool is_space(const mlb_csv *self, char c)
 }
 
 /* No-break spaces count too. */
-static const char *skip_spaces(const mlb_csv *self, const char *at)
+static char *skip_spaces(const mlb_csv *self, char *at)
 {
     while (is_space(self, *at) || (at[0] == '\xc2' && at[1] == '\xa0'))
         at += *at == '\xc2' ? 2 : 1;
     return at;
 }
 
-/* A line's cells take no more room than the line, so none needs a check of its own. */
-static mlb_status make_room(mlb_csv *self)
+/* Moves the record so far, and its cells' pointers, to a larger buffer. */
+static mlb_status grow_buffer(mlb_csv *self, int64_t needed)
 {
-    if (self->buffer.length + self->source->line_length > MLB_MAX_LINE_BYTES)
+    char *bytes = NULL;
+    int64_t capacity = 0;
+    MLB_CHECK(MLB_RESERVE(self->source->context, bytes, capacity,
+                          MLB_MAX(needed, 2 * self->buffer.capacity)));
+    MLB_COPY(bytes, self->buffer.bytes, self->buffer.length);
+    for (int32_t c = 0; c < self->count; c++)
+        self->cells[c].text = bytes + (self->cells[c].text - self->buffer.bytes);
+    free(self->buffer.bytes);
+    self->buffer.bytes = bytes;
+    self->buffer.capacity = capacity;
+    return MLB_OK;
+}
+
+/* Appends `line_end` and the source's line to the buffer. */
+static mlb_status append_line(mlb_csv *self, const char *line_end)
+{
+    const mlb_source *source = self->source;
+    mlb_string *buffer = &self->buffer;
+    int64_t start = buffer->length + (int64_t)strlen(line_end);
+    if (start + source->line_length > MLB_MAX_LINE_BYTES)
         return MLB_CSV_FAIL(self,
                             "a quote that opens in this row is still open after %d MiB; close it",
                             MLB_MAX_LINE_BYTES >> 20);
-    return MLB_RESERVE(self->source->context, self->buffer.bytes, self->buffer.capacity,
-                       self->buffer.length + self->source->line_length + 4 + MLB_SCAN_OVERRUN);
+    int64_t needed = start + source->line_length + 1 + MLB_SCAN_OVERRUN;
+    if (needed > buffer->capacity)
+        MLB_CHECK(grow_buffer(self, needed));
+    MLB_COPY(buffer->bytes + buffer->length, line_end, start - buffer->length);
+    MLB_COPY(buffer->bytes + start, source->line, source->line_length);
+    buffer->length = start + source->line_length;
+    MLB_ZERO(buffer->bytes + buffer->length, 1 + MLB_SCAN_OVERRUN);
+    return MLB_OK;
 }
 
 static char *trim_end(const mlb_csv *self, const char *start, char *end)
@@ -36,38 +63,30 @@ static char *trim_end(const mlb_csv *self, const char *start, char *end)
     return end;
 }
 
-static void take_plain(mlb_csv *self, const char **rest)
+/* Removes the quotes of the cell that `*rest` is in, which may take further lines. Leaves `*rest`
+ * after the closing quote, or NULL if there is none. */
+static mlb_status unquote(mlb_csv *self, char **rest)
 {
-    const char *at = *rest, delimiter = self->delimiter;
-    char *start = self->buffer.bytes + self->buffer.length, *to = start;
-    for (; *at != delimiter && *at; at++)
-        *to++ = *at;
-    self->buffer.length = trim_end(self, start, to) - self->buffer.bytes;
-    *rest = at;
-}
-
-/* Leaves `*rest` NULL if the quote is never closed. */
-static mlb_status take_quoted(mlb_csv *self, const char **rest)
-{
-    mlb_source *source = self->source;
-    mlb_string *buffer = &self->buffer;
-    for (const char *at = *rest + 1;;) {
+    char *to = *rest;
+    for (char *at = to;;) {
         if (*at == '"' && at[1] != '"') {
+            *to = '\0';
             *rest = skip_spaces(self, at + 1);
             return MLB_OK;
         }
         if (*at) {
-            buffer->bytes[buffer->length++] = *at;
+            *to++ = *at;
             at += *at == '"' ? 2 : 1;
             continue;
         }
-        MLB_CHECK(mlb_source_next(source));
-        *rest = at = source->line;
-        if (!at)
+        *to = '\0';
+        *rest = NULL;
+        MLB_CHECK(mlb_source_next(self->source));
+        if (!self->source->line)
             return MLB_OK;
-        MLB_CHECK(make_room(self));
-        for (const char *end = source->previous_end; *end; end++)
-            buffer->bytes[buffer->length++] = *end;
+        int64_t kept = self->buffer.length = to - self->buffer.bytes;
+        MLB_CHECK(append_line(self, self->source->previous_end));
+        at = to = self->buffer.bytes + kept;
     }
 }
 
@@ -87,97 +106,99 @@ static mlb_status refuse_quotes(mlb_csv *self, const char *at)
                         at, self->count);
 }
 
-/* Gives whether any cell has text. */
-static mlb_status split_line(mlb_csv *self, bool *filled)
+/* For a cell that is not a bare number. Leaves `*rest` at the delimiter or the line's end, which
+ * may have been overwritten, unless the quotes are faulty. */
+static mlb_status take_text(mlb_csv *self, mlb_csv_cell *cell, char **rest)
 {
-    self->buffer.length = self->count = 0;
-    self->malformed = *filled = false;
-    MLB_CHECK(make_room(self));
-    const char *line = self->source->line;
-    if (self->delimiter == ' ' && self->line == 1 && strncmp(line, "# ", 2) == 0)
-        line += 2; /* as NumPy writes a header */
-    for (const char *at = line;; at++) {
-        if (self->count == MLB_MAX_FILE_COLUMNS)
-            return MLB_CSV_FAIL(
-                self,
-                "the row has more than %d cells, which is the limit; check that this is a table",
-                MLB_MAX_FILE_COLUMNS);
-        MLB_CHECK(
-            MLB_RESERVE(self->source->context, self->cells, self->cell_capacity, self->count + 1));
-        at = skip_spaces(self, at + (self->delimiter == ' ' ? strspn(at, " ") : 0));
-        mlb_csv_cell cell = {.offset = (int32_t)self->buffer.length, .quoted = *at == '"'};
-        self->cells[self->count++] = cell;
-        if (cell.quoted)
-            MLB_CHECK(take_quoted(self, &at));
-        else
-            take_plain(self, &at);
-        *filled |= self->buffer.length > cell.offset;
-        self->buffer.bytes[self->buffer.length++] = '\0';
-        if (!at || (*at && *at != self->delimiter)) {
-            *filled = true;
-            return refuse_quotes(self, at);
-        }
-        if (!*at)
-            return MLB_OK;
+    char *at = skip_spaces(self, *rest + (self->delimiter == ' ' ? strspn(*rest, " ") : 0));
+    cell->quoted = *at == '"';
+    at += cell->quoted;
+    cell->text = at;
+    if (!cell->quoted) {
+        char *line_end = self->buffer.bytes + self->buffer.length;
+        *rest = memchr(at, self->delimiter, (size_t)(line_end - at));
+        *rest = *rest ? *rest : line_end;
+        *trim_end(self, at, *rest) = '\0';
+        return MLB_OK;
     }
+    self->count = (int32_t)(cell - self->cells) + 1;
+    *rest = at;
+    MLB_CHECK(unquote(self, rest));
+    return *rest && (!**rest || **rest == self->delimiter) ? MLB_OK : refuse_quotes(self, *rest);
 }
 
-/* The usual row has no quotes, and fits the room that earlier ones made. It is split in place, and
- * its numbers are read in the same pass. Gives false for any other line. */
-static bool split_usual_row(mlb_csv *self)
+static mlb_status grow_cells(mlb_csv *self, int32_t count)
 {
-    const mlb_source *source = self->source;
+    if (count == MLB_MAX_FILE_COLUMNS)
+        return MLB_CSV_FAIL(
+            self, "the row has more than %d cells, which is the limit; check that this is a table",
+            MLB_MAX_FILE_COLUMNS);
+    MLB_CHECK(MLB_RESERVE(self->source->context, self->cells, self->cell_capacity, count + 1));
+    self->cell_capacity = MLB_MIN(self->cell_capacity, MLB_MAX_FILE_COLUMNS);
+    return MLB_OK;
+}
+
+static mlb_status split_record(mlb_csv *self)
+{
     const char delimiter = self->delimiter;
-    if (!delimiter || !strchr(",;\t|", delimiter) || !self->cells ||
-        self->buffer.capacity <= source->line_length + MLB_SCAN_OVERRUN ||
-        memchr(source->line, '"', (size_t)source->line_length))
-        return false;
-    char *at = self->buffer.bytes, *line_end = at + source->line_length;
-    MLB_COPY(at, source->line, source->line_length);
-    MLB_ZERO(line_end, 1 + MLB_SCAN_OVERRUN);
-    bool filled = false;
-    mlb_csv_cell *cell = self->cells,
-                 *last = cell + MLB_MIN(self->cell_capacity, MLB_MAX_FILE_COLUMNS);
-    for (; cell < last && at <= line_end; cell++, at++) {
-        const char *end = mlb_scan_real(at, &cell->number);
-        cell->quoted = false;
-        cell->scanned = end && (*end == delimiter || !*end);
+    const bool scans = !strchr("0123456789+-.eE", delimiter); /* else a number could span cells */
+    self->buffer.length = 0;
+    self->malformed = false;
+    MLB_CHECK(append_line(self, ""));
+    char *at = self->buffer.bytes;
+    if (delimiter == ' ' && self->line == 1 && strncmp(at, "# ", 2) == 0)
+        at += 2; /* as NumPy writes a header */
+    mlb_csv_cell *cell = self->cells, *last = cell ? cell + self->cell_capacity : NULL;
+    for (bool more = true; more; cell++, at++) {
+        if (cell == last) {
+            int32_t count = (int32_t)self->cell_capacity;
+            MLB_CHECK(grow_cells(self, count));
+            cell = self->cells + count;
+            last = self->cells + self->cell_capacity;
+        }
+        const char *end = scans ? mlb_scan_real(at, &cell->number) : NULL;
+        cell->scanned = end && (*end == delimiter || !*end) && isfinite(cell->number);
         if (cell->scanned) {
+            cell->quoted = false;
             cell->text = at;
             at += end - at;
+            more = *at != '\0';
             *at = '\0';
-            filled = true;
-            continue;
+        } else {
+            char *rest = at;
+            MLB_CHECK(take_text(self, cell, &rest));
+            more = !self->malformed && rest < self->buffer.bytes + self->buffer.length;
+            at = more ? rest : self->buffer.bytes;
         }
-        cell->text = skip_spaces(self, at);
-        at = memchr(at, delimiter, (size_t)(line_end - at));
-        at = at ? at : line_end;
-        *trim_end(self, cell->text, at) = '\0';
-        filled |= *cell->text != '\0';
     }
     self->count = (int32_t)(cell - self->cells);
-    self->malformed = false;
-    return filled && at > line_end;
+    return MLB_OK;
+}
+
+static bool is_empty(const mlb_csv *self)
+{
+    for (int32_t c = 0; c < self->count; c++)
+        if (*self->cells[c].text)
+            return false;
+    return !self->malformed;
 }
 
 mlb_status mlb_csv_next_record(mlb_csv *self)
 {
-    for (bool filled = false; !filled;) {
+    for (;;) {
         MLB_CHECK(mlb_source_next(self->source));
         self->line = self->source->line_number;
         self->count = 0;
-        if (!self->source->line || split_usual_row(self))
+        if (!self->source->line)
             return MLB_OK;
-        MLB_CHECK(split_line(self, &filled));
-        if (!filled && self->keeps_empty_rows && self->count == self->width &&
-            *self->source->line) {
+        MLB_CHECK(split_record(self));
+        if (!is_empty(self))
+            return MLB_OK;
+        if (self->keeps_empty_rows && self->count == self->width && *self->source->line) {
             self->first_empty_row = self->first_empty_row ? self->first_empty_row : self->line;
-            filled = true;
+            return MLB_OK;
         }
     }
-    for (int32_t c = 0; c < self->count; c++)
-        self->cells[c].text = self->buffer.bytes + self->cells[c].offset;
-    return MLB_OK;
 }
 
 mlb_status mlb_csv_seek(mlb_csv *self, int64_t line)
