@@ -59,7 +59,7 @@ mlb_status mlb_rank_file(mlb_context *context, const char *path, const char *con
     int32_t rows = 0;
     MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_rank_options, mlb_csv_options),
                               &settings));
-    MLB_TRY(mlb_source_open(&source, context, path));
+    MLB_TRY(mlb_source_open(&source, context, path, mlb_arguments_get(&settings, "encoding")));
     MLB_TRY(mlb_csv_open(&csv, &source, &settings, NULL, NULL));
     mlb_csv_settle_decimal(&csv, NULL);
     int32_t first = !first_column_is_scores(&csv);

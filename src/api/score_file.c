@@ -29,9 +29,10 @@ typedef struct {
     mlb_context *context;
     const mlb_dataset *truth;
     mlb_dataset *scored; /* the truth's labels that count, and no features */
-} judging;
+} scoring;
 
-/* Tags and label numbers are known only where they occur, so there the predictions say which count.
+/* With tags or LIBSVM's numbers, the truth knows only the labels that occur in it. The columns of
+ * the predictions then decide which labels are scored.
  */
 static bool has_open_labels(const mlb_schema *truth)
 {
@@ -44,8 +45,8 @@ static bool is_further_label(const mlb_schema *truth, const mlb_csv *csv, int32_
 {
     const char *name = csv->names.items[column];
     const mlb_csv_survey *own = &csv->surveys[column], *known = &csv->surveys[matched];
-    bool alike = own->switches == own->present ||
-                 (known->switches < known->present && own->dots + own->commas > 0);
+    bool alike = own->label_values == own->present ||
+                 (known->label_values < known->present && own->dots + own->commas > 0);
     return alike && !mlb_schema_find(truth, name) &&
            (truth->tags.column ? strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) != 0
                                : mlb_is_label_number(name));
@@ -60,7 +61,7 @@ static mlb_status add_label(mlb_schema *schema, mlb_context *context, const char
 }
 
 /* Fills each true label's place among the chosen, or -1. */
-static mlb_status list_labels(const judging *self, const mlb_csv *csv, mlb_schema *chosen,
+static mlb_status list_labels(const scoring *self, const mlb_csv *csv, mlb_schema *chosen,
                               int32_t *place_of)
 {
     const mlb_schema *truth = self->truth->schema;
@@ -93,7 +94,7 @@ static mlb_status list_labels(const judging *self, const mlb_csv *csv, mlb_schem
     return mlb_schema_index(chosen, self->context);
 }
 
-static mlb_status choose_labels(judging *self, const mlb_csv *csv)
+static mlb_status choose_labels(scoring *self, const mlb_csv *csv)
 {
     mlb_status status = MLB_OK;
     mlb_schema *schema = NULL;
@@ -112,7 +113,7 @@ cleanup:
     return status;
 }
 
-static mlb_status check_columns(const judging *self, const mlb_csv *csv)
+static mlb_status check_columns(const scoring *self, const mlb_csv *csv)
 {
     mlb_name_list extra = {0};
     for (int32_t l = 0; l < self->scored->targets.positives.count; l++) {
@@ -136,8 +137,8 @@ static mlb_status check_columns(const judging *self, const mlb_csv *csv)
 }
 
 /* Rows go by position, so an identifier that both files have must agree: carried text, or a
- * feature's whole number. An index is each file's own. */
-static mlb_status check_identifier(const judging *self, const mlb_csv *csv, int32_t index,
+ * feature's whole number. pandas' index may differ. */
+static mlb_status check_identifier(const scoring *self, const mlb_csv *csv, int32_t index,
                                    int32_t row)
 {
     const mlb_column *column = mlb_schema_find(self->truth->schema, csv->names.items[index]);
@@ -162,7 +163,7 @@ static mlb_status check_identifier(const judging *self, const mlb_csv *csv, int3
                         column->name, found, expected);
 }
 
-static mlb_status read_row(const judging *self, mlb_csv *csv, int32_t row, double *values)
+static mlb_status read_row(const scoring *self, mlb_csv *csv, int32_t row, double *values)
 {
     for (int32_t c = 0; c < csv->count; c++) {
         const mlb_column *label = mlb_schema_find(self->scored->schema, csv->names.items[c]);
@@ -182,7 +183,7 @@ static mlb_status read_row(const judging *self, mlb_csv *csv, int32_t row, doubl
     return MLB_OK;
 }
 
-static mlb_status read_table(judging *self, const char *path, double **values)
+static mlb_status read_table(scoring *self, const char *path, double **values)
 {
     int32_t rows = self->truth->features.rows, found = 0;
     mlb_status status = MLB_OK;
@@ -191,7 +192,7 @@ static mlb_status read_table(judging *self, const char *path, double **values)
     mlb_csv csv = {0};
     MLB_TRY(mlb_options_parse(self->context, (const char *const[]){"header=yes", NULL},
                               MLB_GROUPS(mlb_csv_options), &settings));
-    MLB_TRY(mlb_source_open(&source, self->context, path));
+    MLB_TRY(mlb_source_open(&source, self->context, path, NULL));
     MLB_TRY(mlb_csv_open(&csv, &source, &settings, NULL, NULL));
     mlb_csv_settle_decimal(&csv, NULL);
     MLB_TRY(self->scored ? MLB_OK : choose_labels(self, &csv));
@@ -223,7 +224,7 @@ mlb_status mlb_score_file(mlb_context *context, const mlb_dataset *truth, const 
     MLB_REQUIRE(context, truth && path && out);
     mlb_status status = MLB_OK;
     mlb_arguments settings;
-    judging self = {context, truth, NULL};
+    scoring self = {context, truth, NULL};
     double *values = NULL, *scores = NULL;
     uint8_t *predicted = NULL;
     bool decisions = true;

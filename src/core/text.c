@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <utf8proc.h>
 
 #include "core/memory.h"
 
@@ -54,9 +55,14 @@ void mlb_texts_clear(mlb_texts *self)
     free(self->offsets);
 }
 
+static int ascii_lower(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 bool mlb_equal_ignoring_case(const char *a, const char *b)
 {
-    for (; *a && mlb_lower(*a) == mlb_lower(*b); a++)
+    for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
         b++;
     return *a == '\0' && *b == '\0';
 }
@@ -68,30 +74,37 @@ bool mlb_ends_with(const char *text, const char *ending)
     return length >= tail && mlb_equal_ignoring_case(text + length - tail, ending);
 }
 
-bool mlb_is_utf8(const char *bytes, int64_t length)
+int64_t mlb_ascii_span(const char *bytes, int64_t length)
 {
-    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *at = (const unsigned char *)bytes, *end = at + length;
-    unsigned char any = 0; /* a quick pass, since nearly every line is ASCII */
-    for (int64_t i = 0; i < length; i++)
-        any |= at[i];
-    while (any >= 0x80 && at < end) {
-        unsigned char lead = *at++;
-        if (lead < 0x80)
-            continue;
-        int following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-        if (following == 0 || lead > 0xf4 || end - at < following)
-            return false;
-        uint32_t code = lead & (0x3fU >> following);
-        for (int i = 0; i < following; i++, at++) {
-            if ((*at & 0xc0) != 0x80)
-                return false;
-            code = code << 6 | (*at & 0x3fU);
-        }
-        if (code < smallest[following] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-            return false;
+    uint64_t words[4];
+    int64_t span = 0;
+    for (; span + (int64_t)sizeof words <= length; span += (int64_t)sizeof words) {
+        memcpy(words, bytes + span, sizeof words);
+        if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080)
+            break;
     }
-    return true;
+    while (span < length && (unsigned char)bytes[span] < 0x80)
+        span++;
+    return span;
+}
+
+int64_t mlb_utf8_span(const char *bytes, int64_t length)
+{
+    const uint8_t *at = (const uint8_t *)bytes, *end = at + length;
+    int32_t code = 0;
+    while (at < end) {
+        if (*at < 0x80) { /* often a lone space between words */
+            at++;
+            if (at < end && *at < 0x80)
+                at += mlb_ascii_span((const char *)at, end - at);
+            continue;
+        }
+        int64_t size = utf8proc_iterate(at, end - at, &code);
+        if (size < 0)
+            break;
+        at += size;
+    }
+    return at - (const uint8_t *)bytes;
 }
 
 char *mlb_next_item(char **rest, char separator)
@@ -125,17 +138,34 @@ void mlb_name_list_add(mlb_name_list *self, const char *name)
     }
 }
 
-/* Levenshtein distance, ignoring case, between the starts of two names. */
-static int32_t edit_distance(const char *a, const char *b)
+typedef struct {
+    int32_t codes[LONGEST_COMPARED], count;
+} characters;
+
+/* The start of a text in lower case. A byte that is not UTF-8 stands for itself. */
+static characters lower_start(const char *text)
 {
-    int32_t length = (int32_t)strnlen(b, LONGEST_COMPARED);
+    characters found = {{0}, 0};
+    while (*text && found.count < LONGEST_COMPARED) {
+        int32_t code = 0;
+        int64_t size = utf8proc_iterate((const uint8_t *)text, (int64_t)strnlen(text, 4), &code);
+        found.codes[found.count++] = size < 0 ? -(unsigned char)*text : utf8proc_tolower(code);
+        text += MLB_MAX(size, 1);
+    }
+    return found;
+}
+
+/* Levenshtein's. */
+static int32_t edit_distance(characters a, characters b)
+{
+    int32_t length = b.count;
     int32_t row[LONGEST_COMPARED + 1] = {0};
     for (int32_t j = 0; j <= length; j++)
         row[j] = j;
-    for (int32_t i = 0; a[i] && i < LONGEST_COMPARED; i++) {
+    for (int32_t i = 0; i < a.count; i++) {
         int32_t diagonal = row[0]++;
         for (int32_t j = 1; j <= length; j++) {
-            int32_t replace = diagonal + (mlb_lower(a[i]) != mlb_lower(b[j - 1]));
+            int32_t replace = diagonal + (a.codes[i] != b.codes[j - 1]);
             int32_t shift = MLB_MIN(row[j], row[j - 1]) + 1;
             diagonal = row[j];
             row[j] = MLB_MIN(replace, shift);
@@ -146,7 +176,7 @@ static int32_t edit_distance(const char *a, const char *b)
 
 void mlb_suggestion_offer(mlb_suggestion *self, const char *name)
 {
-    int32_t distance = edit_distance(self->wrong, name);
+    int32_t distance = edit_distance(lower_start(self->wrong), lower_start(name));
     if (!self->nearest || distance < self->distance) {
         self->nearest = name;
         self->distance = distance;
@@ -158,7 +188,7 @@ const char *mlb_suggestion_advice(mlb_suggestion *self)
 {
     if (!self->nearest)
         return "leave it out";
-    if ((size_t)self->distance <= 1 + strlen(self->wrong) / 3)
+    if (self->distance <= 1 + lower_start(self->wrong).count / 3)
         snprintf(self->advice, sizeof self->advice, "did you mean '%.100s'? The choices are %s",
                  self->nearest, self->offered.text);
     else

@@ -29,15 +29,13 @@ const char *mlb_texts_get(const mlb_texts *self, int64_t index);
 void mlb_texts_rewind(mlb_texts *self);
 void mlb_texts_clear(mlb_texts *self);
 
-/* ASCII case only, so that the locale has no say. */
+/* For keywords and file endings, so only ASCII's case is ignored. The locale has no say. */
 bool mlb_equal_ignoring_case(const char *a, const char *b);
 bool mlb_ends_with(const char *text, const char *ending);
-bool mlb_is_utf8(const char *bytes, int64_t length);
 
-static inline char mlb_lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
+/* How many bytes at the start are ASCII, or are whole and valid UTF-8 characters. */
+int64_t mlb_ascii_span(const char *bytes, int64_t length);
+int64_t mlb_utf8_span(const char *bytes, int64_t length);
 
 static inline bool mlb_is_blank(char c)
 {

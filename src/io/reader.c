@@ -78,7 +78,8 @@ mlb_status mlb_reader_open(mlb_reader *self, mlb_context *context, const char *p
         context, options,
         MLB_GROUPS(mlb_read_options, mlb_csv_options, mlb_group_options, own_options),
         &self->settings));
-    MLB_CHECK(mlb_source_open(&self->source, context, path));
+    MLB_CHECK(mlb_source_open(&self->source, context, path,
+                              mlb_arguments_get(&self->settings, "encoding")));
     MLB_CHECK(mlb_schema_create(context, &self->schema));
     const mlb_format *format = choose_format(self);
     self->state = mlb_allocate(context, 1, format->state_size);

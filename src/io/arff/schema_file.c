@@ -17,7 +17,7 @@ mlb_status mlb_schema_file_read(const mlb_source *beside, mlb_schema *schema,
     if (beside->is_standard_input || access(path.bytes, F_OK) != 0)
         goto cleanup;
     hints->described = true;
-    MLB_TRY(mlb_source_open(&source, beside->context, path.bytes));
+    MLB_TRY(mlb_source_open(&source, beside->context, path.bytes, NULL));
     MLB_TRY(mlb_arff_read_header(&scanner, schema, hints));
     hints->meka_count = 0;
 cleanup:

@@ -18,9 +18,9 @@ typedef struct mlb_csv_cell {
 
 /* What the first lines hold in a column. */
 typedef struct mlb_csv_survey {
-    int32_t filled;            /* cells that are not empty */
-    int32_t present;           /* nor marked as missing */
-    int32_t numbers, switches; /* numbers in any notation; values that a label may have */
+    int32_t filled;                /* cells that are not empty */
+    int32_t present;               /* cells that are neither empty nor marked as missing */
+    int32_t numbers, label_values; /* numbers in any notation; values that a label may have */
     int32_t zeros, quoted, lists;
     int32_t digits_only, zero_padded, too_long; /* the last has more digits than a double keeps */
     int32_t dots, commas;                       /* numbers that need this decimal mark */

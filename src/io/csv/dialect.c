@@ -31,13 +31,18 @@ const mlb_parameter mlb_csv_options[] = {
      .choices = header_names,
      .placeholder = "yes|no",
      .help = "whether a CSV's first row names its columns"},
+    /* Every format takes this one. It is in this list because `rank` has no other for reading. */
+    {.name = "encoding",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "NAME",
+     .help = "of the file's text, such as utf-8, windows-1250 or shift_jis (default: detected)"},
     {0},
 };
 
 typedef struct {
     int32_t width, lines; /* the commonest number of cells, and how many lines its records cover */
-    double clean,
-        numbers; /* the shares of cells that no other delimiter would split, and of numbers */
+    double clean;         /* the share of cells that no other delimiter would split */
+    double numbers;       /* the share of cells that are numbers */
 } fit;
 
 static bool is_clean(const mlb_csv_cell *cell)

@@ -92,7 +92,7 @@ static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
         self->present++;
         self->numbers++;
         self->dots++;
-        self->switches += cell->number == 0 || cell->number == 1;
+        self->label_values += cell->number == 0 || cell->number == 1;
         self->zeros += cell->number == 0;
         return;
     }
@@ -103,7 +103,7 @@ static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
          comma = mlb_parse_written_number(cell->text, ',', &by_comma);
     self->present++;
     self->numbers += point || comma || mlb_means_infinite(cell->text);
-    self->switches +=
+    self->label_values +=
         mlb_label_value(cell->text) >= 0 || (comma && !point && (by_comma == 0 || by_comma == 1));
     self->zeros += by_point == 0 || by_comma == 0;
     size_t digits = strspn(cell->text, "0123456789");
@@ -152,7 +152,8 @@ static bool counts_columns(const mlb_csv *self)
     return self->count - first > 2;
 }
 
-/* By a word above a column of numbers or switches. Without such columns nothing speaks against it.
+/* A header has a word above a column of numbers or label values. If there is no such column, the
+ * first row is taken for a header.
  */
 static bool looks_like_header(const mlb_csv *self)
 {
@@ -160,11 +161,11 @@ static bool looks_like_header(const mlb_csv *self)
     for (int32_t c = 0; c < self->count; c++) {
         const mlb_csv_survey *below = &self->surveys[c];
         const mlb_csv_cell *cell = &self->cells[c];
-        bool typed =
-            below->present > 0 && 2 * MLB_MAX(below->numbers, below->switches) >= below->present;
+        bool typed = below->present > 0 &&
+                     2 * MLB_MAX(below->numbers, below->label_values) >= below->present;
         bool word = !mlb_means_missing(cell->text) && !mlb_is_any_number(cell->text) &&
                     !mlb_means_infinite(cell->text) &&
-                    (mlb_label_value(cell->text) < 0 || 2 * below->switches < below->present ||
+                    (mlb_label_value(cell->text) < 0 || 2 * below->label_values < below->present ||
                      below->numbers == below->present);
         bool set_apart = cell->quoted && below->quoted == 0 && !strchr(cell->text, self->delimiter);
         if ((typed && (word || (set_apart && *cell->text))) ||

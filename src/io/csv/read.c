@@ -16,9 +16,9 @@ typedef struct {
     mlb_csv csv;
     mlb_schema *described; /* empty if there is no schema file */
     struct column_state {
-        bool guessed;         /* its type is */
+        bool guessed;         /* the type comes from the first lines */
         bool undecided;       /* numeric only until its first value says otherwise */
-        int32_t known_values; /* that it had before any row */
+        int32_t known_values; /* nominal values from the training data or the schema file */
         int64_t first_word;   /* the line of its first value that is no number */
     } * columns;
     bool sparse, finished;
@@ -88,7 +88,7 @@ static mlb_status add_column(mlb_reader *reader, int32_t index)
     mlb_column *column = NULL;
     MLB_CHECK(mlb_schema_add(reader->schema, reader->source.context, name, &column));
     column->line = self->csv.first_line;
-    reader->hints.two_valued[index] = survey->present > 0 && survey->switches == survey->filled;
+    reader->hints.two_valued[index] = survey->present > 0 && survey->label_values == survey->filled;
     if (!reader->hints.two_valued[index] && survey->lists > 0)
         reader->hints.likely_tags = column->name;
     if (!known || known->role != MLB_FEATURE)
@@ -273,7 +273,8 @@ static mlb_status read_feature(csv_reader *self, mlb_cells *cells, mlb_column *c
     return MLB_OK;
 }
 
-/* Takes the run of numeric features from `c` on that need no more reading. Gives where it ends. */
+/* Takes the numeric features from column `c` on that the splitter has parsed. Gives the first
+ * column that is not one. */
 static int32_t take_scanned(csv_reader *self, mlb_cells *cells, int32_t c)
 {
     const mlb_column *columns = cells->data->schema->columns;
@@ -332,7 +333,7 @@ static void warn_of_unseen_values(const mlb_reader *reader)
                  reader->source.path, example, columns.text);
 }
 
-/* Now that all rows are in. */
+/* Checks the types guessed from the first lines against all rows. */
 static mlb_status check_guesses(mlb_reader *reader, mlb_dataset *data)
 {
     csv_reader *self = reader->state;
@@ -344,7 +345,8 @@ static mlb_status check_guesses(mlb_reader *reader, mlb_dataset *data)
             *column =
                 (mlb_column){.name = column->name, .place = column->place, .line = column->line};
         else if (self->columns[c].guessed)
-            MLB_CHECK(mlb_judge_column(&reader->source, data, column, self->columns[c].first_word));
+            MLB_CHECK(
+                mlb_check_column_type(&reader->source, data, column, self->columns[c].first_word));
     }
     return MLB_OK;
 }

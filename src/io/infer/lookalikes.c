@@ -1,39 +1,67 @@
 #include "io/infer/lookalikes.h"
 
+#include <utf8proc.h>
+
 #include "core/memory.h"
 
-static mlb_status simplify(mlb_context *context, const char *text, mlb_string *out)
+/* The caller frees `*out`. */
+static mlb_status normalise(mlb_context *context, const char *text, utf8proc_option_t more,
+                            char **out)
 {
-    int64_t length = (int64_t)strlen(text);
-    while (length > 0 && (text[length - 1] == '.' || mlb_is_blank(text[length - 1])))
-        length--;
-    out->length = 0;
-    MLB_CHECK(mlb_string_append(out, context, text, length));
-    for (char *at = out->bytes; *at; at++)
-        *at = mlb_lower(*at);
+    uint8_t *mapped = NULL;
+    int64_t length = utf8proc_map((const uint8_t *)text, 0, &mapped,
+                                  UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE | more);
+    *out = (char *)mapped;
+    if (length == UTF8PROC_ERROR_NOMEM)
+        return MLB_FAIL(context, MLB_ERROR_MEMORY,
+                        "there is no memory to compare values; free some");
+    return length < 0 ? mlb_copy_text(context, text, out) : MLB_OK;
+}
+
+/* Unicode's NFKC_Casefold, without closing full stops and blanks. The caller frees `*out`. */
+static mlb_status simplify(mlb_context *context, const char *text, char **out)
+{
+    MLB_CHECK(normalise(context, text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, out));
+    char *end = *out + strlen(*out);
+    while (end > *out && (end[-1] == '.' || mlb_is_blank(end[-1])))
+        *--end = '\0';
     return MLB_OK;
+}
+
+static mlb_status warn(const mlb_source *source, const char *column, const char *first,
+                       const char *second)
+{
+    const utf8proc_option_t but_for_case = UTF8PROC_COMPAT | UTF8PROC_IGNORE;
+    mlb_status status = MLB_OK;
+    char *a = NULL, *b = NULL;
+    MLB_TRY(normalise(source->context, first, but_for_case, &a));
+    MLB_TRY(normalise(source->context, second, but_for_case, &b));
+    mlb_warn(source->context,
+             "%s: '%.200s' has both '%.40s' and '%.40s', which %scount as different; if they "
+             "mean the same, spell them alike",
+             source->path, column, first, second,
+             strcmp(a, b) == 0 ? "are two Unicode forms of one text and " : "");
+cleanup:
+    free(a);
+    free(b);
+    return status;
 }
 
 mlb_status mlb_warn_of_lookalikes(const mlb_source *source, const char *column,
                                   const mlb_names *values)
 {
     mlb_status status = MLB_OK;
-    mlb_names seen = {0}; /* in step with `values` until the first repeat */
-    mlb_string simple = {0};
-    for (int32_t v = 0; v < values->count; v++) {
+    mlb_names seen = {0}; /* in the order of `values` */
+    char *simple = NULL;
+    for (int32_t v = 0, earlier = -1; v < values->count && earlier < 0; v++) {
+        free(simple);
         MLB_TRY(simplify(source->context, values->items[v], &simple));
-        int32_t earlier = mlb_names_find(&seen, simple.bytes);
-        if (earlier >= 0) {
-            mlb_warn(source->context,
-                     "%s: '%.200s' has both '%.40s' and '%.40s', which count as different; if they "
-                     "mean the same, spell them alike",
-                     source->path, column, values->items[earlier], values->items[v]);
-            break;
-        }
-        MLB_TRY(mlb_names_add(&seen, source->context, simple.bytes));
+        earlier = mlb_names_find(&seen, simple);
+        MLB_TRY(earlier < 0 ? mlb_names_add(&seen, source->context, simple)
+                            : warn(source, column, values->items[earlier], values->items[v]));
     }
 cleanup:
     mlb_names_clear(&seen);
-    free(simple.bytes);
+    free(simple);
     return status;
 }

@@ -5,8 +5,8 @@
 #include "core/names.h"
 #include "io/stream/source.h"
 
-/* Warns of the first two values of `column` that differ only in ASCII case or in closing full stops
- * and blanks. They stay apart, since codes such as a and A may well differ. */
+/* Warns of the first two values of `column` that differ only in case, in Unicode form, or in
+ * closing full stops and blanks. They stay apart, since codes such as a and A may well differ. */
 mlb_status mlb_warn_of_lookalikes(const mlb_source *source, const char *column,
                                   const mlb_names *values);
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <expat.h>
+#include <iconv.h>
 #include <stdio.h>
 
 #include "core/memory.h"
@@ -60,13 +61,22 @@ static int XMLCALL refuse_external(XML_Parser parser, const char *state, const c
     return XML_STATUS_ERROR;
 }
 
-/* Expat knows Latin-1 but not Windows' superset of it. Bytes 128 to 159 are left as errors. */
-static int XMLCALL accept_windows_1252(void *user, const char *name, XML_Encoding *encoding)
+/* Expat has only Unicode and Latin-1 built in, and takes a table for any single-byte encoding. */
+static int XMLCALL map_code_page(void *user, const char *name, XML_Encoding *encoding)
 {
     (void)user;
-    for (int byte = 0; byte < 256; byte++)
-        encoding->map[byte] = byte >= 0x80 && byte < 0xa0 ? -1 : byte;
-    return mlb_equal_ignoring_case(name, "windows-1252") || mlb_equal_ignoring_case(name, "cp1252");
+    iconv_t converter = iconv_open("UTF-16BE", name);
+    if ((intptr_t)converter == -1)
+        return XML_STATUS_ERROR;
+    for (int byte = 0; byte < 256; byte++) {
+        char in = (char)byte, out[2] = {0}, *from = &in, *to = out;
+        size_t left = 1, room = sizeof out;
+        iconv(converter, &from, &left, &to, &room);
+        iconv(converter, NULL, NULL, &to, &room);
+        encoding->map[byte] = room ? -1 : (unsigned char)out[0] << 8 | (unsigned char)out[1];
+    }
+    iconv_close(converter);
+    return XML_STATUS_OK;
 }
 
 static mlb_status parse_file(xml_reader *self, FILE *file)
@@ -74,7 +84,7 @@ static mlb_status parse_file(xml_reader *self, FILE *file)
     XML_SetUserData(self->parser, self);
     XML_SetElementHandler(self->parser, start_element, end_element);
     XML_SetExternalEntityRefHandler(self->parser, refuse_external);
-    XML_SetUnknownEncodingHandler(self->parser, accept_windows_1252, NULL);
+    XML_SetUnknownEncodingHandler(self->parser, map_code_page, NULL);
     for (bool last = false; !last && self->status == MLB_OK;) {
         char chunk[1 << 14];
         size_t count = fread(chunk, 1, sizeof chunk, file);

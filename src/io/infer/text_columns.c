@@ -76,8 +76,8 @@ static void warn_of_doubtful_numbers(const mlb_source *source, const mlb_dataset
                  serials ? "holds a spreadsheet's dates" : "only numbers the rows");
 }
 
-mlb_status mlb_judge_column(mlb_source *source, const mlb_dataset *data, mlb_column *column,
-                            int64_t first_word)
+mlb_status mlb_check_column_type(mlb_source *source, const mlb_dataset *data, mlb_column *column,
+                                 int64_t first_word)
 {
     if (column->type == MLB_NUMERIC) {
         warn_of_doubtful_numbers(source, data, column);

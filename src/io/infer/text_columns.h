@@ -7,7 +7,7 @@
 
 /* Marks a feature that holds identifiers, dates or free text as a string column. Refuses one of
  * numbers with a few words among them, the first on line `first_word`. */
-mlb_status mlb_judge_column(mlb_source *source, const mlb_dataset *data, mlb_column *column,
-                            int64_t first_word);
+mlb_status mlb_check_column_type(mlb_source *source, const mlb_dataset *data, mlb_column *column,
+                                 int64_t first_word);
 
 #endif

@@ -37,11 +37,17 @@ static mlb_status take_sample(mlb_source *self)
     return MLB_OK;
 }
 
-mlb_status mlb_source_open(mlb_source *self, mlb_context *context, const char *path)
+mlb_status mlb_source_open(mlb_source *self, mlb_context *context, const char *path,
+                           const mlb_argument *encoding)
 {
     bool piped = strcmp(path, "-") == 0;
     path = piped ? "<stdin>" : path;
-    *self = (mlb_source){.context = context, .path = path, .is_standard_input = piped};
+    *self = (mlb_source){.context = context,
+                         .path = path,
+                         .is_standard_input = piped,
+                         .takes_encoding = encoding != NULL};
+    if (encoding && encoding->text)
+        MLB_CHECK(mlb_decoder_set(&self->decoder, context, encoding->text));
     MLB_CHECK(mlb_string_append(&self->text, context, "", 0));
     int descriptor =
         piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
@@ -89,78 +95,58 @@ static mlb_status read_chunk(mlb_source *self)
     return MLB_OK;
 }
 
-static mlb_status open_converter(mlb_source *self, const char *encoding, iconv_t *out)
+static mlb_status refuse_archive(const mlb_source *self)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return MLB_FAIL(self->context, MLB_ERROR_DATA,
-                        "%s: this system cannot read %s text; save the file as UTF-8", self->path,
-                        encoding);
-    *out = converter;
-    return MLB_OK;
-}
-
-/* Appends the conversion, and leaves in `*length` the bytes of a character that was cut off. */
-static mlb_status convert(mlb_source *self, iconv_t converter, char *bytes, int64_t *length,
-                          mlb_string *out)
-{
-    size_t left = (size_t)*length, room = 3 * left;
-    MLB_CHECK(MLB_RESERVE(self->context, out->bytes, out->capacity, out->length + 3 * *length + 1));
-    char *to = out->bytes + out->length;
-    bool invalid = iconv(converter, &bytes, &left, &to, &room) == (size_t)-1 && errno != EINVAL;
-    *to = '\0';
-    out->length = to - out->bytes;
-    *length = (int64_t)left;
-    if (invalid || (left > 0 && self->exhausted))
-        return MLB_FAIL(
-            self->context, MLB_ERROR_DATA,
-            "%s: this is not UTF-8, UTF-16 or Windows-1252 text; save the file as UTF-8",
-            self->path);
-    return MLB_OK;
-}
-
-/* Yields the length of the byte-order mark. */
-static mlb_status detect_encoding(mlb_source *self, int64_t *mark)
-{
-    unsigned char start[4] = {' ', ' ', ' ', ' '};
-    MLB_COPY(start, self->undecoded.bytes, MLB_MIN(self->undecoded.length, 4));
-    if (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "\xd0\xcf\x11\xe0", 4) == 0)
-        return MLB_FAIL(
-            self->context, MLB_ERROR_DATA,
-            "%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack the archive",
-            self->path);
-    bool little = start[0] == 0xff && start[1] == 0xfe, big = start[0] == 0xfe && start[1] == 0xff;
-    *mark = little || big ? 2 : 0;
-    if (memcmp(start, "\xef\xbb\xbf", 3) == 0)
-        *mark = 3;
-    little |= start[0] && !start[1] && start[2] && !start[3];
-    big |= !start[0] && start[1] && !start[2] && start[3];
-    if (!little && !big)
+    const char *start = self->undecoded.bytes;
+    if (self->undecoded.length < 4 ||
+        (memcmp(start, "PK\3\4", 4) != 0 && memcmp(start, "\xd0\xcf\x11\xe0", 4) != 0))
         return MLB_OK;
-    return open_converter(self, little ? "UTF-16LE" : "UTF-16BE", &self->from_utf16);
+    return MLB_FAIL(
+        self->context, MLB_ERROR_DATA,
+        "%s: this is a workbook or a zip archive; save the sheet as CSV, or unpack the archive",
+        self->path);
 }
 
 static mlb_status refill(mlb_source *self)
 {
-    mlb_string *text = &self->text, *raw = &self->undecoded;
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    mlb_string *text = &self->text;
     text->length -= self->consumed;
     memmove(text->bytes, text->bytes + self->consumed, (size_t)text->length + 1);
     self->consumed = 0;
     MLB_CHECK(read_chunk(self));
-    int64_t mark = 0;
     if (!self->started)
-        MLB_CHECK(detect_encoding(self, &mark));
+        MLB_CHECK(refuse_archive(self));
+    MLB_CHECK(
+        mlb_decoder_run(&self->decoder, self->context, &self->undecoded, self->exhausted, text));
+    self->exhausted |= self->decoder.stuck;
+    if (!self->started && strncmp(text->bytes, byte_order_mark, strlen(byte_order_mark)) == 0)
+        self->consumed = (int64_t)strlen(byte_order_mark);
     self->started = true;
-    int64_t left = raw->length - mark;
-    if (self->from_utf16) {
-        MLB_CHECK(convert(self, self->from_utf16, raw->bytes + mark, &left, text));
-    } else {
-        MLB_CHECK(mlb_string_append(text, self->context, raw->bytes + mark, left));
-        left = 0;
-    }
-    memmove(raw->bytes, raw->bytes + raw->length - left, (size_t)left);
-    raw->length = left;
     return MLB_OK;
+}
+
+static const char *encoding_remedy(const mlb_source *self)
+{
+    return self->takes_encoding ? "name the file's encoding with --encoding, or save it as UTF-8"
+                                : "save the file as UTF-8";
+}
+
+/* Shows the first text that depends on the guess, so that the user can judge it. */
+static void warn_of_guess(mlb_source *self)
+{
+    const int64_t before = 12, shown = 40;
+    int64_t ascii = mlb_ascii_span(self->line, self->line_length);
+    if (ascii == self->line_length)
+        return;
+    const char *sample = self->line + MLB_MAX(0, ascii - before);
+    self->warned_of_guess = true;
+    mlb_warn(self->context,
+             "%s: this is not valid UTF-8, so all of it is read as %s, with '%.*s' on line %lld; "
+             "if that is wrong, %s",
+             self->path, self->decoder.encoding,
+             (int)mlb_utf8_span(sample, (int64_t)strnlen(sample, shown)), sample,
+             (long long)self->line_number, encoding_remedy(self));
 }
 
 /* Skips the second half of a CRLF, which may arrive with the next chunk. */
@@ -192,6 +178,12 @@ static mlb_status read_line(mlb_source *self)
     }
     char *line = self->text.bytes + self->consumed;
     bool has_end = self->consumed + length < self->text.length;
+    if (!has_end && self->decoder.stuck)
+        return MLB_SOURCE_FAIL_AT(self, self->line_number + 1,
+                                  "byte 0x%02X is not valid here in %s, which the file is read as; "
+                                  "correct it, or else %s",
+                                  (unsigned char)self->undecoded.bytes[0], self->decoder.encoding,
+                                  encoding_remedy(self));
     self->line = has_end || length > 0 ? line : NULL;
     self->line_number += self->line != NULL;
     if (has_end && line[length] == '\0')
@@ -202,14 +194,8 @@ static mlb_status read_line(mlb_source *self)
     length -= !has_end && length > 0 && line[length - 1] == '\x1a'; /* as old DOS programs append */
     self->line_length = length;
     line[length] = '\0';
-    if (mlb_is_utf8(line, length))
-        return MLB_OK;
-    if (!self->from_windows)
-        MLB_CHECK(open_converter(self, "WINDOWS-1252", &self->from_windows));
-    self->recoded_line.length = 0;
-    MLB_CHECK(convert(self, self->from_windows, line, &length, &self->recoded_line));
-    self->line = self->recoded_line.bytes;
-    self->line_length = self->recoded_line.length;
+    if (self->decoder.guessed && !self->warned_of_guess && self->line)
+        warn_of_guess(self);
     return MLB_OK;
 }
 
@@ -237,11 +223,7 @@ void mlb_source_close(mlb_source *self)
     mlb_progress_end(&self->progress);
     if (self->file)
         gzclose(self->file);
-    if (self->from_utf16)
-        iconv_close(self->from_utf16);
-    if (self->from_windows)
-        iconv_close(self->from_windows);
+    mlb_decoder_clear(&self->decoder);
     free(self->undecoded.bytes);
     free(self->text.bytes);
-    free(self->recoded_line.bytes);
 }

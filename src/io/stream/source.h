@@ -2,11 +2,11 @@
 #ifndef MLB_IO_STREAM_SOURCE_H
 #define MLB_IO_STREAM_SOURCE_H
 
-#include <iconv.h>
 #include <zlib.h>
 
 #include "core/progress.h"
-#include "core/text.h"
+#include "io/stream/decoder.h"
+#include "spec/parameter.h"
 
 enum {
     MLB_MAX_LINE_BYTES = 256 << 20,
@@ -28,16 +28,19 @@ typedef struct mlb_source {
     bool sampling; /* while set, the file seems to end with the sample */
 
     gzFile file;
-    mlb_string undecoded, text, recoded_line;
+    mlb_string undecoded, text;
     int64_t consumed; /* of `text` */
     bool started, exhausted, after_return;
-    iconv_t from_utf16, from_windows; /* NULL until needed */
+    mlb_decoder decoder;
+    bool takes_encoding, warned_of_guess;
     mlb_progress progress;
     int64_t reported, decompressed;
 } mlb_source;
 
-/* The path - is standard input. The caller closes `self`, after a failure too. */
-mlb_status mlb_source_open(mlb_source *self, mlb_context *context, const char *path);
+/* The path - is standard input. `encoding` is the option of that name, or NULL for a file that the
+ * user can give none for. The caller closes `self`, after a failure too. */
+mlb_status mlb_source_open(mlb_source *self, mlb_context *context, const char *path,
+                           const mlb_argument *encoding);
 mlb_status mlb_source_next(mlb_source *self);
 /* Back to the start; no line past the sample may have been read. */
 void mlb_source_rewind(mlb_source *self);
