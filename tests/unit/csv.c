@@ -41,6 +41,9 @@ TEST(numbers_as_spreadsheets_show_them)
                  {"-$1,200.50", -1200.5, NAN},
                  {"$-3", -3, -3},
                  {"3,50 €", NAN, 3.5},
+                 {"₹25", 25, 25},
+                 {"25¢", NAN, NAN},
+                 {"1\u2007234", 1234, 1234},
                  {"(2.5)", -2.5, NAN},
                  {"\xe2\x88\x92"
                   "4",
@@ -67,11 +70,13 @@ TEST(dates_and_what_only_looks_like_them)
 {
     for (const char *const *text =
              OPTIONS("2024-01-31", "2024-01-31T10:00:00Z", "1/31/2024 9:05", "31.01.2024",
-                     "31-Jan-24", "Jan 31, 2024", "31 January 2024", "09:05", "1/2/24");
+                     "31-Jan-24", "Jan 31, 2024", "31 January 2024", "09:05", "1/2/24", "75:30",
+                     "Sept 3, 2024", "24/12/31", "3. MAY 1999");
          *text; text++)
         EXPECT(mlb_is_date(*text), "%s", *text);
-    for (const char *const *text = OPTIONS("1.2.3", "18-25", "May", "2024", "10-20-300", "n/n/y",
-                                           "y-n-n", "3 of 2024", "16:9x", "");
+    for (const char *const *text =
+             OPTIONS("1.2.3", "18-25", "May", "2024", "10-20-300", "n/n/y", "y-n-n", "3 of 2024",
+                     "16:9x", "", "12-34-5678", "40/50/60", "May 2024", "1.2.345");
          *text; text++)
         EXPECT(!mlb_is_date(*text), "%s", *text);
 }
@@ -90,6 +95,10 @@ TEST(tag_lists)
                                            {"set()", ""},
                                            {"(a)|(b)", "<(a)><(b)>"},
                                            {"[\"caf\\u00e9\\ud83d\\ude00\"]", "<café😀>"},
+                                           {"[\"a\\rb\", \" c\\/d\", 7, \"\"]", "<a\rb>< c/d><7>"},
+                                           {"[\"a\", 1.50]", "<a><1.50>"},
+                                           {"['a\\u200bb']", "<a\u200bb>"},
+                                           {"[\"\\ud83d\"]", NULL},
                                            {"['a', 'b", NULL},
                                            {"['a]", NULL},
                                            {"[nan]", NULL},
@@ -152,6 +161,44 @@ TEST(rows_without_quotes_read_as_rows_with_them)
         assert_int_equal(data[0]->features.rows, 61);
         expect_same_rows(data[0], data[1]);
     }
+}
+
+/* Cells of any length, over any number of lines, so that the buffer moves in mid-row. */
+TEST(quoted_cells_come_back_as_they_were)
+{
+    enum { ROWS = 30, COLUMNS = 3 };
+    const char *const *pieces =
+        OPTIONS("a", "1.5", ",", "\"", "\n", "\r\n", " ", "é", "0123456789");
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        mlb_random random = {seed};
+        mlb_string text = {0}, cells[ROWS * COLUMNS] = {{0}};
+        OK(mlb_string_format(&text, context, "x,u,v,w,a\n"));
+        for (int cell = 0; cell < ROWS * COLUMNS; cell++) {
+            OK(mlb_string_format(&text, context, cell % COLUMNS ? " \"" : "2.5,\""));
+            for (int left = mlb_random_below(&random, 1 + 3 * cell); left >= 0; left--) {
+                const char *piece = pieces[mlb_random_below(&random, 9)];
+                OK(mlb_string_format(&cells[cell], context, "%s", piece));
+                OK(mlb_string_format(&text, context, "%s", *piece == '"' ? "\"\"" : piece));
+            }
+            OK(mlb_string_format(&text, context, (cell + 1) % COLUMNS ? "\" ," : "\",1\n"));
+        }
+        const mlb_dataset *data = from_text(text.bytes, OPTIONS("labels=a", "ignore=u,v,w"));
+        assert_int_equal(data->features.rows, ROWS);
+        for (int cell = 0; cell < ROWS * COLUMNS; cell++) {
+            assert_string_equal(mlb_dataset_carried(data, cell / COLUMNS, cell % COLUMNS),
+                                cells[cell].bytes);
+            free(cells[cell].bytes);
+        }
+        free(text.bytes);
+    }
+}
+
+TEST(a_delimiter_may_be_a_character_of_numbers)
+{
+    EXPECT_VALUES(from_text("x.y.a\n1.5.1\n2.6.0\n", OPTIONS("labels=a", "delimiter=.")), 1, 5, 2,
+                  6);
+    EXPECT_VALUES(from_text("xeyea\n1e5e1\n2e6e0\n", OPTIONS("labels=a", "delimiter=e")), 1, 5, 2,
+                  6);
 }
 
 TEST(headers_are_told_from_rows)
@@ -244,7 +291,10 @@ TEST(values_and_tags_that_look_alike_are_pointed_out)
     const mlb_dataset *data = from_text("c,t\nblue,a|b\nred,B\nRED.,a\n", OPTIONS("label-list=t"));
     EXPECT_VALUES(data, 0, 1, 2);
     CONTAINS(warnings, "'c' has both 'red' and 'RED.'");
-    CONTAINS(warnings, "'t' has both 'b' and 'B'");
+    CONTAINS(warnings, "'t' has both 'b' and 'B', which count");
+    from_text("c,t\nÉTÉ,caf\u00e9\nété,cafe\u0301\n", OPTIONS("label-list=t"));
+    CONTAINS(warnings, "'c' has both 'ÉTÉ' and 'été', which count");
+    CONTAINS(warnings, "'cafe\u0301', which are two Unicode forms");
 }
 
 TEST(libsvm_numbers)
@@ -280,7 +330,9 @@ TEST(any_allocation_may_fail)
 
 RUN_TESTS(CASE(numbers_as_spreadsheets_show_them), CASE(dates_and_what_only_looks_like_them),
           CASE(tag_lists), CASE(cells_are_read_by_their_text),
-          CASE(rows_without_quotes_read_as_rows_with_them), CASE(headers_are_told_from_rows),
+          CASE(rows_without_quotes_read_as_rows_with_them),
+          CASE(quoted_cells_come_back_as_they_were),
+          CASE(a_delimiter_may_be_a_character_of_numbers), CASE(headers_are_told_from_rows),
           CASE(text_full_of_other_delimiters_does_not_mislead), CASE(late_values_settle_a_column),
           CASE(identifiers_dates_and_free_text_are_carried),
           CASE(nominal_by_request_keeps_its_text),

@@ -1,15 +1,15 @@
 #include "io/infer/cell_text.h"
 
+#include <locale.h>
 #include <string.h>
+#include <time.h>
+#include <utf8proc.h>
 
 #include "core/number.h"
 #include "core/text.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define DIGITS "0123456789"
-#define SPACES \
-    " ", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89" /* also no-break, narrow and thin \
-                                                     */
 
 static bool is_one_of(const char *text, const char *const *words)
 {
@@ -52,16 +52,35 @@ static bool take(const char **at, const char *const *prefixes)
     return false;
 }
 
+/* Takes a character of a Unicode category, whose only member in ASCII is `ascii`. */
+static inline bool take_category(const char **at, utf8proc_category_t category, char ascii)
+{
+    int32_t code = 0;
+    bool wide = (unsigned char)**at >= 0x80;
+    int64_t size =
+        wide ? utf8proc_iterate((const uint8_t *)*at, (int64_t)strnlen(*at, 4), &code) : 1;
+    bool found = wide ? size > 0 && utf8proc_category(code) == category : **at == ascii;
+    *at += found ? size : 0;
+    return found;
+}
+
+static bool take_space(const char **at)
+{
+    return take_category(at, UTF8PROC_CATEGORY_ZS, ' ');
+}
+
 static void skip_spaces(const char **at)
 {
-    while (take(at, WORDS(SPACES)))
+    while (take_space(at))
         continue;
 }
 
+/* Not the sign for cents, since 5¢ beside $5 is not the same number. */
 static bool take_currency(const char **at)
 {
     skip_spaces(at);
-    bool found = take(at, WORDS("$", "€", "£", "¥"));
+    bool found =
+        strncmp(*at, "¢", strlen("¢")) != 0 && take_category(at, UTF8PROC_CATEGORY_SC, '$');
     skip_spaces(at);
     return found;
 }
@@ -96,8 +115,9 @@ static void copy_whole_part(const char **at, char decimal, plain_number *out)
     bool groupable = **at != '0';
     size_t lead = copy_digits(at, out);
     for (const char *next = *at; groupable && lead >= 1 && lead <= 3; *at = next) {
-        if (!take(&next, WORDS(decimal == '.' ? "," : ".", "'", "\xe2\x80\x99", SPACES)) ||
-            strspn(next, DIGITS) != 3)
+        bool separated = take(&next, WORDS(decimal == '.' ? "," : ".", "'", "\xe2\x80\x99")) ||
+                         take_space(&next);
+        if (!separated || strspn(next, DIGITS) != 3)
             return;
         copy_digits(&next, out);
     }
@@ -144,50 +164,35 @@ bool mlb_is_any_number(const char *text)
            mlb_parse_written_number(text, ',', &ignored);
 }
 
-static bool is_month(const char *word, size_t length)
+static bool has_date_format(const char *text, const char *format)
 {
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-    for (int32_t m = 0; m < MLB_COUNT(months) && length >= 3; m++) {
-        size_t same = 0;
-        while (same < length && (word[same] | 0x20) == months[m][same])
-            same++;
-        if (same == length)
-            return true;
-    }
-    return false;
-}
-
-/* Writes a text's shape: n for one or two digits, y for four, m for a month, a for another word. */
-static void shape_of(const char *text, char *shape, size_t size)
-{
-    size_t length = 0;
-    while (*text && length + 1 < size) {
-        size_t digits = strspn(text, DIGITS), letters = 0;
-        while ((text[letters] | 0x20) >= 'a' && (text[letters] | 0x20) <= 'z')
-            letters++;
-        if (digits)
-            shape[length++] = digits <= 2 ? 'n' : digits == 4 ? 'y' : '#';
-        else if (letters)
-            shape[length++] = is_month(text, letters)        ? 'm'
-                              : letters == 1 && *text == 'T' ? ' '
-                                                             : 'a';
-        else
-            shape[length++] = *text;
-        text += MLB_MAX(1, digits + letters);
-    }
-    shape[length] = '\0';
+    const int year_1000 = 1000 - 1900;
+    struct tm parts = {0};
+    const char *rest = strptime(text, format, &parts);
+    if (!rest || parts.tm_year < year_1000) /* %Y takes fewer digits too, as in 1.2.3 */
+        return false;
+    if (strchr(format, ':'))
+        return !*rest || strchr(": ", *rest);
+    return !*rest || strchr(" ,", *rest) || (*rest == 'T' && strspn(rest + 1, DIGITS) > 0);
 }
 
 bool mlb_is_date(const char *text)
 {
-    char shape[24];
-    shape_of(text, shape, sizeof shape);
-    const char *rest = shape;
-    if (take(&rest, WORDS("n:n")))
-        return !*rest || strchr(": ", *rest);
-    return take(&rest, WORDS("y-n-n", "y/n/n", "y.n.n", "n/n/y", "n-n-y", "n.n.y", "n/n/n", "n-m-y",
-                             "n-m-n", "n m y", "n. m y", "m n, y", "m n y")) &&
-           (!*rest || strchr(" ,", *rest));
+    /* The first is a time or a duration: %y takes any two digits. "%bt" is for Sept. */
+    static const char *const formats[] = {
+        "%y:%y",     "%Y-%m-%d",   "%Y/%m/%d",   "%Y.%m.%d",  "%d/%m/%Y", "%m/%d/%Y",  "%d-%m-%Y",
+        "%m-%d-%Y",  "%d.%m.%Y",   "%m.%d.%Y",   "%d/%m/%y",  "%m/%d/%y", "%y/%m/%d",  "%d-%b-%Y",
+        "%y-%b-%y",  "%d %b %Y",   "%d. %b %Y",  "%b %d, %Y", "%b %d %Y", "%d-%bt-%Y", "%y-%bt-%y",
+        "%d %bt %Y", "%d. %bt %Y", "%bt %d, %Y", "%bt %d %Y"};
+    if (!strpbrk(text, DIGITS))
+        return false;
+    /* English month names, whatever the caller's locale. */
+    locale_t english = newlocale(LC_ALL_MASK, "C", (locale_t)0), callers = uselocale(english);
+    bool found = false;
+    for (int32_t f = 0; f < MLB_COUNT(formats) && !found; f++)
+        found = has_date_format(text, formats[f]);
+    uselocale(callers);
+    if (english)
+        freelocale(english);
+    return found;
 }

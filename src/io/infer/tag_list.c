@@ -1,5 +1,8 @@
 #include "io/infer/tag_list.h"
 
+#include <jansson.h>
+#include <utf8proc.h>
+
 #include "core/memory.h"
 
 static const char openers[] = "[({", closers[] = "])}";
@@ -66,8 +69,8 @@ static int32_t four_hex_digits(const char *text)
                : -1;
 }
 
-/* After a backslash. JSON writes what is not ASCII as \uXXXX, in two halves beyond U+FFFF. */
-static mlb_status take_escape(mlb_context *context, const char **at, mlb_string *tag)
+/* After a backslash, in a string of Python's or R's. */
+static mlb_status take_escape(mlb_context *context, const char **at, mlb_string *tag, bool *sound)
 {
     int32_t code = **at == 'u' ? four_hex_digits(*at + 1) : -1;
     if (code <= 0) {
@@ -75,20 +78,10 @@ static mlb_status take_escape(mlb_context *context, const char **at, mlb_string 
         ++*at;
         return mlb_string_append(tag, context, plain, 1);
     }
+    uint8_t bytes[4];
     *at += 5;
-    int32_t low =
-        code >> 10 == 0x36 && (*at)[0] == '\\' && (*at)[1] == 'u' ? four_hex_digits(*at + 2) : 0;
-    if (low >> 10 == 0x37) {
-        code = 0x10000 + (code & 0x3ff) * 0x400 + (low & 0x3ff);
-        *at += 6;
-    }
-    code = code >> 11 == 0x1b ? 0xfffd : code;
-    int length = 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    char bytes[4];
-    for (int i = length - 1; i > 0; i--, code >>= 6)
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    bytes[0] = (char)(length == 1 ? code : (0xf00 >> length & 0xf0) | code);
-    return mlb_string_append(tag, context, bytes, length);
+    *sound &= utf8proc_codepoint_valid(code);
+    return mlb_string_append(tag, context, (char *)bytes, utf8proc_encode_char(code, bytes));
 }
 
 static mlb_status split_quoted(mlb_context *context, const char *at, const char *end,
@@ -101,7 +94,7 @@ static mlb_status split_quoted(mlb_context *context, const char *at, const char 
         char quote = at < end && is_quote(*at) ? *at++ : '\0';
         while (at < end && (quote ? *at != quote : *at != (inside ? ')' : ','))) {
             bool escaped = *at++ == '\\' && quote && at < end;
-            MLB_CHECK(escaped ? take_escape(context, &at, tag)
+            MLB_CHECK(escaped ? take_escape(context, &at, tag, sound)
                               : mlb_string_append(tag, context, at - 1, 1));
         }
         *sound &= !quote || at < end;
@@ -113,14 +106,47 @@ static mlb_status split_quoted(mlb_context *context, const char *at, const char 
     return MLB_OK;
 }
 
+/* Sets `*taken` if the text is a JSON array of strings and whole numbers. Other numbers are tags
+ * by their spelling, which a JSON parser does not keep. */
+static mlb_status split_json(mlb_context *context, const char *text, mlb_string *tag,
+                             mlb_texts *out, bool *taken)
+{
+    if (*text != '[' || !strchr(text, '"'))
+        return MLB_OK;
+    mlb_status status = MLB_OK;
+    json_error_t error;
+    json_t *list = json_loads(text, 0, &error);
+    if (!list && json_error_code(&error) == json_error_out_of_memory)
+        return MLB_FAIL(context, MLB_ERROR_MEMORY,
+                        "there is no memory for a list of tags; free some");
+    *taken = list != NULL;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        *taken &=
+            json_is_string(json_array_get(list, i)) || json_is_integer(json_array_get(list, i));
+    for (size_t i = 0; *taken && i < json_array_size(list); i++) {
+        const json_t *item = json_array_get(list, i);
+        MLB_TRY(json_is_string(item) ? mlb_string_append(tag, context, json_string_value(item),
+                                                         (int64_t)json_string_length(item))
+                                     : mlb_string_format(tag, context, "%" JSON_INTEGER_FORMAT,
+                                                         json_integer_value(item)));
+        MLB_TRY(add_tag(context, tag, false, out));
+    }
+cleanup:
+    json_decref(list);
+    return status;
+}
+
 mlb_status mlb_split_tags(mlb_context *context, const char *text, char separator, mlb_texts *out,
                           bool *sound)
 {
     const char *list = past_wrapper(text), *opener = *list ? strchr(openers, *list) : NULL;
     const char *end = text + strlen(text),
                *closer = opener ? strrchr(list, closers[opener - openers]) : NULL;
-    mlb_status status = MLB_OK;
     mlb_string tag = {0};
+    bool is_json = false;
+    mlb_status status = split_json(context, text, &tag, out, &is_json);
+    if (status != MLB_OK || is_json)
+        goto cleanup;
     if (!mlb_is_bracketed_list(text))
         status = split_plain(context, text, end, separator, &tag, out);
     else if (!opener) /* character(0) */
@@ -131,6 +157,7 @@ mlb_status mlb_split_tags(mlb_context *context, const char *text, char separator
         status = split_plain(context, list + 1, closer, ' ', &tag, out);
     else
         status = split_quoted(context, list + 1, closer, &tag, out, sound);
+cleanup:
     free(tag.bytes);
     return status;
 }

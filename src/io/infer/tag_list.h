@@ -6,7 +6,7 @@
 
 bool mlb_is_bracketed_list(const char *text);
 /* Appends the tags that are not empty. `*sound` turns false for a list that is cut off, or holds
- * nan. */
+ * nan or half a character. */
 mlb_status mlb_split_tags(mlb_context *context, const char *text, char separator, mlb_texts *out,
                           bool *sound);
 
