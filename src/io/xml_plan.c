@@ -30,7 +30,7 @@ static mlb_status names_same_labels(mlb_context *context, const char *xml, const
     return status;
 }
 
-/* A file whose labels nothing names yet has none to lose. */
+/* A file that cannot be read, as when nothing names its labels, is no obstacle. */
 static mlb_status check_keeps_labels(mlb_context *context, const char *other, const char *xml,
                                      const mlb_schema *schema)
 {

@@ -32,7 +32,6 @@ mlb_status mlb_cells_init(mlb_cells *self, mlb_reader *reader, mlb_dataset *data
 static mlb_status read_number(mlb_cells *self, const mlb_column *column, const char *text,
                               double *value)
 {
-
     bool parsed = mlb_parse_real(text, value);
     if (parsed ? isinf(*value) : mlb_means_infinite(text))
         return MLB_SOURCE_FAIL_AT(

@@ -17,7 +17,7 @@ typedef struct mlb_cells {
     int32_t label_count;
     int32_t *on_if_omitted; /* labels whose first declared value means on */
     int32_t on_if_omitted_count;
-    mlb_texts texts;  /* this row's carried cells, as they came */
+    mlb_texts texts;  /* this row's carried cells, in the order given */
     int64_t *carried; /* per carried column: its place among those */
 } mlb_cells;
 

@@ -11,7 +11,7 @@ typedef struct mlb_label_hints {
     int64_t meka_count, meka_line; /* count 0 if there is no -C */
     mlb_names inputs, outputs;     /* KEEL's */
     bool described, sparse;        /* by a schema file */
-    int32_t first_index;           /* likewise */
+    int32_t first_index;           /* of a LIBSVM file, by its schema file */
     bool *two_valued;              /* NULL, or per column whether its cells could be a label's */
     const char *likely_tags;       /* a column, or NULL */
 } mlb_label_hints;

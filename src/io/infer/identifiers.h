@@ -1,4 +1,4 @@
-/* A nominal column that differs in every one of 20 or more rows names them; it is no feature. */
+/* A nominal column that differs in every one of 20 or more rows is an identifier, not a feature. */
 #ifndef MLB_IO_INFER_IDENTIFIERS_H
 #define MLB_IO_INFER_IDENTIFIERS_H
 

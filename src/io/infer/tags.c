@@ -12,7 +12,7 @@ typedef struct {
     mlb_dataset *data;
     int32_t place; /* of the tag column among the carried ones */
     char separator;
-    mlb_names tags;    /* as they came */
+    mlb_names tags;    /* in order of appearance */
     mlb_labels by_tag; /* each row's, in no order and with repeats */
     int32_t *label_of; /* per tag; -1 if training lacks it */
     mlb_string name;
@@ -36,7 +36,8 @@ static int32_t count_rows_with(const tagging *self, char mark)
     return count;
 }
 
-/* A tag may hold any later one of these. The training data's stands unless another is in use. */
+/* The first of | ; and , that occurs, since a tag may hold the later ones. If none does, the
+ * training data's separator, or else spaces. */
 static mlb_status choose_separator(tagging *self)
 {
     const char *option = mlb_arguments_get(&self->reader->settings, "tag-separator")->text;

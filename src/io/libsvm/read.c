@@ -1,6 +1,6 @@
 /* A LIBSVM file as a data set. Its columns come from a schema file, or else from the training data,
- * or else from the file itself once all of it is read: nothing is allocated on the word of its
- * counts. */
+ * or else from the file itself once all of it is read: its line of counts is never trusted for an
+ * allocation. */
 #include <stdio.h>
 
 #include "core/memory.h"
