@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compare/comparison.h"
+#include "jobs/plan.h"
 #include "studies/study.h"
 
 mlb_status mlb_job_create(mlb_context *context, const char *kind, int32_t count,

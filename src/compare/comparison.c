@@ -1,7 +1,8 @@
-/* Models crossed with resamplers, cross-validated on the same folds beside what they must beat. */
 #include "compare/comparison.h"
 
 #include "compare/effects.h"
+#include "compare/leaderboard.h"
+#include "compare/verdict.h"
 #include "core/memory.h"
 #include "jobs/failures.h"
 #include "pipeline/fitted.h"
@@ -128,36 +129,6 @@ static void choose_deferred(mlb_job *job, mlb_case *where)
     for (int32_t c = 0, p = job->first_deferred; c < self->candidates.count; c++)
         if (mlb_greedy_defers(&self->greedy, c))
             where->skipped[p++] = !mlb_greedy_wants(&self->greedy, c);
-}
-
-int32_t mlb_dataset_results_best(const mlb_dataset_results *self, mlb_metric metric)
-{
-    int32_t best = -1;
-    for (int32_t p = 0; p < self->state->ranked; p++)
-        if (mlb_case_has(self->where, p) &&
-            (best < 0 || mlb_experiment_loss(self->experiment, p, metric) <
-                             mlb_experiment_loss(self->experiment, best, metric)))
-            best = p;
-    return best;
-}
-
-mlb_dataset_results mlb_dataset_results_of(const mlb_job *job, int64_t dataset)
-{
-    const mlb_case *where = &job->cases[dataset];
-    mlb_dataset_results self = {job, job->state, where, &where->experiment,
-                                .metric = mlb_metric_option(&job->settings)};
-    self.winner = mlb_dataset_results_best(&self, self.metric);
-    return self;
-}
-
-mlb_status mlb_dataset_results_begin_row(const mlb_dataset_results *self, int32_t pipeline,
-                                         mlb_report_builder *report)
-{
-    mlb_report_begin_row(report);
-    mlb_report_text(report, "dataset", self->where->name);
-    return pipeline < 0
-               ? MLB_OK
-               : mlb_report_spec(report, "pipeline", self->job->pipelines.items[pipeline], false);
 }
 
 static void report_run(const mlb_job *job, mlb_report_builder *report)

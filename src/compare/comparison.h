@@ -1,67 +1,11 @@
-/* The state of a compare job. Its pipelines are the ranked ones, then any further ones that those
- * are measured against. */
+/* Models crossed with resamplers, cross-validated on the same folds beside what they must beat. */
 #ifndef MLB_COMPARE_COMPARISON_H
 #define MLB_COMPARE_COMPARISON_H
 
-#include "classifiers/classifier.h"
 #include "compare/portfolio.h"
 #include "jobs/job.h"
-#include "validation/greedy.h"
 #include "validation/grid_search.h"
 
 extern const mlb_job_kind mlb_comparison;
-
-/* The same pipeline without its resampler, and that with threshold=f1; -1 if it is not run. */
-typedef struct mlb_controls {
-    int32_t unresampled, tuned;
-    int32_t plain; /* of a tuned control: the one untuned pipeline that it is set against */
-} mlb_controls;
-
-typedef struct mlb_comparison_state {
-    mlb_specs candidates;
-    mlb_greedy greedy;
-    int32_t ranked;
-    int32_t baselines[MLB_BASELINE_COUNT];
-    mlb_controls *controls; /* per pipeline */
-} mlb_comparison_state;
-
-/* A comparison on one data set. */
-typedef struct mlb_dataset_results {
-    const mlb_job *job;
-    const mlb_comparison_state *state;
-    const mlb_case *where;
-    const mlb_experiment *experiment;
-    mlb_metric metric;
-    int32_t winner; /* the first of the best */
-} mlb_dataset_results;
-
-mlb_dataset_results mlb_dataset_results_of(const mlb_job *job, int64_t dataset);
-/* The ranked pipeline that does best by a metric; -1 if none ran on every fold. */
-int32_t mlb_dataset_results_best(const mlb_dataset_results *self, mlb_metric metric);
-/* Starts a row with "dataset" and, unless the pipeline is -1, "pipeline". */
-mlb_status mlb_dataset_results_begin_row(const mlb_dataset_results *self, int32_t pipeline,
-                                         mlb_report_builder *report);
-
-/* Adds "results", "summary", "baselines", "per_label", "curves" and the rank tests. */
-mlb_status mlb_report_leaderboard(const mlb_job *job, mlb_report_builder *report);
-/* Adds "winner" and "verdict". */
-mlb_status mlb_report_verdicts(const mlb_job *job, mlb_report_builder *report);
-
-static inline bool mlb_spec_tunes_f1(const mlb_spec *spec)
-{
-    return mlb_arguments_integer(&spec->arguments, "threshold") == MLB_RULE_F1;
-}
-
-/* A pipeline's model with neither resampling nor tuning; -1 if it is not run. */
-static inline int32_t mlb_plain_control(const mlb_comparison_state *self, int32_t pipeline)
-{
-    mlb_controls controls = self->controls[pipeline];
-    return controls.tuned < 0 ? controls.unresampled : self->controls[controls.tuned].plain;
-}
-
-static inline bool mlb_spec_is_baseline(const mlb_spec *spec)
-{
-    return spec->descriptor == &mlb_baseline.descriptor;
-}
 
 #endif

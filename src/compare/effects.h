@@ -3,7 +3,7 @@
 #ifndef MLB_COMPARE_EFFECTS_H
 #define MLB_COMPARE_EFFECTS_H
 
-#include "compare/comparison.h"
+#include "compare/dataset_results.h"
 #include "stats/folds.h"
 
 typedef struct mlb_change {

@@ -1,5 +1,5 @@
-/* A comparison's figures as tables. */
-#include "compare/comparison.h"
+#include "compare/leaderboard.h"
+
 #include "core/memory.h"
 #include "pipeline/registry.h"
 #include "stats/rank.h"

@@ -1,4 +1,5 @@
-/* A comparison's findings, as figures and in plain sentences. */
+#include "compare/verdict.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -60,9 +60,9 @@ static mlb_status keep_options(mlb_job *self, mlb_context *context, const char *
     return mlb_options_parse(context, mlb_job_options(self), self->kind->options, &self->settings);
 }
 
-mlb_status mlb_job_create_of_kind(mlb_context *context, const mlb_job_kind *kind, int32_t count,
-                                  const mlb_dataset *const *datasets, const char *const *names,
-                                  const char *const *options, mlb_job **out)
+mlb_status mlb_job_design(mlb_context *context, const mlb_job_kind *kind, int32_t count,
+                          const mlb_dataset *const *datasets, const char *const *names,
+                          const char *const *options, mlb_job **out)
 {
     mlb_status status = MLB_OK;
     mlb_job *self = NULL;
@@ -74,12 +74,19 @@ mlb_status mlb_job_create_of_kind(mlb_context *context, const mlb_job_kind *kind
     self->state = mlb_allocate(context, 1, MLB_MAX(1, kind->state_size));
     MLB_TRY(self->state ? MLB_OK : MLB_ERROR_MEMORY);
     MLB_TRY(kind->design(self, context, count, datasets, names));
-    MLB_TRY(mlb_job_lay_out(self, context));
     *out = self;
     return MLB_OK;
 cleanup:
     mlb_job_free(self);
     return status;
+}
+
+mlb_task_place mlb_job_place(const mlb_job *self, int64_t task)
+{
+    int64_t trial = task / self->batch_count,
+            folds = mlb_experiment_folds(&self->cases->experiment);
+    return (mlb_task_place){&self->cases[trial / folds], (int32_t)(trial % folds),
+                            &self->batches[task % self->batch_count]};
 }
 
 const mlb_report *mlb_job_plan(const mlb_job *self)

@@ -32,9 +32,10 @@ typedef struct mlb_job_kind {
     void (*clear)(void *state); /* may be NULL */
 } mlb_job_kind;
 
-mlb_status mlb_job_create_of_kind(mlb_context *context, const mlb_job_kind *kind, int32_t count,
-                                  const mlb_dataset *const *datasets, const char *const *names,
-                                  const char *const *options, mlb_job **out);
+/* A job with its pipelines and cases, but no tasks yet. */
+mlb_status mlb_job_design(mlb_context *context, const mlb_job_kind *kind, int32_t count,
+                          const mlb_dataset *const *datasets, const char *const *names,
+                          const char *const *options, mlb_job **out);
 
 /* The pipelines of a task. */
 typedef struct mlb_batch {
@@ -77,7 +78,6 @@ typedef struct mlb_task_place {
 } mlb_task_place;
 
 mlb_task_place mlb_job_place(const mlb_job *self, int64_t task);
-uint64_t mlb_job_key(const mlb_job *self, int64_t task);
 
 /* For a kind's design. `fingerprint` is that of the rows. */
 mlb_status mlb_job_add_case(mlb_job *self, mlb_context *context, const char *name,
@@ -86,8 +86,6 @@ mlb_status mlb_job_add_case(mlb_job *self, mlb_context *context, const char *nam
 mlb_status mlb_job_add_datasets(mlb_job *self, mlb_context *context, int32_t count,
                                 const mlb_dataset *const *datasets, const char *const *names,
                                 mlb_experiment protocol);
-/* Makes the batches, the tasks and the plan. */
-mlb_status mlb_job_lay_out(mlb_job *self, mlb_context *context);
 
 static inline const char *const *mlb_job_options(const mlb_job *self)
 {

@@ -1,19 +1,10 @@
-/* A job's tasks and their keys. Stores hold results under these keys, so a change to how they are
- * made would orphan what users have. */
+#include "jobs/plan.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "core/memory.h"
-#include "jobs/job.h"
 #include "pipeline/fitted.h"
-
-mlb_task_place mlb_job_place(const mlb_job *self, int64_t task)
-{
-    int64_t trial = task / self->batch_count,
-            folds = mlb_experiment_folds(&self->cases->experiment);
-    return (mlb_task_place){&self->cases[trial / folds], (int32_t)(trial % folds),
-                            &self->batches[task % self->batch_count]};
-}
 
 uint64_t mlb_job_key(const mlb_job *self, int64_t task)
 {
@@ -132,7 +123,7 @@ static mlb_status report_plan(const mlb_job *self, mlb_report_builder *report)
     return MLB_OK;
 }
 
-mlb_status mlb_job_lay_out(mlb_job *self, mlb_context *context)
+static mlb_status make_tasks(mlb_job *self, mlb_context *context)
 {
     const double bytes_per_task = 400;
     MLB_CHECK(make_batches(self, context));
@@ -151,4 +142,18 @@ mlb_status mlb_job_lay_out(mlb_job *self, mlb_context *context)
     MLB_CHECK(MLB_ALLOCATE(context, self->tasks, self->task_count));
     mlb_report_builder report = mlb_report_begin(context);
     return mlb_report_finish(&report, report_plan(self, &report), &self->plan);
+}
+
+mlb_status mlb_job_create_of_kind(mlb_context *context, const mlb_job_kind *kind, int32_t count,
+                                  const mlb_dataset *const *datasets, const char *const *names,
+                                  const char *const *options, mlb_job **out)
+{
+    mlb_job *self = NULL;
+    MLB_CHECK(mlb_job_design(context, kind, count, datasets, names, options, &self));
+    mlb_status status = make_tasks(self, context);
+    if (status == MLB_OK)
+        *out = self;
+    else
+        mlb_job_free(self);
+    return status;
 }

@@ -2,7 +2,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "jobs/failures.h"
-#include "jobs/job.h"
+#include "jobs/plan.h"
 #include "jobs/task_result.h"
 
 static mlb_status begin_result(const mlb_job *self, mlb_context *context, int64_t task,
