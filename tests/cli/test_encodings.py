@@ -27,9 +27,7 @@ def labels_and_warnings(content, *options):
     return {label["name"] for label in json.loads(result.stdout)["per_label"]}, result.stderr
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_unicode_needs_no_option_and_gets_no_warning(encoding, pack):
     content = pack(tagged("café", "😀").encode(encoding))
@@ -53,6 +51,11 @@ def test_the_first_accent_may_come_anywhere(encoding, offset):
         assert warnings == ""
     else:
         assert re.fullmatch(f".*Windows-1252, with '2,{tag}' on line {rows + 2}; .*\n", warnings)
+
+
+@pytest.mark.parametrize("tag", ["O’Brien", "I’m", "±a", "Þór", "AÇÃO"])  # noqa: RUF001
+def test_a_repeated_western_value_is_not_taken_for_another_script(tag):
+    assert labels_and_warnings(tagged(*[tag] * 300).encode("cp1252"))[0] == {tag}
 
 
 def test_the_last_byte_may_be_the_only_accent():

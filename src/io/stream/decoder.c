@@ -7,7 +7,8 @@
 #include "core/memory.h"
 
 enum {
-    SHOWN_BYTES = 1 << 16, /* to uchardet, which takes about 10 ms for them */
+    DECIDING_BYTES = 1 << 16, /* from the first that is not ASCII */
+    SAMPLE_BYTES = 1 << 12,   /* of those, for uchardet */
     LONGEST_CHARACTER = 4
 };
 
@@ -37,11 +38,32 @@ static bool is_multibyte(const char *name)
     return false;
 }
 
+/* Copies each distinct run of characters that are not ASCII once, and gives the length. A table
+ * repeats its values, and uchardet takes a dozen of O’Brien in Windows-1252 for Japanese. */
+static size_t sample_runs(const char *bytes, int64_t count, char *sample)
+{
+    const unsigned char *at = (const unsigned char *)bytes, *end = at + count;
+    size_t length = 0;
+    while ((at += mlb_ascii_span((const char *)at, end - at)) < end && length < SAMPLE_BYTES) {
+        const unsigned char *run = at++;
+        while (at < end && (at[0] >= 0x80 || at[-1] >= 0x80)) /* a second byte may be below */
+            at++;
+        size_t size = MLB_MIN((size_t)(at - run), SAMPLE_BYTES - length);
+        if (!memmem(sample, length, run, size)) {
+            memcpy(sample + length, run, size);
+            length += size;
+        }
+    }
+    return length;
+}
+
 /* uchardet tells the single-byte code pages apart badly, so the commonest stands for them all. */
 static mlb_status detect(mlb_decoder *self, mlb_context *context, const char *bytes, int64_t count)
 {
+    char sample[SAMPLE_BYTES] = "";
+    size_t length = sample_runs(bytes, count, sample);
     uchardet_t detector = uchardet_new();
-    bool handled = uchardet_handle_data(detector, bytes, (size_t)count) == 0;
+    bool handled = uchardet_handle_data(detector, sample, length) == 0;
     uchardet_data_end(detector);
     const char *name = uchardet_get_charset(detector);
     mlb_status status =
@@ -105,13 +127,13 @@ static mlb_status choose(mlb_decoder *self, mlb_context *context, const mlb_stri
     MLB_CHECK(mlb_string_append(text, context, bytes->bytes, *used));
     const char *rest = bytes->bytes + *used;
     int64_t count = bytes->length - *used;
-    if (count < (last ? 1 : SHOWN_BYTES + LONGEST_CHARACTER))
+    if (count < (last ? 1 : DECIDING_BYTES + LONGEST_CHARACTER))
         return MLB_OK;
-    int64_t shown = MLB_MIN(count, SHOWN_BYTES),
-            valid = mlb_utf8_span(rest, MLB_MIN(count, SHOWN_BYTES + LONGEST_CHARACTER));
-    if (valid >= shown)
+    int64_t deciding = MLB_MIN(count, DECIDING_BYTES),
+            valid = mlb_utf8_span(rest, MLB_MIN(count, DECIDING_BYTES + LONGEST_CHARACTER));
+    if (valid >= deciding)
         return mlb_decoder_set(self, context, "UTF-8");
-    MLB_CHECK(detect(self, context, rest, shown));
+    MLB_CHECK(detect(self, context, rest, deciding));
     self->guessed = strncmp(self->encoding, "UTF-", 4) != 0;
     return MLB_OK;
 }
