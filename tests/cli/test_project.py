@@ -28,7 +28,7 @@ def test_include_check(file, header, allowed):
     Path(file).parent.mkdir(parents=True)
     Path(file).write_text(f"#include {header}\n")
     result = subprocess.run(
-        [sys.executable, ROOT / "scripts" / "check_includes.py", "."], check=False
+        [sys.executable, ROOT / "scripts" / "check_dependencies.py", "."], check=False
     )
     assert (result.returncode == 0) == allowed
 
