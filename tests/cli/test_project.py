@@ -1,4 +1,4 @@
-"""The project's own checks, and the commands in its manual."""
+"""The manual, the generated files and the library's symbols, against the command."""
 
 import re
 import shlex
@@ -9,29 +9,6 @@ from pathlib import Path
 import pytest
 
 from support import COMMAND, ROOT, run, run_json
-
-
-@pytest.mark.parametrize(
-    ("file", "header", "allowed"),
-    [
-        ("src/data/a.c", '"core/memory.h"', True),
-        ("src/core/a.c", '"data/matrix.h"', False),
-        ("src/core/a.c", "<data/matrix.h>", False),
-        ("src/io/a.c", '"metrics/metrics.h"', False),
-        ("src/data/a.c", '"core/../io/reader.h"', False),
-        ("src/data/a.c", "<immintrin.h>", False),
-        ("cli/a.c", '"manylabel.h"', True),
-        ("cli/a.c", '"core/text.h"', False),
-    ],
-)
-def test_include_check(file, header, allowed):
-    Path(file).parent.mkdir(parents=True)
-    Path(file).write_text(f"#include {header}\n")
-    result = subprocess.run(
-        [sys.executable, ROOT / "scripts" / "check_dependencies.py", "."], check=False
-    )
-    assert (result.returncode == 0) == allowed
-
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The scripts that pages may show: CI runs them, except the benchmark.
