@@ -8,6 +8,8 @@ option(MANYLABEL_TESTS "Build the tests (needs cmocka)" OFF)
 option(MANYLABEL_BENCH "Build the module that bench/run loads" OFF)
 option(MANYLABEL_FUZZ "Build the fuzz targets for libFuzzer (needs Clang)" OFF)
 option(MANYLABEL_WERROR "Treat warnings as errors" OFF)
+option(MANYLABEL_CCACHE "Compile through ccache, and share its objects among checkouts" OFF)
+set(MANYLABEL_PREBUILT "" CACHE FILEPATH "A libmanylabel.a for pip to link, instead of compiling one")
 set(MANYLABEL_TEST_PYTHON "" CACHE FILEPATH "A Python with the package installed, to test that too")
 set(MANYLABEL_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -20,6 +22,11 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(MANYLABEL_CCACHE AND NOT CMAKE_C_COMPILER_LAUNCHER)
+  # Relative paths make the same compilation match in any checkout and any build folder at its top.
+  set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ccache)
+endif()
 
 add_compile_definitions(_GNU_SOURCE)
 # A fused multiply-add rounds differently, and would make distances depend on the CPU.
@@ -71,7 +78,6 @@ if(MANYLABEL_COMMAND)
   add_subdirectory(cli)
 endif()
 add_subdirectory(packaging)
-
 
 if(MANYLABEL_TESTS)
   enable_testing()
