@@ -33,7 +33,9 @@ foreach(source ${examples})
   target_link_libraries(example_${name} PRIVATE manylabel_static)
   add_test(NAME example_${name} COMMAND example_${name})
 endforeach()
-set_tests_properties(example_train_and_predict PROPERTIES PASS_REGULAR_EXPRESSION
+# A pattern overrides the exit status, so the output has a test of its own.
+add_test(NAME example_train_and_predict_output COMMAND example_train_and_predict)
+set_tests_properties(example_train_and_predict_output PROPERTIES PASS_REGULAR_EXPRESSION
                      "row 0: 1 0\nrow 1: 0 1")
 
 if(NOT MANYLABEL_COMMAND)
@@ -44,23 +46,22 @@ execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-python pytest
 if(NOT python)
   message(FATAL_ERROR "The command's tests need pytest; scripts/test installs it")
 endif()
-file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
-foreach(source ${command_tests})
-  get_filename_component(name ${source} NAME_WE)
-  string(REPLACE "test_" "cli_" name ${name})
-  add_test(NAME ${name} COMMAND ${python} -B -m pytest -q -rs -p no:cacheprovider ${source})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT
-                       "MANYLABEL=$<TARGET_FILE:manylabel>;MANYLABEL_MPIRUN=${MANYLABEL_MPIRUN}")
-endforeach()
-if(MANYLABEL_TEST_PYTHON)
-  file(GLOB package_tests CONFIGURE_DEPENDS python/test_*.py)
-  foreach(source ${package_tests})
+
+# A test per file, which counts as skipped only if all of its tests were.
+function(add_pytest_files folder interpreter)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
-    string(REPLACE "test_" "python_" name ${name})
-    add_test(NAME ${name} COMMAND ${MANYLABEL_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${source})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT MANYLABEL=$<TARGET_FILE:manylabel>)
+    string(REGEX REPLACE "^test" ${folder} name ${name})
+    add_test(NAME ${name} COMMAND ${interpreter} ${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py ${source})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${folder} ENVIRONMENT
+                         "MANYLABEL=$<TARGET_FILE:manylabel>;MANYLABEL_MPIRUN=${MANYLABEL_MPIRUN}")
   endforeach()
+endfunction()
+
+add_pytest_files(cli ${python})
+set_property(TEST cli_threads APPEND PROPERTY LABELS threaded)
+add_pytest_files(scripts ${python})
+if(MANYLABEL_TEST_PYTHON)
+  add_pytest_files(python ${MANYLABEL_TEST_PYTHON})
 endif()
-set_tests_properties(cli_threads PROPERTIES LABELS threaded)
-# Every test in this file needs the benchmark data, so one skip means that all were skipped.
-set_tests_properties(cli_benchmark_data PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
