@@ -42,16 +42,16 @@ def built_command() -> Path:
     if command.exists() and subprocess.call([command, "--version"], stdout=subprocess.DEVNULL) == 0:
         return command
     with tempfile.TemporaryDirectory() as scratch:
-        source, build = Path(scratch), Path(scratch, "build")
-        unpack(source)
+        unpack(Path(scratch))
+        build = f"{scratch}/build"
         print(f"Building release {COMMIT[:7]}", flush=True)
         for arguments in (
-            ["-S", source, "-B", build, "-G", "Ninja", "-DMANYLABEL_MPI=OFF"],
+            ["-S", scratch, "-B", build, "-G", "Ninja", "-DMANYLABEL_MPI=OFF"],
             ["--build", build, "--target", "manylabel"],
         ):
             result = subprocess.run(["cmake", *arguments], stdout=subprocess.PIPE, text=True)
             if result.returncode != 0:
                 sys.exit(f"{result.stdout}\nthe release does not build; see the errors above")
         command.parent.mkdir(parents=True, exist_ok=True)
-        os.replace(shutil.copy(build / "manylabel", command.with_suffix(".part")), command)
+        os.replace(shutil.copy(f"{build}/manylabel", command.with_suffix(".part")), command)
     return command

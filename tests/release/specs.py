@@ -69,7 +69,8 @@ class Catalog:
             for learner in self.names("learner"):
                 specs.append(spec(reduction, f"base={learner}", "threshold=f1"))
         # Seven rules, so that they do not stay in step with the five or twelve classifiers.
-        rules = cycle(f"threshold={r}" if r else "" for r in ",f1,,prior,f1,,cardinality".split(","))
+        thresholds = ["", "f1", "", "prior", "f1", "", "cardinality"]
+        rules = cycle(f"threshold={rule}" if rule else "" for rule in thresholds)
         for learner, reduction in zip(self.variants("learner"), cycle(self.reductions)):
             specs.append(spec(reduction, f"base={learner}", next(rules)))
         resamplers = [*self.variants("resampler"), *JOINED_RESAMPLERS]
