@@ -24,7 +24,8 @@ static mlb_status run(invocation *call)
         TRY(mlb_writer_add_predictions(call->writer, call->context, model, data, output, options));
         TRY(mlb_writer_commit(call->writer, call->context));
     } else {
-        mlb_context_on_progress(call->context, NULL, NULL); /* a bar would run through the rows */
+        mlb_context_on_progress(call->context, NULL,
+                                NULL); /* a progress bar would mix with the rows */
         TRY(mlb_model_predict_file(model, call->context, data, options, print_text, NULL));
     }
 cleanup:

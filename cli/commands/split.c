@@ -32,7 +32,7 @@ static const char *data_ending(const char *path)
     return NULL;
 }
 
-/* An ending on the prefix moves to the end of each name. Without one, tables stay tables. */
+/* An ending on the prefix moves to the end of each name. Without one, CSV input gives CSV. */
 static void take_prefix(splitting *self, const char *prefix)
 {
     const char *own = data_ending(prefix), *input = data_ending(self->call->operands[0]);

@@ -8,7 +8,7 @@
 typedef struct terminal {
     double stage_began, last_drawn;
     bool bar_shown;
-    char last_warning[256]; /* several data sets may each give the same one */
+    char last_warning[256]; /* to skip repeats of a warning */
 } terminal;
 
 /* The bar appears only if stderr is a terminal, and only for a stage that takes a while. */

@@ -20,7 +20,7 @@ typedef struct {
     const char *names[SERIES_COLOURS];
 } series_list;
 
-/* The first that there are colours for. */
+/* Only as many series as there are colours. */
 static series_list find_series(const line_plot *self)
 {
     series_list found = {.count = !self->series};

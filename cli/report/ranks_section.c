@@ -1,6 +1,6 @@
 #include "report/sections.h"
 
-/* Beyond this the pairs are for pairs.csv alone. */
+/* More pairs than this are left to pairs.csv. */
 enum { MOST_PAIRS_SHOWN = 200 };
 
 void add_ranks(page *self, const mlb_report *report)

@@ -43,7 +43,7 @@ static int32_t pick(const double *losses, int32_t candidates, mlb_fold_shape sha
     return best;
 }
 
-/* Another repeat's folds hold this fold's rows, so they have no say. */
+/* Another repeat's folds hold this fold's rows, so they are not used to pick. */
 mlb_status mlb_losses_of_picks(mlb_context *context, const double *losses, int32_t candidates,
                                mlb_fold_shape shape, mlb_stream stream, double *out)
 {

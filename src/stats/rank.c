@@ -30,7 +30,7 @@ const mlb_parameter mlb_rank_options[] = {
 };
 
 typedef struct {
-    double value, slack; /* values within their slacks of each other tie */
+    double value, slack; /* two values tie if they differ by at most the sum of their slacks */
     int64_t place;
 } entry;
 
