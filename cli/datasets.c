@@ -1,5 +1,6 @@
 #include "datasets.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,9 +9,8 @@
 /* The file's name without its folder and endings: yeast for data/yeast.arff.gz. */
 static char *short_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *name = strdup(slash ? slash + 1 : path);
-    for (bool compressed = true; name && compressed;) {
+    char *name = g_path_get_basename(path);
+    for (bool compressed = true; compressed;) {
         char *dot = strrchr(name, '.');
         compressed = dot && dot > name && strcmp(dot, ".gz") == 0;
         if (dot && dot > name)
@@ -30,9 +30,7 @@ mlb_status read_datasets(invocation *call, int first, named_datasets *out)
     while (status == MLB_OK && first + out->count < call->operand_count) {
         int d = out->count++;
         out->names[d] = out->short_names[d] = short_name(paths[d]);
-        if (!out->short_names[d])
-            return OUT_OF_MEMORY(call);
-        for (int earlier = 0; earlier < d; earlier++) { /* names that clash give way to paths */
+        for (int earlier = 0; earlier < d; earlier++) { /* equal names are replaced by paths */
             if (strcmp(out->short_names[earlier], out->short_names[d]) == 0) {
                 out->names[earlier] = paths[earlier];
                 out->names[d] = paths[d];
@@ -47,7 +45,7 @@ void clear_datasets(named_datasets *self)
 {
     for (int d = 0; d < self->count; d++) {
         mlb_dataset_free(self->items[d]);
-        free(self->short_names[d]);
+        g_free(self->short_names[d]);
     }
     free(self->items);
     free(self->names);

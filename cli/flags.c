@@ -1,5 +1,6 @@
 #include "flags.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,167 +32,39 @@ const char *error_of(const invocation *call)
     return call->error[0] ? call->error : mlb_context_error(call->context);
 }
 
-/* From 0 to 1, by shared letter pairs. */
-static double resemblance(const char *a, const char *b)
-{
-    size_t length_a = strlen(a), length_b = strlen(b);
-    int shared = a[0] == b[0];
-    for (size_t i = 0; i + 1 < length_a; i++) {
-        const char pair[] = {a[i], a[i + 1], '\0'}, swapped[] = {a[i + 1], a[i], '\0'};
-        shared += strstr(b, pair) || strstr(b, swapped);
-    }
-    return shared / (double)(length_a > length_b ? length_a : length_b);
-}
-
-void keep_nearest(const char *wrong, const char *candidate, const char **nearest)
-{
-    if (resemblance(wrong, candidate) > (*nearest ? resemblance(wrong, *nearest) : 0.49))
-        *nearest = candidate;
-}
-
 static bool contains(const char *const *names, const char *name)
 {
-    for (; names && name && *names; names++)
-        if (strcmp(*names, name) == 0)
-            return true;
-    return false;
+    return names && name && g_strv_contains(names, name);
 }
 
-static int append_flags(flag *to, int count, const flag *from)
+static void append_flags(GArray *to, const flag *from)
 {
-    for (; from && from->name; from++, count++)
-        if (to)
-            to[count] = *from;
-    return count;
+    for (; from && from->name; from++)
+        g_array_append_vals(to, from, 1);
 }
 
-static mlb_status collect_flags(invocation *call)
+mlb_status collect_flags(invocation *call)
 {
     mlb_status status = mlb_catalog(call->context, NULL, &call->catalog);
     if (status != MLB_OK)
         return status;
     const mlb_table *options = mlb_report_table(call->catalog, "options");
-    int own = append_flags(NULL, append_flags(NULL, 0, call->command->flags), common_flags);
-    call->flags = calloc((size_t)(own + mlb_table_rows(options) + 1), sizeof *call->flags);
-    if (!call->flags)
-        return OUT_OF_MEMORY(call);
-    int count = append_flags(call->flags, 0, call->command->flags);
+    GArray *flags = g_array_new(true, false, sizeof(flag));
+    append_flags(flags, call->command->flags);
     for (int64_t row = 0; row < mlb_table_rows(options); row++) {
         bool is_switch = !*text_at(options, row, "placeholder");
-        if (contains(call->command->groups, text_at(options, row, "group")))
-            call->flags[count++] =
-                (flag){.name = text_at(options, row, "name"),
+        flag option = {.name = text_at(options, row, "name"),
                        .placeholder = is_switch ? NULL : text_at(options, row, "placeholder"),
                        .help = text_at(options, row, "help"),
                        .default_value = is_switch ? NULL : text_at(options, row, "default"),
                        .group = text_at(options, row, "group")};
+        if (contains(call->command->groups, option.group))
+            g_array_append_val(flags, option);
     }
-    append_flags(call->flags, count, common_flags);
+    append_flags(flags, common_flags);
+    call->flags = g_array_steal(flags, NULL);
+    g_array_unref(flags);
     return MLB_OK;
-}
-
-static mlb_status find_flag(invocation *call, const char *word, const flag **out)
-{
-    char name[64];
-    const char *start = word + strspn(word, "-");
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
-    bool is_long = start == word + 2;
-    if (strcmp(word, "-o") == 0 || strcmp(word, "-h") == 0) {
-        snprintf(name, sizeof name, "%s", word[1] == 'o' ? "output" : "help");
-        is_long = true;
-    }
-    const char *nearest = NULL;
-    for (const flag *entry = call->flags; entry->name; entry++) {
-        *out = entry;
-        if (is_long && strcmp(entry->name, name) == 0)
-            return MLB_OK;
-        keep_nearest(name, entry->name, &nearest);
-    }
-    const char *command_name = call->command->name;
-    if (nearest)
-        return FAIL(call, MLB_ERROR_USAGE, "%s has no option '%.100s'; did you mean --%s?",
-                    command_name, word, nearest);
-    return FAIL(call, MLB_ERROR_USAGE, "%s has no option '%.100s'; see 'manylabel %s --help'",
-                command_name, word, command_name);
-}
-
-/* `next` is the following word, or NULL; `*used_next` says whether it was the value. */
-static mlb_status take_flag(invocation *call, const char *word, const char *next, bool *used_next)
-{
-    const flag *found = NULL;
-    mlb_status status = find_flag(call, word, &found);
-    if (status != MLB_OK)
-        return status;
-    const char *equals = strchr(word, '=');
-    const char *value = equals ? equals + 1 : found->group && !found->placeholder ? "true" : "";
-    if (equals && !found->placeholder)
-        return FAIL(call, MLB_ERROR_USAGE, "--%s takes no value; leave '%.100s' out", found->name,
-                    equals);
-    *used_next = found->placeholder && !equals && next && strncmp(next, "--", 2) != 0;
-    if (*used_next)
-        value = next;
-    if (found->placeholder && !*value)
-        return FAIL(call, MLB_ERROR_USAGE, "--%s needs a value; write --%s %s", found->name,
-                    found->name, found->placeholder);
-    if (!found->group && found->placeholder && flag_value(call, found->name))
-        return FAIL(call, MLB_ERROR_USAGE, "--%s is given twice; keep one", found->name);
-    size_t size = strlen(found->name) + strlen(value) + 2;
-    char *setting = malloc(size);
-    if (!setting)
-        return OUT_OF_MEMORY(call);
-    snprintf(setting, size, "%s=%s", found->name, value);
-    call->given[call->given_count++] = (given_flag){found, setting};
-    return MLB_OK;
-}
-
-static mlb_status check_complete(invocation *call)
-{
-    const command *self = call->command;
-    if (call->operand_count > self->most_operands)
-        return FAIL(call, MLB_ERROR_USAGE, "'%.200s' is one word too many; use: manylabel %s %s",
-                    call->operands[self->most_operands], self->name, self->usage);
-    if (call->operand_count < self->fewest_operands)
-        return FAIL(call, MLB_ERROR_USAGE, "%s needs %s; use: manylabel %s %s", self->name,
-                    self->needs ? self->needs : "a data file", self->name, self->usage);
-    for (const flag *entry = call->flags; entry->name; entry++)
-        if (entry->required && !flag_value(call, entry->name) && !flag_value(call, "dry-run"))
-            return FAIL(call, MLB_ERROR_USAGE, "%s needs --%s; use: manylabel %s %s", self->name,
-                        entry->name, self->name, self->usage);
-    return MLB_OK;
-}
-
-mlb_status parse_arguments(invocation *call, int count, char **words)
-{
-    call->given = calloc((size_t)count + 1, sizeof *call->given);
-    call->operands = calloc((size_t)count + 1, sizeof *call->operands);
-    call->options = calloc((size_t)count + 1, sizeof *call->options);
-    mlb_status status =
-        call->given && call->operands && call->options ? collect_flags(call) : OUT_OF_MEMORY(call);
-    bool only_operands = false;
-    for (int i = 0; i < count && status == MLB_OK; i++) {
-        bool used_next = false;
-        if (only_operands || words[i][0] != '-' || words[i][1] == '\0')
-            call->operands[call->operand_count++] = words[i];
-        else if (strcmp(words[i], "--") == 0)
-            only_operands = true;
-        else
-            status = take_flag(call, words[i], i + 1 < count ? words[i + 1] : NULL, &used_next);
-        if (used_next)
-            i++;
-    }
-    return status != MLB_OK || flag_value(call, "help") ? status : check_complete(call);
-}
-
-void clear_invocation(invocation *call)
-{
-    for (int i = 0; i < call->given_count; i++)
-        free(call->given[i].setting);
-    free(call->given);
-    free(call->operands);
-    free(call->options);
-    free(call->flags);
-    mlb_report_free(call->catalog);
-    mlb_writer_free(call->writer);
 }
 
 void print_command_help(const invocation *call)

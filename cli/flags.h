@@ -1,4 +1,4 @@
-/* The command line. A library option becomes a flag of the same name. */
+/* A command's flags. A library option becomes a flag of the same name. */
 #ifndef CLI_FLAGS_H
 #define CLI_FLAGS_H
 
@@ -12,9 +12,8 @@
     OUTPUT_FLAG("OUT", \
                 "the file to write; its ending gives the format: .arff, .csv, .svm and so on")
 
-/* Reads the words after the command's name. With --help, nothing is required. */
-mlb_status parse_arguments(invocation *call, int count, char **words);
-void clear_invocation(invocation *call);
+/* Fills `catalog` and `flags`. */
+mlb_status collect_flags(invocation *call);
 void print_command_help(const invocation *call);
 
 /* NULL if not given; empty for a flag that takes no value. */
@@ -23,7 +22,5 @@ const char *flag_value(const invocation *call, const char *name);
 const char *const *options_for(invocation *call, const char *const *groups);
 /* Applies --threads and --memory. */
 mlb_status apply_limits(invocation *call);
-/* For "did you mean": `*nearest` starts NULL, and stays so unless a candidate is close. */
-void keep_nearest(const char *wrong, const char *candidate, const char **nearest);
 
 #endif

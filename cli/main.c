@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "arguments.h"
 #include "flags.h"
 #include "output/table.h"
 #include "output/terminal.h"
@@ -50,13 +51,14 @@ static void print_overview(FILE *stream)
 
 static mlb_status find_command(invocation *call, const char *name)
 {
-    const char *nearest = NULL;
-    for (const command *const *entry = commands; *entry; entry++) {
-        call->command = *entry;
-        if (strcmp((*entry)->name, name) == 0)
+    const char *names[sizeof commands / sizeof(const command *)] = {0};
+    for (int i = 0; commands[i]; i++) {
+        call->command = commands[i];
+        names[i] = commands[i]->name;
+        if (strcmp(names[i], name) == 0)
             return MLB_OK;
-        keep_nearest(name, (*entry)->name, &nearest);
     }
+    const char *nearest = mlb_nearest_name(name, names);
     if (nearest)
         return FAIL(call, MLB_ERROR_USAGE, "unknown command '%.100s'; did you mean '%s'?", name,
                     nearest);
@@ -73,11 +75,9 @@ static mlb_status dispatch(invocation *call, terminal *screen, int count, char *
     } else if (help && count == 1) {
         print_overview(stdout);
     } else {
-        char help_flag[] = "--help", *only_help[] = {help_flag};
         TRY(mlb_context_set_wording(call->context, MLB_WORDING_FLAGS, NULL));
         TRY(find_command(call, words[help]));
-        TRY(help ? parse_arguments(call, 1, only_help)
-                 : parse_arguments(call, count - 1, words + 1));
+        TRY(parse_arguments(call, help ? LIST(words[1], "--help") : (const char *const *)words));
         TRY(apply_limits(call));
         TRY(mlb_writer_create(call->context, &call->writer));
         if (!flag_value(call, "quiet"))
@@ -113,7 +113,7 @@ int main(int count, char **words)
     running_context = NULL;
     clear_invocation(&call);
     mlb_context_free(call.context);
-    if (received_signal) /* dying of it tells a shell's loop to stop as well */
+    if (received_signal) /* ending by the signal stops a shell's loop as well */
         raise(received_signal);
     if (status == MLB_OK)
         return EXIT_DONE;

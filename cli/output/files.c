@@ -1,6 +1,7 @@
 #include "output/files.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,47 +88,41 @@ mlb_status check_not_an_input(invocation *call, const char *path)
 
 mlb_status check_output_file(invocation *call, const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *folder = NULL;
-    mlb_status status = MLB_OK;
-    TRY(check_not_an_input(call, path));
-    TRY(format_path(call, &folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path));
-    if (access(folder, W_OK | X_OK) != 0)
-        status = FAIL(call, MLB_ERROR_FILE, "%s: cannot write there: %s; choose another folder",
-                      path, strerror(errno));
-cleanup:
-    free(folder);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL); /* fails for a plain file */
+    mlb_status status = check_not_an_input(call, path);
+    if (status == MLB_OK && access(inside, W_OK | X_OK) != 0)
+        return FAIL(call, MLB_ERROR_FILE, "%s: cannot write there: %s; choose another folder", path,
+                    strerror(errno));
     return status;
+}
+
+/* The path and those of its parents that do not exist, the deepest first. */
+static char **missing_folders(const char *path)
+{
+    GPtrArray *missing = g_ptr_array_new();
+    g_autofree char *folder = g_strdup(path);
+    for (bool top = false; !top && !g_file_test(folder, G_FILE_TEST_EXISTS);) {
+        char *parent = g_path_get_dirname(folder);
+        /* While new is missing, so is new/../old, although old is the user's. */
+        g_autofree char *direct = g_canonicalize_filename(folder, NULL);
+        if (!g_file_test(direct, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(missing, g_strdup(folder));
+        top = strcmp(parent, folder) == 0;
+        g_free(folder);
+        folder = parent;
+    }
+    g_ptr_array_add(missing, NULL);
+    return (char **)g_ptr_array_free(missing, false);
 }
 
 mlb_status open_output_folder(invocation *call, const char *path, output_folder *out)
 {
-    out->path = strdup(path);
-    if (!out->path)
-        return OUT_OF_MEMORY(call);
-    int cause = 0;
-    for (size_t end = 1; end <= strlen(path); end++) {
-        if (path[end] != '/' && path[end] != '\0')
-            continue;
-        out->path[end] = '\0';
-        bool made = mkdir(out->path, 0777) == 0;
-        if (!made && errno != EEXIST && !cause)
-            cause = errno;
-        if (made && !out->first_made)
-            out->first_made = end;
-        out->path[end] = path[end];
-    }
-    struct stat about;
-    if (stat(path, &about) != 0)
-        cause = cause ? cause : errno;
-    else if (!S_ISDIR(about.st_mode))
-        cause = ENOTDIR;
-    else
-        cause = access(path, W_OK | X_OK) == 0 ? 0 : errno;
-    if (cause)
+    *out = (output_folder){g_strdup(path), missing_folders(path)};
+    if (g_mkdir_with_parents(path, 0777) != 0 || access(path, W_OK | X_OK) != 0)
         return FAIL(call, MLB_ERROR_FILE,
                     "%s: cannot write results there: %s; choose another folder", path,
-                    strerror(cause));
+                    strerror(errno));
     return MLB_OK;
 }
 
@@ -135,12 +130,8 @@ void close_output_folder(invocation *call, output_folder *self, bool succeeded)
 {
     mlb_writer_free(call->writer); /* its temporary files lie in the folder */
     call->writer = NULL;
-    for (size_t end = self->path ? strlen(self->path) : 0;
-         !succeeded && self->first_made && end >= self->first_made; end--) {
-        if (self->path[end] != '/' && self->path[end] != '\0')
-            continue;
-        self->path[end] = '\0';
-        rmdir(self->path);
-    }
-    free(self->path);
+    for (char **folder = self->made; !succeeded && folder && *folder; folder++)
+        rmdir(*folder);
+    g_strfreev(self->made);
+    g_free(self->path);
 }

@@ -29,7 +29,7 @@ mlb_status check_output_file(invocation *call, const char *path);
 /* An output folder, made before the work so that a bad path fails at once. Starts zeroed. */
 typedef struct output_folder {
     char *path;
-    size_t first_made; /* the length of the outermost folder that was made; 0 for none */
+    char **made; /* the folders that did not exist before, the deepest first */
 } output_folder;
 
 mlb_status open_output_folder(invocation *call, const char *path, output_folder *out);

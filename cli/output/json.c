@@ -1,20 +1,13 @@
 #include "output/json.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 json_t *json_text(const char *text)
 {
-    json_t *value = json_string(text);
-    char *plain = value ? NULL : strdup(text);
-    for (char *at = plain; at && *at; at++)
-        if ((unsigned char)*at >= 0x80)
-            *at = '?';
-    if (plain)
-        value = json_string(plain);
-    free(plain);
-    return value;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
 }
 
 static json_t *json_cell(const mlb_table *table, int64_t row, int32_t column)

@@ -6,7 +6,7 @@
 
 #include "command.h"
 
-/* Bytes that are not UTF-8, as a file's name may hold, become '?'. */
+/* Bytes that are not UTF-8, as a file's name may hold, become U+FFFD. */
 json_t *json_text(const char *text);
 /* A table's first row, as an object. Undefined numbers are null. */
 json_t *json_record(const mlb_report *report, const char *table);

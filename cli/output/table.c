@@ -1,5 +1,6 @@
 #include "output/table.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -21,17 +22,31 @@ void print_safely(const char *text, FILE *stream)
         putc((unsigned char)*text < ' ' || *text == 0x7f ? '?' : *text, stream);
 }
 
+/* In a terminal's cells: a Chinese character takes two, and a combining accent none. */
+static int width_of(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    int width = 0;
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        width += g_unichar_iszerowidth(character) ? 0 : 1 + (g_unichar_iswide(character) != 0);
+    }
+    return width;
+}
+
 void print_wrapped(const char *text)
 {
-    const int width = 100;
+    const int line_width = 100;
     for (int column = 0; *text; text += strspn(text, " ")) {
-        int length = (int)strcspn(text, " ");
+        g_autofree char *word = g_strndup(text, strcspn(text, " "));
+        int width = width_of(word);
         if (column > 0) {
-            putchar(column + 1 + length > width ? '\n' : ' ');
-            column = column + 1 + length > width ? 0 : column + 1;
+            putchar(column + 1 + width > line_width ? '\n' : ' ');
+            column = column + 1 + width > line_width ? 0 : column + 1;
         }
-        for (column += length; length > 0; length--)
-            print_safely((const char[]){*text++, '\0'}, stdout);
+        print_safely(word, stdout);
+        column += width;
+        text += strlen(word);
     }
     putchar('\n');
 }
@@ -51,15 +66,6 @@ static const char *cell_text(const mlb_table *table, int64_t row, int32_t column
     snprintf(buffer->text, sizeof buffer->text, "%.*f",
              mlb_table_type(table, column) == MLB_CELL_INTEGER ? 0 : 4, value);
     return buffer->text;
-}
-
-/* In characters: UTF-8's continuation bytes take no room. */
-static int width_of(const char *text)
-{
-    int width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xc0) != 0x80;
-    return width;
 }
 
 /* The heading is row -1. */

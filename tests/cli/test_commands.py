@@ -1,5 +1,7 @@
 """What each command prints and writes."""
 
+import json
+import os
 import shutil
 from pathlib import Path
 from statistics import mean, stdev
@@ -38,6 +40,24 @@ def test_describe(data):
         }
         assert label.items() >= expected.items()
     assert f"{found['mean_ir']:.4f}" in run("describe", data).stdout
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
+def test_arguments_reach_the_library_as_they_were_typed(locale):
+    name = os.fsdecode(b"-caf\xe9.csv")  # not UTF-8
+    Path(name).write_text("x,caf\u00e9,b\n" + "1,0,1\n2,1,0\n" * 2, encoding="utf-8")
+    words = ["--json", "--labels", "caf\u00e9", "--folds=2", "-o", name, "--json", "--", name]
+    found = json.loads(run("split", *words, env={"LC_ALL": locale}).stdout)
+    assert "-caf\ufffd" in json.dumps(found, ensure_ascii=False)
+    assert len(list(Path().glob(os.fsdecode(b"-caf\xe9-fold*.csv")))) == 4
+
+
+def test_tables_align_wide_and_combining_characters():
+    names = {"\u732b\u72ac": 4, "cafe\u0301": 4, "ab": 2}  # and the cells that each takes
+    Path("data.csv").write_text(f"x,{','.join(names)}\n1,0,1,1\n2,1,0,0\n", encoding="utf-8")
+    lines = run("describe", "data.csv", "--labels", "last:3").stdout.splitlines()[-4:]
+    for line, (name, cells) in zip(lines[1:], names.items(), strict=True):
+        assert line.replace(name, "." * cells).index("1") == lines[0].index("count") + 4
 
 
 def test_evaluate(data):

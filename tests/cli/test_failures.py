@@ -24,6 +24,19 @@ from support import COMMAND, TESTS, run, run_json, snapshot
         ("describe data.arff data.arff", 2, "one word too many"),
         ("describe data.arff --lables y1", 2, "did you mean --labels"),
         ("describe data.arff --labels", 2, "--labels needs a value"),
+        ("describe data.arff --labels --json", 2, "--labels needs a value"),
+        ("describe data.arff --labels -- y1", 2, "--labels needs a value"),
+        ("describe data.arff --labels=", 2, "--labels needs a value"),
+        ("describe data.arff --labels=--x", 1, "no column '--x', which --labels names"),
+        ("describe data.arff --labels -h", 1, "no column '-h'"),
+        ("describe data.arff -labels y1", 2, "no option '-labels'; did you mean --labels"),
+        ("describe data.arff --label y1", 2, "did you mean --labels"),
+        ("describe data.arff -5", 2, "no option '-5'; see 'manylabel describe --help'"),
+        ("describe -- --json", 1, "--json: cannot open it"),
+        ("describe -- --", 1, "--: cannot open it"),
+        ("convert data.arff -o", 2, "--output needs a value"),
+        ("convert data.arff -o --json", 2, "--output needs a value"),
+        ("convert data.arff -o=a.arff", 2, "write --output OUT"),
         ("describe data.arff --labels last:x", 2, "--labels cannot be 'last:x'"),
         (
             "describe data.arff --labels y1,y22",
@@ -57,6 +70,7 @@ from support import COMMAND, TESTS, run, run_json, snapshot
         ("evaluate data.arff --model mlknn --seed 1 --seed 2", 2, "given twice"),
         ("evaluate data.arff --model mlknn --ignore x1,x2,x3,x4", 1, "no features"),
         ("compare data.arff --model mlnn -o new/out", 2, "did you mean 'mlknn'"),
+        ("compare data.arff --model mlnn -o ./new//deep/out/", 2, "did you mean 'mlknn'"),
         ("compare data.arff --resample mlknn -o new/out", 2, "a resampler is needed"),
         ("compare data.arff --metric macro-f1 -o new/out", 2, "did you mean 'macro_f1'"),
         ("compare data.arff absent.arff -o new/out", 1, "absent.arff: cannot open"),
@@ -206,6 +220,14 @@ def test_a_split_that_fails_late_writes_nothing(data):
     before = snapshot(data.parent)
     assert "not an ordinary file" in run("split", data, "--folds", 3, "-o", "s", status=1).stderr
     assert snapshot(data.parent) == before
+
+
+def test_a_failure_removes_only_the_folders_that_it_made(data):
+    Path("empty").mkdir()
+    for folder in ("empty", "empty/new", "new/../empty"):
+        run("describe", data, "--plots", folder, "--plot-format", "gif", status=2)
+        run("compare", data, "--model", "mlnn", "-o", folder, status=2)
+        assert [str(path) for path in Path().rglob("*") if path.is_dir()] == ["empty"]
 
 
 def test_lost_standard_output_is_a_failure(data):
