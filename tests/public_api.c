@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -120,10 +121,81 @@ static void arrays_take_names_and_nominal_values(void **state)
     mlb_context_free(context);
 }
 
+/* The given nodes, as "parent parameter type name number text" lines. */
+static void expect_tree(mlb_context *context, const char *spec, const char *expected)
+{
+    mlb_report *report = NULL;
+    char found[1024] = "";
+    assert_int_equal(mlb_spec_describe(context, spec, NULL, &report), MLB_OK);
+    const mlb_table *nodes = mlb_report_table(report, "nodes");
+#define TEXT(row, column) mlb_table_text(nodes, row, mlb_table_find(nodes, column))
+#define NUMBER(row, column) mlb_table_number(nodes, row, mlb_table_find(nodes, column))
+    for (int64_t row = 0; row < mlb_table_rows(nodes); row++)
+        if (NUMBER(row, "given") == 1)
+            snprintf(found + strlen(found), sizeof found - strlen(found), "%s|%s|%s|%s|%g|%s\n",
+                     row ? TEXT((int64_t)NUMBER(row, "parent"), "type") : "",
+                     TEXT(row, "parameter"), TEXT(row, "type"), TEXT(row, "name"),
+                     NUMBER(row, "number"), TEXT(row, "text"));
+    assert_true(isnan(NUMBER(0, "parent")));
+    assert_string_equal(found, expected);
+    mlb_report_free(report);
+}
+
+static void specs_come_as_trees(void **state)
+{
+    (void)state;
+    mlb_context *context = mlb_context_create();
+    mlb_report *report = NULL;
+    expect_tree(
+        context, "cc(order=[b,'a,c'], base=svm(c=.5), at_least_one=true, resample=none)",
+        "||algorithm|cc|nan|cc(base=svm(c=0.5),order=[b,'a,c'],resample=none,at_least_one=true)\n"
+        "algorithm|base|algorithm|svm|nan|svm(c=0.5)\n"
+        "algorithm|c|real||0.5|0.5\n"
+        "algorithm|order|list||nan|[b,'a,c']\n"
+        "list||text|b|nan|b\n"
+        "list||text|a,c|nan|'a,c'\n"
+        "algorithm|resample|none||nan|none\n"
+        "algorithm|at_least_one|boolean||1|true\n");
+    expect_tree(context, "mltl + mlsol(k=3, scale=none)",
+                "||steps||nan|mltl+mlsol(k=3,scale=none)\n"
+                "steps||algorithm|mltl|nan|mltl\n"
+                "steps||algorithm|mlsol|nan|mlsol(k=3,scale=none)\n"
+                "algorithm|k|integer||3|3\n"
+                "algorithm|scale|choice|none|nan|none\n");
+    assert_int_equal(mlb_spec_describe(context, "mlknn", NULL, &report), MLB_OK);
+    const mlb_table *nodes = mlb_report_table(report, "nodes");
+    assert_string_equal(TEXT(1, "parameter"), "k");
+    assert_true(NUMBER(1, "number") == 10 && NUMBER(1, "given") == 0 && NUMBER(1, "parent") == 0);
+    mlb_report_free(report);
+    expect_failure(context, mlb_spec_describe(context, "mlsool", NULL, &report), MLB_ERROR_USAGE,
+                   "did you mean 'mlsol'");
+    expect_failure(context, mlb_spec_describe(context, "mlknn(k=1..3)", NULL, &report),
+                   MLB_ERROR_USAGE, "give one value");
+    assert_null(report);
+
+    char *quoted = NULL;
+    assert_int_equal(mlb_spec_quote(context, "it's", &quoted), MLB_OK);
+    assert_string_equal(quoted, "'it''s'");
+    mlb_buffer_free(quoted);
+    mlb_context_free(context);
+}
+
+static void only_near_names_are_suggested(void **state)
+{
+    (void)state;
+    const char *const names[] = {"label-list", "labels", NULL};
+    assert_ptr_equal(mlb_nearest_name("lables", names), names[1]);
+    assert_null(mlb_nearest_name("seed", names));
+    assert_null(mlb_nearest_name("seed", NULL));
+    assert_null(mlb_nearest_name(NULL, names));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_model_outlives_its_data),
                                        cmocka_unit_test(arrays_take_names_and_nominal_values),
-                                       cmocka_unit_test(wrong_arguments_are_errors)};
+                                       cmocka_unit_test(wrong_arguments_are_errors),
+                                       cmocka_unit_test(specs_come_as_trees),
+                                       cmocka_unit_test(only_near_names_are_suggested)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,12 +40,14 @@ static mlb_message with_names_marked(const char *text)
     return marked;
 }
 
-static const char *callers_name(const mlb_vocabulary *self, const char *ours)
+/* The caller's name for the words that `text` starts with, whose length goes to `*length`. */
+static const char *callers_name(const mlb_vocabulary *self, const char *text, size_t *length)
 {
-    size_t length = strlen(ours);
-    for (const char *entry = self->names; entry && *entry; entry += strlen(entry) + 1)
-        if (starts_with(entry, ours) && entry[length] == '=')
-            return entry + length + 1;
+    for (const char *entry = self->names; entry && *entry; entry += strlen(entry) + 1) {
+        *length = strcspn(entry, "=");
+        if (*length && strncmp(entry, text, *length) == 0 && !strspn(text + *length, FLAG_LETTERS))
+            return entry + *length + 1;
+    }
     return NULL;
 }
 
@@ -57,32 +59,46 @@ static const char *function_for(const char *name)
     return functions[row][1];
 }
 
-/* Writes the caller's name for the flag or quoted command at `at`, and returns the length of ours.
- */
-static size_t reword_name(const mlb_vocabulary *self, const char *at, char *out, size_t room)
+static void write_function(const mlb_vocabulary *self, const char *function, char *out, size_t room)
 {
-    bool is_flag = *at == '-';
-    const char *start = is_flag ? at : at + strlen(COMMAND), *quote = strchr(start, '\'');
-    size_t length = is_flag ? strspn(at, FLAG_LETTERS)
-                    : quote ? (size_t)(quote - at) + 1
-                            : strlen(at);
-    char name[LONGEST_NAME + 1];
-    snprintf(name, sizeof name, "%.*s", (int)strspn(start, FLAG_LETTERS), start);
-    char *key = name + strspn(name, "-");
-    const char *function = function_for(name), *own = callers_name(self, function ? function : key);
+    size_t length = 0;
+    const char *own = callers_name(self, function, &length);
+    snprintf(out, room, "%s%s", own ? own : function, own ? "" : "()");
+}
+
+/* These two write the caller's name for what starts at `at`, and return how much it replaces. */
+static size_t reword_flag(const mlb_vocabulary *self, const char *at, char *out, size_t room)
+{
+    char flag[LONGEST_NAME + 1] = "", *key = flag + 2;
+    snprintf(flag, sizeof flag, "%.*s", (int)strspn(at, FLAG_LETTERS), at);
+    size_t length = 0;
+    const char *own = callers_name(self, at + 2, &length), *function = function_for(flag);
     if (own) {
         snprintf(out, room, "%s", own);
-    } else if (self->wording == MLB_WORDING_FLAGS || (!is_flag && !function)) {
-        snprintf(out, room, "%.*s", (int)length, at);
-    } else if (function) {
-        snprintf(out, room, "%s()", function);
-    } else if (self->wording == MLB_WORDING_KEYS) {
-        snprintf(out, room, "\"%s\"", key);
-    } else {
-        for (char *dash = key; (dash = strchr(dash, '-'));)
-            *dash = '_';
-        snprintf(out, room, "%s", key);
+        return 2 + length;
     }
+    length = strlen(flag);
+    for (char *dash = key; self->wording == MLB_WORDING_KEYWORDS && (dash = strchr(dash, '-'));)
+        *dash = '_';
+    if (self->wording == MLB_WORDING_FLAGS)
+        snprintf(out, room, "%s", flag);
+    else if (function)
+        write_function(self, function, out, room);
+    else
+        snprintf(out, room, self->wording == MLB_WORDING_KEYS ? "\"%s\"" : "%s", key);
+    return length;
+}
+
+static size_t reword_command(const mlb_vocabulary *self, const char *at, char *out, size_t room)
+{
+    const char *start = at + strlen(COMMAND), *end = strchr(start, '\'');
+    char name[LONGEST_NAME + 1];
+    snprintf(name, sizeof name, "%.*s", (int)strspn(start, FLAG_LETTERS), start);
+    size_t length = end ? (size_t)(end - at) + 1 : strlen(at);
+    if (self->wording == MLB_WORDING_FLAGS || !function_for(name))
+        snprintf(out, room, "%.*s", (int)length, at);
+    else
+        write_function(self, function_for(name), out, room);
     return length;
 }
 
@@ -90,13 +106,15 @@ static mlb_message reword(const mlb_vocabulary *self, const char *text, const ch
 {
     mlb_message out = {{0}};
     for (size_t from = 0, to = 0; text[from] && to < sizeof out.text - 1;) {
-        if (text[from] == marked[from] ||
-            (text[from] == '\'' && !starts_with(text + from, COMMAND))) {
-            out.text[to++] = text[from++];
-        } else {
-            from += reword_name(self, text + from, out.text + to, sizeof out.text - to);
-            to += strlen(out.text + to);
-        }
+        /* A message that was cut short may end in part of a name. */
+        bool ours = text[from] != marked[from];
+        if (ours && starts_with(text + from, "--"))
+            from += reword_flag(self, text + from, out.text + to, sizeof out.text - to);
+        else if (ours && starts_with(text + from, COMMAND))
+            from += reword_command(self, text + from, out.text + to, sizeof out.text - to);
+        else
+            out.text[to] = text[from++];
+        to += strlen(out.text + to);
     }
     return out;
 }

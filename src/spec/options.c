@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { LONGEST_KEY = 63 };
+
 const mlb_parameter mlb_seed_options[] = {
     {.name = "seed",
      .type = MLB_PARAMETER_INTEGER,
@@ -12,6 +14,23 @@ const mlb_parameter mlb_seed_options[] = {
      .help = "fixes every random choice"},
     {0},
 };
+
+/* As mlb_arguments_claim() does, but with every name as a keyword argument. */
+static mlb_status refuse_keyword(mlb_context *context, const mlb_arguments *known, char *wrong)
+{
+    char keywords[MLB_MAX_ARGUMENTS][LONGEST_KEY + 1];
+    for (char *dash = wrong; (dash = strchr(dash, '-'));)
+        *dash = '_';
+    mlb_suggestion suggestion = {.wrong = wrong};
+    for (int32_t i = 0; i < known->count; i++) {
+        snprintf(keywords[i], sizeof keywords[i], "--%s", known->items[i].parameter->name);
+        mlb_message keyword = mlb_phrase(context, keywords[i]);
+        snprintf(keywords[i], sizeof keywords[i], "%.*s", LONGEST_KEY, keyword.text);
+        mlb_suggestion_offer(&suggestion, keywords[i]);
+    }
+    return MLB_FAIL(context, MLB_ERROR_USAGE, "unknown option '%s'; %s", wrong,
+                    mlb_suggestion_advice(&suggestion));
+}
 
 mlb_status mlb_options_parse(mlb_context *context, const char *const *options,
                              const mlb_parameter *const *groups, mlb_arguments *out)
@@ -24,8 +43,11 @@ mlb_status mlb_options_parse(mlb_context *context, const char *const *options,
         if (!equals)
             return MLB_FAIL(context, MLB_ERROR_USAGE,
                             "option '%.100s' has no value; write it as key=value", *options);
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", (int)MLB_MIN(equals - *options, 63), *options);
+        char name[LONGEST_KEY + 1];
+        snprintf(name, sizeof name, "%.*s", (int)MLB_MIN(equals - *options, LONGEST_KEY), *options);
+        if (context->root->vocabulary.wording == MLB_WORDING_KEYWORDS &&
+            !mlb_arguments_get(out, name))
+            return refuse_keyword(context, out, name);
         mlb_argument *argument = NULL;
         MLB_CHECK(mlb_arguments_claim(out, context, "option", name, &argument));
         if (mlb_argument_parse(argument, context, equals + 1) != MLB_OK) {
