@@ -27,9 +27,12 @@ CLASS_NAMES = {
     "clr": "CalibratedLabelRanking",
     "ebr": "EnsembleBinaryRelevance",
     "ecc": "EnsembleClassifierChain",
+    "lp": "LabelPowerset",
     "baseline": "Baseline",
     "logistic": "Logistic",
     "linear_svm": "LinearSVM",
+    "naive_bayes": "NaiveBayes",
+    "knn": "KNN",
     "mlenn": "MLeNN",
     "rhwrsmt": "RHwRSMT",
 }
@@ -106,9 +109,13 @@ def python_class(algorithm: Row, parameters: list[Row]) -> list[str]:
     for name, _, default, meaning in declared:
         lines += [f"    {name} : default={default}", *wrapped(meaning, 8)]
     lines += ["", "    References", "    ----------", *wrapped(f"{algorithm['citation']}.", 4)]
-    lines += ['    """', "", "    def __init__(", "        self,"]
-    for place, (name, hint, default, _) in enumerate(declared):
-        lines += [f"        {name}: {hint} = {default},", *(["        *,"] if place == 0 else [])]
+    lines += ['    """']
+    if not declared:
+        return lines
+    arguments = [f"        {name}: {hint} = {default}," for name, hint, default, _ in declared]
+    if len(arguments) > 1:  # only the first may be given by position
+        arguments.insert(1, "        *,")
+    lines += ["", "    def __init__(", "        self,", *arguments]
     return [*lines, "    ) -> None:", *(f"        self.{name} = {name}" for name, *_ in declared)]
 
 

@@ -2,16 +2,31 @@
 
 import inspect
 import re
-from functools import cache
-from typing import Any, ClassVar
+from functools import cache, reduce
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from ._calls import text_of
+from ._core import catalog, describe_spec, quote
 
 NOT_IN_SPECS = ("random_state", "n_jobs")
 CLASSES: dict[str, type["Algorithm"]] = {}  # by their names in specs
+
+
+class Parameter(NamedTuple):
+    type: str
+    default: str
+
+
+def _read_parameters() -> dict[tuple[str, str], Parameter]:
+    table = catalog()["parameters"]
+    keys = zip(table["algorithm"], table["name"], strict=True)
+    return dict(zip(keys, map(Parameter, table["type"], table["default"]), strict=True))
+
+
+PARAMETERS = _read_parameters()  # by the algorithm's name and their own
 
 
 @cache
@@ -25,14 +40,15 @@ def _is_default(value: object, default: object) -> bool:
 
 
 def _item_text(item: object) -> str:
-    return "'" + item.replace("'", "''") + "'" if isinstance(item, str) else text_of(item)
+    return quote(item) if isinstance(item, str) else text_of(item)
 
 
 def _value_text(owner: "Algorithm", name: str, value: Any) -> str:
     if isinstance(value, Algorithm):
         return value.spec
-    nested = name in ("base", "resample")
-    if name == "order" and not isinstance(value, str) and np.iterable(value):
+    kind = PARAMETERS[owner._name, name].type
+    nested = kind in ("learner", "resampler", "transform")
+    if kind == "list" and not isinstance(value, str) and np.iterable(value):
         return "[" + ",".join(map(_item_text, value)) + "]"
     text = text_of(value)
     if isinstance(value, str) if nested else re.fullmatch(r"(?!.*\.\.)[\w.+-]+", text):
@@ -65,50 +81,34 @@ class Algorithm(BaseEstimator):
         return f"{self._name}({','.join(arguments)})" if arguments else self._name
 
 
-_TOKEN = re.compile(r"'(?:[^']|'')*'|[()\[\],=]|(?:\de\+\d|[^()\[\],=+])+|\+")
-
-
-def _literal(word: str) -> Any:
-    if word in ("true", "false"):
-        return word == "true"
-    if re.fullmatch(r"-?[\d.]+(e[+-]?\d+)?", word):
-        return int(word) if word.lstrip("-").isdigit() else float(word)
-    return word
-
-
-def _take_list(tokens: list[str]) -> list[str]:
-    items = []
-    while tokens.pop() != "]":
-        item = ""
-        while tokens[-1] not in (",", "]"):
-            item += tokens.pop()
-        items.append(item[1:-1].replace("''", "'") if item.startswith("'") else item)
-    return items
-
-
-def _take_value(tokens: list[str]) -> Any:
-    if tokens[-1] == "[":
-        return _take_list(tokens)
-    word = tokens.pop()
-    if word not in CLASSES:
-        return _literal(word)
-    arguments: dict[str, Any] = {}
-    while tokens[-1] == ("," if arguments else "("):
-        _, name, _ = tokens.pop(), tokens.pop(), tokens.pop()
-        value = _take_value(tokens)
-        arguments[name] = None if (name, value) == ("resample", "none") else value
-    if arguments:
-        tokens.pop()
-    algorithm: Any = CLASSES[word](**arguments)
-    if tokens[-1] != "+":
-        return algorithm
-    tokens.pop()
-    return algorithm + _take_value(tokens)
+def _build(nodes: dict[str, Any], row: int) -> Any:
+    kind, name, number = (nodes[column][row] for column in ("type", "name", "number"))
+    children = [
+        (nodes["parameter"][child], _build(nodes, int(child)))
+        for child in np.flatnonzero((nodes["parent"] == row) & (nodes["given"] == 1))
+    ]
+    values = [value for _, value in children]
+    match kind:
+        case "algorithm":
+            return CLASSES[name](**dict(children))
+        case "steps":
+            return reduce(lambda later, step: step + later, reversed(values))
+        case "list":
+            return values
+        case "none":
+            return None
+        case "boolean":
+            return bool(number)
+        case "integer" | "real":  # a whole number is an int, as it is in the classes' defaults
+            return int(number) if number.is_integer() and abs(number) < 1e15 else float(number)
+        case "choice" | "text":
+            return name
+    return nodes["text"][row]
 
 
 def from_spec(spec: str) -> Any:
-    """The object for a spec that the library wrote, and so has checked."""
-    return _take_value(["", *reversed(_TOKEN.findall(spec))])
+    """The object for a spec, with the arguments that the spec gives."""
+    return _build(describe_spec(spec)["nodes"], 0)
 
 
 class Learner(Algorithm):

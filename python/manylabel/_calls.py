@@ -1,9 +1,8 @@
 """Calling the library: threads, seeds, options, warnings and Ctrl-C."""
 
-import re
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from numbers import Integral
 from typing import TypeVar
@@ -17,15 +16,19 @@ from ._core import Context
 Result = TypeVar("Result")
 RandomState = int | np.random.RandomState | np.random.Generator | None
 
+# What messages say in place of the library's options and functions.
+_NAMES = {
+    "seed": "random_state",
+    "mlb_context_set_threads": "n_jobs",
+    "mlb_context_set_memory": "the process's memory limit",
+    "mlb_catalog": "help() on its class",
+    "mlb_writer_add_model": "a classifier's save()",
+    "mlb_writer_add_dataset": "manylabel.save()",
+}
+
 
 class ManylabelWarning(UserWarning):
     """A warning from the library, such as that a resampler found nothing to do."""
-
-
-def _with_keywords(message: str) -> str:
-    """The library spells options as the command's flags."""
-    flag = r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)"
-    return re.sub(flag, lambda found: found[1].replace("-", "_"), message)
 
 
 def _interruptibly(work: Callable[[Context], Result], context: Context) -> Result:
@@ -50,17 +53,18 @@ def _interruptibly(work: Callable[[Context], Result], context: Context) -> Resul
     return outcome.result()
 
 
-def call(work: Callable[[Context], Result], n_jobs: int | None = None) -> Result:
-    context = Context(effective_n_jobs(n_jobs))
+def call(
+    work: Callable[[Context], Result],
+    n_jobs: int | None = None,
+    names: Mapping[str, str] | None = None,
+) -> Result:
+    """``names`` maps options to the caller's keywords, where they differ by more than dashes."""
+    renamed = [f"{ours}={theirs}" for ours, theirs in {**_NAMES, **(names or {})}.items()]
+    context = Context(effective_n_jobs(n_jobs), renamed)
     on_main_thread = threading.current_thread() is threading.main_thread()
-    try:
-        result = _interruptibly(work, context) if on_main_thread else work(context)
-    except (ValueError, OSError, MemoryError) as error:
-        if len(error.args) == 1 and isinstance(error.args[0], str):
-            error.args = (_with_keywords(error.args[0]),)
-        raise
+    result = _interruptibly(work, context) if on_main_thread else work(context)
     for message in dict.fromkeys(context.warnings):
-        warnings.warn(_with_keywords(message), ManylabelWarning, stacklevel=3)
+        warnings.warn(message, ManylabelWarning, stacklevel=3)
     return result
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import ClassifierMixin, MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ._algorithm import CLASSES, Algorithm, defaults_of, from_spec
+from ._algorithm import PARAMETERS, Algorithm, from_spec
 from ._calls import ManylabelWarning, RandomState, call, options, seed_of
 from ._core import Context, Model
 from ._features import Columns, Features, Matrix
@@ -43,9 +43,10 @@ class Classifier(MultiOutputMixin, ClassifierMixin, Algorithm):
         """As in scikit-learn; ``base__c`` works on the default base too."""
         for part in {name.split("__")[0] for name in params if "__" in name}:
             value = params.get(part, getattr(self, part, None))
-            if part == "base" and value is None and part in defaults_of(self._name):
-                params[part] = CLASSES["svm"]()
-            elif part in defaults_of(self._name) and not isinstance(value, Algorithm):
+            declared = PARAMETERS.get((self._name, part))
+            if declared and declared.type == "learner" and value is None:
+                params[part] = from_spec(declared.default)
+            elif declared and not isinstance(value, Algorithm):
                 raise ValueError(
                     f"{part} is {value!r}, which has no parameters to set; give it as an object"
                 )

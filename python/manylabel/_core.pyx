@@ -54,14 +54,15 @@ cdef class Context:
     cdef c.mlb_context *handle
     cdef readonly list warnings
 
-    def __cinit__(self, int threads=1):
+    def __cinit__(self, int threads=1, names=None):
+        cdef Texts own = Texts(names)
         self.warnings = []
         self.handle = c.mlb_context_create()
         if self.handle == NULL:
             raise MemoryError
         c.mlb_context_set_threads(self.handle, threads)
         c.mlb_context_on_warning(self.handle, collect_warning, <void *>self.warnings)
-        self.check(c.mlb_context_set_wording(self.handle, c.MLB_WORDING_KEYWORDS, NULL))
+        self.check(c.mlb_context_set_wording(self.handle, c.MLB_WORDING_KEYWORDS, own.items))
 
     def __dealloc__(self):
         c.mlb_context_free(self.handle)
@@ -409,3 +410,20 @@ def catalog():
     cdef Report out = Report()
     context.check(c.mlb_catalog(context.handle, NULL, &out.handle))
     return out
+
+
+def describe_spec(spec):
+    cdef Context context = Context()
+    cdef Report out = Report()
+    context.check(c.mlb_spec_describe(context.handle, encode(spec), NULL, &out.handle))
+    return out
+
+
+def quote(text):
+    cdef Context context = Context()
+    cdef char *quoted = NULL
+    context.check(c.mlb_spec_quote(context.handle, encode(text), &quoted))
+    try:
+        return decode(quoted)
+    finally:
+        c.mlb_buffer_free(quoted)

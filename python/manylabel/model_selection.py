@@ -24,11 +24,18 @@ __all__ = [
     "train_test_split",
 ]
 
+_SPLIT_NAMES = {
+    "folds": "n_splits",
+    "shares": "test_size",
+    "split random": "a random split from scikit-learn",
+}
+_COMPARE_NAMES = {"model": "models", "resample": "resamplers"}
+
 
 def _parts(y: Matrix, groups: Any, random_state: RandomState, **sizes: Any) -> Any:
     rows = Rows.of_labels(y, groups)[0]
     settings = rows.group_options + options(seed=seed_of(random_state), **sizes)
-    return call(lambda context: rows.build(context).split(context, settings))
+    return call(lambda context: rows.build(context).split(context, settings), names=_SPLIT_NAMES)
 
 
 class MultilabelStratifiedKFold(BaseCrossValidator):
@@ -133,7 +140,7 @@ def compare(
     )
     settings += [] if models is None else _specs("model", models)
     settings += [] if resamplers is None else _specs("resample", resamplers)
-    report = call(lambda context: rows.build(context).compare(context, "X", settings), n_jobs)
+    report = call(lambda c: rows.build(c).compare(c, "X", settings), n_jobs, _COMPARE_NAMES)
     frames = {
         name: pd.DataFrame(report[name]).drop(columns="dataset", errors="ignore")
         for name in (

@@ -117,6 +117,21 @@ def test_specs(frames):
     assert MLkNN(resample="mlsol(k=3)").fit(*frames).spec_.count("k=3") == 1
 
 
+def test_specs_come_back_as_objects():
+    model = from_spec(
+        "cc(order=['a]', \"it's\", 1e3], base=svm(c=2.0, gamma=1e20), at_least_one=true,"
+        "threshold=0.25, resample=mltl+none+mlsol(scale=none)+mlul)"
+    )
+    assert model.order == ["a]", "it's", "1e3"]
+    assert [repr(value) for value in (model.base.c, model.base.gamma)] == ["2", "1e+20"]
+    assert (model.at_least_one, model.threshold) == (True, 0.25)
+    assert model.resample.spec == "mltl+mlsol(scale=none)+mlul"
+    assert from_spec(model.spec).order == model.order
+    assert from_spec("br(resample=none)").get_params() == BinaryRelevance().get_params()
+    for name, kind in CLASSES.items():
+        assert from_spec(name).get_params() == kind().get_params()
+
+
 def test_seeds(arrays):
     def scores(own=None, nested=None):
         model = MLkNN(resample=MLSOL(random_state=nested), random_state=own)
@@ -153,7 +168,7 @@ def test_partial_fit_equals_fit(kind, request):
         (MLkNN(scale="rnage"), "did you mean 'range'"),
         (MLkNN(resample=SVM()), "a resampler is needed"),
         (BinaryRelevance(base=len), "one of manylabel's own"),
-        (MLkNN(random_state=-1), "^seed cannot be '-1'"),
+        (MLkNN(random_state=-1), "^random_state cannot be '-1'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
