@@ -40,9 +40,12 @@ static bit_table lay_out(const mlb_knn_search *knn, const mlb_embedding *embeddi
     int32_t slices = 1 + MLB_FEWEST_SLICES;
     while ((2 * embedding->most_nonzero + 1) >> slices)
         slices++;
-    return (bit_table){
-        knn, embedding, slices, slices + embedding->width + 1, whole_steps(embedding->most_nonzero),
-        NULL};
+    return (bit_table){knn,
+                       embedding,
+                       slices,
+                       slices + embedding->encoder.width + 1,
+                       whole_steps(embedding->most_nonzero),
+                       NULL};
 }
 
 static int64_t table_length(const bit_table *self)
@@ -136,7 +139,7 @@ static mlb_status search_batch(mlb_context *context, void *shared, int32_t first
         mlb_point_set(&point, self->embedding, mlb_row_set_row(&self->knn->queries, first + q));
         queries[q] = (bit_query){first + q, point.count, whole_steps(point.count), columns + used};
         for (int32_t i = 0; i < queries[q].count; i++)
-            columns[used++] = i < point.count ? point.columns[i] : self->embedding->width;
+            columns[used++] = i < point.count ? point.columns[i] : self->embedding->encoder.width;
     }
     for (int64_t start = 0; start < self->knn->references.count; start += STRIPE_ROWS) {
         MLB_TRY(mlb_check_cancelled(context));

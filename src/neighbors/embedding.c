@@ -9,7 +9,7 @@ enum { CENTRE_SAMPLE = 31 };
 /* Squares of 2^40 leave room for any width in a float. Below 2^-60 products would be subnormal,
  * which is slow; shortlist.c allows for dropping those coordinates. */
 #define LARGEST_COORDINATE_EXPONENT 40
-#define SMALLEST_COORDINATE 0x1p-60
+#define SMALLEST_COORDINATE 0x1p-60F
 
 /* Of the cells that differ from their feature's centre. */
 typedef struct {
@@ -26,7 +26,7 @@ static mlb_row sampled_row(const mlb_row_set *rows, int32_t index, int32_t sampl
  * occurs. A feature that is mostly zero keeps 0, and so stays sparse. */
 static mlb_status choose_centres(mlb_embedding *self, mlb_context *context, const mlb_row_set *rows)
 {
-    const mlb_scaler *scaler = self->scaler;
+    const mlb_scaler *scaler = &self->encoder.scaler;
     int32_t sample_size = MLB_MIN(CENTRE_SAMPLE, rows->count);
     int32_t *nonzero = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, nonzero, scaler->columns));
@@ -39,44 +39,19 @@ static mlb_status choose_centres(mlb_embedding *self, mlb_context *context, cons
         if (mlb_scaler_is_constant(scaler, c))
             continue;
         if (mlb_scaler_is_nominal(scaler, c)) {
-            self->centre[c] = scaler->fill[c];
+            self->encoder.centring.origin[c] = scaler->fill[c];
         } else if (2 * nonzero[c] > sample_size) {
             double sample[CENTRE_SAMPLE];
             for (int32_t s = 0; s < sample_size; s++)
                 sample[s] = mlb_scaler_filled(scaler, c,
                                               mlb_row_value(sampled_row(rows, s, sample_size), c));
             mlb_sort_reals(sample, sample_size);
-            self->centre[c] = sample[sample_size / 2];
+            self->encoder.centring.origin[c] = sample[sample_size / 2];
         }
-        if (self->centre[c] != 0)
-            mlb_row_buffer_push(&self->centred, c, self->centre[c]);
     }
+    mlb_centring_finish(&self->encoder.centring, scaler);
     free(nonzero);
     return MLB_OK;
-}
-
-static inline int32_t keep_if_off_centre(const mlb_embedding *self, int32_t feature, double value,
-                                         const mlb_row_buffer *out, int32_t count)
-{
-    value = mlb_scaler_filled(self->scaler, feature, value);
-    out->columns[count] = feature;
-    out->values[count] = value;
-    return count +
-           ((value != self->centre[feature]) & !mlb_scaler_is_constant(self->scaler, feature));
-}
-
-static void find_off_centre(const mlb_embedding *self, mlb_row row, mlb_row_buffer *out)
-{
-    int32_t count = 0;
-    if (!row.columns || self->centred.count == 0) {
-        for (int32_t e = 0; e < row.count; e++)
-            count = keep_if_off_centre(self, mlb_row_column(row, e), row.values[e], out, count);
-    } else {
-        mlb_row_pair cell = {.a = row, .b = mlb_row_buffer_view(&self->centred)};
-        while (mlb_row_pair_next(&cell))
-            count = keep_if_off_centre(self, cell.column, cell.in_a, out, count);
-    }
-    out->count = count;
 }
 
 typedef struct {
@@ -92,7 +67,8 @@ static const feature_survey nothing_seen = {.low = INFINITY, .high = -INFINITY};
 static mlb_status survey_range(mlb_context *context, void *shared, int32_t first, int32_t end)
 {
     const survey *self = shared;
-    int32_t width = self->embedding->scaler->columns, range = first / self->grain, most_cells = 0;
+    const mlb_encoder *encoder = &self->embedding->encoder;
+    int32_t width = encoder->scaler.columns, range = first / self->grain, most_cells = 0;
     feature_survey *features = self->features + (int64_t)range * width;
     mlb_status status = MLB_OK;
     mlb_row_buffer cells = {0};
@@ -100,7 +76,8 @@ static mlb_status survey_range(mlb_context *context, void *shared, int32_t first
     for (int32_t c = 0; c < width; c++)
         features[c] = nothing_seen;
     for (int32_t r = first; r < end; r++) {
-        find_off_centre(self->embedding, mlb_row_set_row(self->rows, r), &cells);
+        mlb_centring_cells(&encoder->centring, &encoder->scaler, mlb_row_set_row(self->rows, r),
+                           &cells);
         most_cells = MLB_MAX(most_cells, cells.count);
         for (int32_t e = 0; e < cells.count; e++) {
             feature_survey *feature = &features[cells.columns[e]];
@@ -118,7 +95,7 @@ cleanup:
 static mlb_status survey_rows(mlb_embedding *self, mlb_context *context, const mlb_row_set *rows,
                               int side, feature_survey *features)
 {
-    int32_t width = self->scaler->columns;
+    int32_t width = self->encoder.scaler.columns;
     mlb_status status = MLB_OK;
     survey parts = {self, rows, mlb_reduction_grain(rows->count, width), NULL, NULL};
     int64_t ranges = mlb_divide_up(rows->count, parts.grain);
@@ -140,38 +117,54 @@ cleanup:
     return status;
 }
 
-static void lay_out_columns(mlb_embedding *self, const feature_survey *features, bool self_join)
+/* A feature that never leaves its centre gets no column. */
+static mlb_status lay_out(mlb_encoder *self, mlb_context *context, const feature_survey *features)
 {
-    const mlb_scaler *scaler = self->scaler;
+    const double *centres = self->centring.origin;
+    for (int32_t f = 0; f < self->scaler.columns; f++) {
+        if (features[f].count[0] == 0 && features[f].count[1] == 0)
+            self->scaler.divisor[f] = INFINITY;
+        else if (mlb_scaler_is_nominal(&self->scaler, f))
+            self->first_value[f + 1] = (int64_t)fmax(features[f].high, centres[f]) + 1;
+    }
+    MLB_CHECK(mlb_encoder_list_values(self, context));
+    for (int32_t f = 0; f < self->scaler.columns; f++)
+        for (int32_t v = 0; v < mlb_encoder_values(self, f); v++)
+            self->seen[self->first_value[f] + v] =
+                features[f].low < features[f].high || v == features[f].low || v == centres[f];
+    mlb_encoder_lay_out(self);
+    return MLB_OK;
+}
+
+static void summarise(mlb_embedding *self, const feature_survey *features, bool self_join)
+{
+    mlb_encoder *encoder = &self->encoder;
     double largest = 0;
     int32_t one_hot_features = 0;
     self->binary = true;
-    for (int32_t c = 0; c < scaler->columns; c++) {
-        feature_survey feature = features[c];
-        self->first_column[c] = self->width;
-        if (feature.count[0] == 0 && feature.count[1] == 0)
+    for (int32_t f = 0; f < encoder->scaler.columns; f++) {
+        if (mlb_scaler_is_constant(&encoder->scaler, f))
             continue;
-        bool nominal = mlb_scaler_is_nominal(scaler, c);
+        feature_survey feature = features[f];
+        bool nominal = mlb_scaler_is_nominal(&encoder->scaler, f);
         bool two_values = feature.low == feature.high;
-        double reach =
-            fmax(fabs(feature.low - self->centre[c]), fabs(feature.high - self->centre[c]));
-        reach = nominal ? 1 : reach / scaler->divisor[c];
+        double centre = encoder->centring.origin[f];
+        double reach = nominal ? 1
+                               : fmax(fabs(feature.low - centre), fabs(feature.high - centre)) /
+                                     encoder->scaler.divisor[f];
         largest = fmax(largest, reach);
         self->binary &= two_values && reach == 1;
         one_hot_features += nominal && !two_values;
-        self->width +=
-            nominal && !two_values ? (int32_t)fmax(feature.high, self->centre[c]) + 1 : 1;
         self->nonzero += feature.count[0];
         self->overlaps += (double)feature.count[0] * feature.count[self_join ? 0 : 1];
     }
-    self->first_column[scaler->columns] = self->width;
     self->most_nonzero += MLB_MIN(one_hot_features, self->most_nonzero);
     /* The last condition keeps float32's rounding bound meaningful, and its counts exact. */
     self->representable =
         (self->binary || (largest > 0x1p-400 && largest < 0x1p480)) && self->most_nonzero < 500000;
-    self->magnification = 1;
+    encoder->smallest = SMALLEST_COORDINATE;
     if (!self->binary && self->representable)
-        self->magnification = ldexp(1, LARGEST_COORDINATE_EXPONENT - 1 - ilogb(largest));
+        encoder->gain = ldexp(1, LARGEST_COORDINATE_EXPONENT - 1 - ilogb(largest));
 }
 
 mlb_status mlb_embedding_fit(mlb_embedding *self, mlb_context *context, const mlb_knn_search *knn)
@@ -179,10 +172,9 @@ mlb_status mlb_embedding_fit(mlb_embedding *self, mlb_context *context, const ml
     mlb_status status = MLB_OK;
     int32_t feature_count = knn->scaler->columns;
     feature_survey *features = NULL;
-    *self = (mlb_embedding){.scaler = knn->scaler};
-    MLB_TRY(MLB_ALLOCATE(context, self->centre, feature_count));
-    MLB_TRY(MLB_ALLOCATE(context, self->first_column, (int64_t)feature_count + 1));
-    MLB_TRY(mlb_row_buffer_init(&self->centred, context, feature_count));
+    *self = (mlb_embedding){0};
+    MLB_TRY(mlb_scaler_copy(knn->scaler, context, &self->encoder.scaler));
+    MLB_TRY(mlb_encoder_begin(&self->encoder, context));
     MLB_TRY(MLB_ALLOCATE(context, features, feature_count));
     MLB_TRY(choose_centres(self, context, &knn->references));
     for (int32_t c = 0; c < feature_count; c++)
@@ -190,7 +182,8 @@ mlb_status mlb_embedding_fit(mlb_embedding *self, mlb_context *context, const ml
     MLB_TRY(survey_rows(self, context, &knn->references, 0, features));
     if (!knn->self_join)
         MLB_TRY(survey_rows(self, context, &knn->queries, 1, features));
-    lay_out_columns(self, features, knn->self_join);
+    MLB_TRY(lay_out(&self->encoder, context, features));
+    summarise(self, features, knn->self_join);
 cleanup:
     free(features);
     return status;
@@ -198,52 +191,30 @@ cleanup:
 
 void mlb_embedding_clear(mlb_embedding *self)
 {
-    free(self->centre);
-    free(self->first_column);
-    mlb_row_buffer_clear(&self->centred);
+    mlb_encoder_clear(&self->encoder);
     *self = (mlb_embedding){0};
 }
 
 mlb_status mlb_point_init(mlb_point *self, mlb_context *context, const mlb_embedding *embedding)
 {
     *self = (mlb_point){0};
-    MLB_CHECK(MLB_ALLOCATE(context, self->columns, embedding->most_nonzero));
-    MLB_CHECK(MLB_ALLOCATE(context, self->coordinates, embedding->most_nonzero));
-    return mlb_row_buffer_init(&self->scratch, context, embedding->scaler->columns);
+    MLB_CHECK(mlb_encoded_row_init(&self->encoded, context, &embedding->encoder));
+    self->columns = self->encoded.point.columns;
+    self->coordinates = self->encoded.point.values;
+    return MLB_OK;
 }
 
 void mlb_point_set(mlb_point *self, const mlb_embedding *embedding, mlb_row row)
 {
-    const mlb_scaler *scaler = embedding->scaler;
-    int32_t count = 0;
-    find_off_centre(embedding, row, &self->scratch);
-    for (int32_t e = 0; e < self->scratch.count; e++) {
-        int32_t feature = self->scratch.columns[e];
-        int32_t column = embedding->first_column[feature];
-        double value = self->scratch.values[e], centre = embedding->centre[feature];
-        double coordinate = embedding->magnification;
-        if (!mlb_scaler_is_nominal(scaler, feature)) {
-            coordinate *= (value - centre) / scaler->divisor[feature];
-        } else if (embedding->first_column[feature + 1] > column + 1) {
-            coordinate *= sqrt(0.5);
-            self->columns[count] = column + (int32_t)centre;
-            self->coordinates[count++] = (float)-coordinate;
-            column += (int32_t)value;
-        }
-        self->columns[count] = column;
-        self->coordinates[count] = (float)coordinate;
-        count += fabs(coordinate) >= SMALLEST_COORDINATE;
-    }
+    mlb_encode_row(&self->encoded, &embedding->encoder, row);
+    self->count = self->encoded.point.count;
     double norm = 0;
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = 0; i < self->count; i++)
         norm += (double)self->coordinates[i] * self->coordinates[i];
-    self->count = count;
     self->half_norm = (float)(norm / 2);
 }
 
 void mlb_point_clear(mlb_point *self)
 {
-    free(self->columns);
-    free(self->coordinates);
-    mlb_row_buffer_clear(&self->scratch);
+    mlb_encoded_row_clear(&self->encoded);
 }

@@ -21,7 +21,7 @@ typedef struct {
 static mlb_status build_index(inverted_index *self, mlb_context *context)
 {
     const mlb_row_set *references = &self->lists->knn->references;
-    int32_t width = self->embedding->width;
+    int32_t width = self->embedding->encoder.width;
     mlb_status status = MLB_OK;
     mlb_point point = {0};
     MLB_TRY(mlb_point_init(&point, context, self->embedding));

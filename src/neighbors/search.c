@@ -15,8 +15,9 @@ static double working_bytes(const mlb_knn_search *knn, const mlb_embedding *embe
     if (path == MLB_PATH_BITS)
         return mlb_search_bits_bytes(knn, embedding);
     if (path == MLB_PATH_INVERTED)
-        return mlb_shortlists_bytes(knn) + 8 * (embedding->nonzero + embedding->width + rows);
-    return mlb_shortlists_bytes(knn) + 4 * rows * (embedding->width + 1);
+        return mlb_shortlists_bytes(knn) +
+               8 * (embedding->nonzero + embedding->encoder.width + rows);
+    return mlb_shortlists_bytes(knn) + 4 * rows * (embedding->encoder.width + 1);
 }
 
 /* Whether a packed row is short, or at most twice the size of the row as it is stored. */
@@ -37,15 +38,16 @@ static mlb_path choose_path(const mlb_knn_search *knn, const mlb_embedding *embe
     if (wish != MLB_PATH_AUTO && (wish != MLB_PATH_BITS || embedding->binary))
         return wish;
     if (embedding->binary)
-        return packs_tightly(knn->references.matrix, mlb_divide_up(embedding->width, 32))
+        return packs_tightly(knn->references.matrix, mlb_divide_up(embedding->encoder.width, 32))
                    ? MLB_PATH_BITS
                    : MLB_PATH_INVERTED;
     const double cells_per_selection = 6, cost_per_scanned_key = 0.25;
     double pairs = (double)knn->references.count * knn->queries.count;
-    double tile_cost = pairs / (knn->self_join ? 2 : 1) * (embedding->width + cells_per_selection) *
-                       knn->kernels.dot.cost;
+    double tile_cost = pairs / (knn->self_join ? 2 : 1) *
+                       (embedding->encoder.width + cells_per_selection) * knn->kernels.dot.cost;
     double index_cost = embedding->overlaps + pairs * cost_per_scanned_key;
-    return tile_cost <= index_cost && packs_tightly(knn->references.matrix, embedding->width)
+    return tile_cost <= index_cost &&
+                   packs_tightly(knn->references.matrix, embedding->encoder.width)
                ? MLB_PATH_DENSE
                : MLB_PATH_INVERTED;
 }

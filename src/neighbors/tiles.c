@@ -189,7 +189,7 @@ mlb_status mlb_search_tiles(mlb_context *context, const mlb_embedding *embedding
     tiling self = {.embedding = embedding,
                    .lists = lists,
                    .kernel = knn->kernels.dot,
-                   .depth = embedding->width};
+                   .depth = embedding->encoder.width};
     MLB_TRY(pack(&self, context, &knn->queries, &self.queries));
     MLB_TRY(knn->self_join ? MLB_OK : pack(&self, context, &knn->references, &self.references));
     MLB_TRY(consider_shorts(&self, context, wish));

@@ -55,7 +55,7 @@ static double dual_objective(const mlb_machines *machines, int32_t label, const 
     OK(mlb_encoded_row_init(&encoded, context, &machines->encoder));
     for (int32_t row = 0; row < rival->training.rows && found < machines->support.count; row++) {
         mlb_vector a =
-            mlb_encode_row(&encoded, &machines->encoder, mlb_matrix_row(&data->features, row));
+            mlb_encode_vector(&encoded, &machines->encoder, mlb_matrix_row(&data->features, row));
         mlb_vector b = mlb_points_get(&machines->support, found);
         if (a.count == b.count && !memcmp(a.columns, b.columns, 4 * (size_t)a.count) &&
             !memcmp((const void *)a.values, (const void *)b.values, 4 * (size_t)a.count))

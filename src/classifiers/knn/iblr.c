@@ -8,7 +8,7 @@
 #include "classifiers/knn/votes.h"
 #include "core/memory.h"
 #include "core/sort.h"
-#include "learners/encoder.h"
+#include "learners/encoding.h"
 #include "learners/linear/newton.h"
 #include "learners/sigmoid.h"
 
@@ -189,8 +189,8 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
         double *scores = job->scoring->scores + row * labels;
         mlb_vector point = {0};
         if (self->with_features)
-            point = mlb_encode_row(&encoded, &self->encoder,
-                                   mlb_matrix_row(job->scoring->queries, row));
+            point = mlb_encode_vector(&encoded, &self->encoder,
+                                      mlb_matrix_row(job->scoring->queries, row));
         mlb_votes_take(&votes, job->neighbors, row, self->rows.k);
         MLB_COPY(scores, self->weights + (input_count(self) - 1) * labels, labels);
         for (int32_t i = 0; i < votes.present_count; i++)

@@ -73,8 +73,8 @@ void mlb_linear_load(void *predictor, const mlb_matrix *queries, int32_t first, 
     self->query_count = count;
     MLB_ZERO(self->margins, (int64_t)count * models);
     for (int32_t q = 0; q < count; q++) {
-        mlb_vector point = mlb_encode_row(&self->encoded, &self->linear->encoder,
-                                          mlb_matrix_row(queries, first + q));
+        mlb_vector point = mlb_encode_vector(&self->encoded, &self->linear->encoder,
+                                             mlb_matrix_row(queries, first + q));
         for (int32_t e = 0; e < point.count; e++)
             add_input(self, q, point.columns[e], point.values[e], 0, models);
     }

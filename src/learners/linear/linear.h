@@ -2,7 +2,7 @@
 #ifndef MLB_LEARNERS_LINEAR_LINEAR_H
 #define MLB_LEARNERS_LINEAR_LINEAR_H
 
-#include "learners/encoder.h"
+#include "learners/encoding.h"
 #include "learners/learner.h"
 #include "learners/linear/newton.h"
 #include "learners/sigmoid.h"

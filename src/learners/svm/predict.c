@@ -53,8 +53,8 @@ void mlb_svm_load(void *predictor, const mlb_matrix *queries, int32_t first, int
     self->query_count = count;
     self->measured = NULL;
     for (int32_t q = 0; q < count; q++)
-        self->queries[q] = mlb_encode_row(&self->encoded[q], &self->machines->encoder,
-                                          mlb_matrix_row(queries, first + q));
+        self->queries[q] = mlb_encode_vector(&self->encoded[q], &self->machines->encoder,
+                                             mlb_matrix_row(queries, first + q));
 }
 
 static void measure(mlb_svm_predictor *self, const mlb_column_mask *column_mask)

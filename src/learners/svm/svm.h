@@ -2,7 +2,7 @@
 #ifndef MLB_LEARNERS_SVM_SVM_H
 #define MLB_LEARNERS_SVM_SVM_H
 
-#include "learners/encoder.h"
+#include "learners/encoding.h"
 #include "learners/learner.h"
 #include "learners/sigmoid.h"
 #include "learners/svm/gram.h"
