@@ -65,10 +65,8 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
     baseline *self = state;
     if (archive->loading)
         self->labels = stored->schema->counts[MLB_LABEL];
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->shares, self->labels));
-    MLB_CHECK(mlb_archive_reals(archive, self->shares, self->labels, MLB_PROBABILITY));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->on, self->labels));
-    return mlb_archive_flags(archive, self->on, self->labels);
+    MLB_CHECK(mlb_archive_reals(archive, "scores", &self->shares, self->labels, MLB_PROBABILITY));
+    return mlb_archive_flags(archive, "decisions", &self->on, self->labels);
 }
 
 static void clear(void *state)

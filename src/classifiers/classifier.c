@@ -17,6 +17,5 @@ mlb_status mlb_self_join_serialize(mlb_neighbors *self, mlb_archive *archive, in
 {
     if (archive->loading)
         *self = (mlb_neighbors){.rows = rows, .k = k};
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->indices, (int64_t)rows * k));
-    return mlb_archive_integers(archive, self->indices, (int64_t)rows * k, rows);
+    return mlb_archive_integers(archive, "neighbors", &self->indices, (int64_t)rows * k, rows);
 }

@@ -44,7 +44,7 @@ typedef struct mlb_scoring {
 /* What a model file holds before the classifier's own part. */
 typedef struct mlb_stored {
     const mlb_arguments *arguments;
-    const mlb_schema *schema;
+    mlb_schema *schema;
     const mlb_dataset *rows; /* that a lazy classifier was fitted on */
 } mlb_stored;
 
@@ -55,7 +55,7 @@ typedef struct mlb_classifier {
     mlb_status (*fit)(void *state, mlb_context *context, const mlb_arguments *arguments,
                       const mlb_training *training);
     mlb_status (*score)(const void *state, mlb_context *context, const mlb_scoring *scoring);
-    /* Saves the state, or loads it as fitting would. */
+    /* Saves the state as entries of its own group, or loads it as fitting would. */
     mlb_status (*serialize)(void *state, mlb_archive *archive, const mlb_stored *stored);
     void (*clear)(void *state);
     bool lazy;                               /* it keeps its training rows, so it can take more */

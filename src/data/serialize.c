@@ -1,63 +1,66 @@
 #include "data/serialize.h"
 
-static mlb_status archive_values(mlb_archive *self, mlb_names *values)
-{
-    int32_t count = values->count;
-    MLB_CHECK(mlb_archive_integers(self, &count, 1, INT32_MAX));
-    mlb_status status = MLB_OK;
-    for (int32_t v = 0; v < count && status == MLB_OK; v++) {
-        char *text = NULL;
-        status = mlb_archive_text(self, self->loading ? &text : &values->items[v]);
-        if (status == MLB_OK && text)
-            status = mlb_archive_require(self, mlb_names_find(values, text) < 0,
-                                         "a nominal value repeats");
-        if (status == MLB_OK && text)
-            status = mlb_names_add(values, self->context, text);
-        free(text);
-    }
-    return status;
-}
-
-static mlb_status add_column(mlb_archive *self, mlb_schema *schema)
-{
-    mlb_status status = MLB_OK;
-    mlb_column *column = NULL;
-    char *name = NULL;
-    MLB_TRY(mlb_archive_text(self, &name));
-    MLB_TRY(mlb_archive_require(self, !mlb_schema_find(schema, name), "a column's name repeats"));
-    MLB_TRY(mlb_schema_add(schema, self->context, name, &column));
-cleanup:
-    free(name);
-    return status;
-}
+/* A schema's columns, as the file has them. */
+typedef struct {
+    mlb_texts names, values;
+    int32_t *roles, *places, *value_counts;
+    int32_t *
+        declared_types; /* 0, or 1 + the type that the file gave a column made nominal by request */
+} column_table;
 
 /* Only a feature keeps its values: those of an identifier would be the training rows' names. */
-static mlb_status archive_column(mlb_archive *self, mlb_schema *schema, int32_t index)
+static mlb_status fill_table(column_table *self, mlb_context *context, const mlb_schema *schema)
 {
-    MLB_CHECK(self->loading ? add_column(self, schema)
-                            : mlb_archive_text(self, &schema->names.items[index]));
-    mlb_column *column = &schema->columns[index];
-    bool feature = column->role == MLB_FEATURE;
-    int32_t role = (int32_t)column->role, place = column->place,
-            nominal = feature && column->type == MLB_NOMINAL;
-    int32_t gathered = feature && column->open ? 1 + (int32_t)column->declared : 0;
-    MLB_CHECK(mlb_archive_integers(self, &role, 1, MLB_ROLE_COUNT));
-    MLB_CHECK(mlb_archive_integers(self, &place, 1, MLB_MAX_COLUMNS));
-    MLB_CHECK(mlb_archive_integers(self, &nominal, 1, role == MLB_FEATURE ? 2 : 1));
-    MLB_CHECK(mlb_archive_integers(self, &gathered, 1, nominal ? 2 + MLB_DATE : 1));
-    if (self->loading)
+    int32_t count = schema->names.count;
+    MLB_CHECK(MLB_ALLOCATE(context, self->roles, count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->places, count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->value_counts, count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->declared_types, count));
+    for (int32_t c = 0; c < count; c++) {
+        const mlb_column *column = &schema->columns[c];
+        bool feature = column->role == MLB_FEATURE;
+        self->roles[c] = (int32_t)column->role;
+        self->places[c] = column->place;
+        self->value_counts[c] = feature && column->type == MLB_NOMINAL ? column->values.count : 0;
+        self->declared_types[c] = feature && column->open ? 1 + (int32_t)column->declared : 0;
+        MLB_CHECK(mlb_texts_append(&self->names, context, column->name));
+        for (int32_t v = 0; v < self->value_counts[c]; v++)
+            MLB_CHECK(mlb_texts_append(&self->values, context, column->values.items[v]));
+    }
+    return MLB_OK;
+}
+
+static mlb_status add_columns(mlb_archive *self, const column_table *table, mlb_schema *schema)
+{
+    for (int64_t c = 0, value = 0; c < table->names.count; c++) {
+        const char *name = mlb_texts_get(&table->names, c);
+        mlb_role role = (mlb_role)table->roles[c];
+        int32_t values = table->value_counts[c], declared = table->declared_types[c];
+        mlb_column *column = NULL;
+        MLB_CHECK(
+            mlb_archive_require(self, !mlb_schema_find(schema, name), "a column's name repeats"));
+        MLB_CHECK(mlb_archive_require(self,
+                                      values > 0 ? role == MLB_FEATURE &&
+                                                       values <= table->values.count - value
+                                                 : declared == 0,
+                                      "a column's values"));
+        MLB_CHECK(mlb_schema_add(schema, self->context, name, &column));
         *column = (mlb_column){.name = column->name,
-                               .role = (mlb_role)role,
-                               .place = place,
-                               .type = nominal               ? MLB_NOMINAL
+                               .role = role,
+                               .place = table->places[c],
+                               .type = values > 0            ? MLB_NOMINAL
                                        : role == MLB_CARRIED ? MLB_STRING
                                                              : MLB_NUMERIC,
-                               .open = gathered > 0,
-                               .declared = (mlb_column_type)MLB_MAX(0, gathered - 1)};
-    if (!nominal)
-        return MLB_OK;
-    MLB_CHECK(archive_values(self, &column->values));
-    return mlb_archive_require(self, column->values.count > 0, "a nominal column has no values");
+                               .open = declared > 0,
+                               .declared = (mlb_column_type)MLB_MAX(0, declared - 1)};
+        while (column->values.count < values) {
+            const char *text = mlb_texts_get(&table->values, value++);
+            MLB_CHECK(mlb_archive_require(self, mlb_names_find(&column->values, text) < 0,
+                                          "a nominal value repeats"));
+            MLB_CHECK(mlb_names_add(&column->values, self->context, text));
+        }
+    }
+    return MLB_OK;
 }
 
 /* Places need not follow the columns' order, so they are stored, and checked here. */
@@ -83,42 +86,69 @@ static mlb_status index_places(mlb_archive *self, mlb_schema *schema)
                                "features or labels are missing");
 }
 
-static mlb_status archive_origin(mlb_archive *self, mlb_schema *schema)
+static mlb_status archive_columns(mlb_archive *self, mlb_schema *schema)
 {
-    bool tagged = schema->tags.column != NULL;
-    int32_t separator = (unsigned char)schema->tags.separator;
-    MLB_CHECK(mlb_archive_flags(self, &schema->unnamed, 1));
-    MLB_CHECK(mlb_archive_flags(self, &schema->libsvm.numbered, 1));
+    mlb_status status = MLB_OK;
+    column_table table = {0};
+    if (!self->loading)
+        MLB_TRY(fill_table(&table, self->context, schema));
+    MLB_TRY(mlb_archive_texts(self, "names", &table.names));
+    int64_t count = table.names.count;
+    MLB_TRY(mlb_archive_require(self, count <= MLB_MAX_COLUMNS, "there are too many columns"));
+    MLB_TRY(mlb_archive_integers(self, "roles", &table.roles, count, MLB_ROLE_COUNT));
+    MLB_TRY(mlb_archive_integers(self, "places", &table.places, count, MLB_MAX_COLUMNS));
+    MLB_TRY(
+        mlb_archive_integers(self, "declared_types", &table.declared_types, count, 2 + MLB_DATE));
+    MLB_TRY(mlb_archive_integers(self, "value_counts", &table.value_counts, count, INT32_MAX));
+    MLB_TRY(mlb_archive_texts(self, "values", &table.values));
+    if (self->loading) {
+        MLB_TRY(add_columns(self, &table, schema));
+        MLB_TRY(index_places(self, schema));
+    }
+cleanup:
+    mlb_texts_clear(&table.names);
+    mlb_texts_clear(&table.values);
+    free(table.roles);
+    free(table.places);
+    free(table.value_counts);
+    free(table.declared_types);
+    return status;
+}
 
-    MLB_CHECK(mlb_archive_integers(self, &schema->libsvm.first_index, 1, 2));
-    MLB_CHECK(mlb_archive_flags(self, &tagged, 1));
-    if (!tagged)
-        return MLB_OK;
-    MLB_CHECK(mlb_archive_text(self, &schema->tags.column));
-    MLB_CHECK(mlb_archive_integers(self, &schema->tags.position, 1, MLB_MAX_COLUMNS));
-    MLB_CHECK(mlb_archive_integers(self, &separator, 1, 256));
+static mlb_status archive_tags(mlb_archive *self, struct mlb_tag_origin *tags)
+{
+    int32_t separator = (unsigned char)tags->separator;
+    MLB_CHECK(mlb_archive_enter(self, "tags"));
+    MLB_CHECK(mlb_archive_text(self, "column", &tags->column));
+    MLB_CHECK(mlb_archive_integer(self, "position", &tags->position, MLB_MAX_COLUMNS));
+    MLB_CHECK(mlb_archive_integer(self, "separator", &separator, 256));
+    mlb_archive_leave(self);
     if (self->loading)
-        schema->tags.separator = (char)separator;
+        tags->separator = (char)separator;
     return MLB_OK;
 }
 
-mlb_status mlb_archive_schema(mlb_archive *self, mlb_schema **schema)
+mlb_status mlb_archive_schema(mlb_archive *self, const char *name, mlb_schema **schema)
 {
     if (self->loading)
         MLB_CHECK(mlb_schema_create(self->context, schema));
-    int32_t columns = (*schema)->names.count;
-    MLB_CHECK(archive_origin(self, *schema));
-    MLB_CHECK(mlb_archive_integers(self, &columns, 1, MLB_MAX_COLUMNS + 1));
-    for (int32_t c = 0; c < columns; c++)
-        MLB_CHECK(archive_column(self, *schema, c));
-    return self->loading ? index_places(self, *schema) : MLB_OK;
+    MLB_CHECK(mlb_archive_enter(self, name));
+    MLB_CHECK(mlb_archive_flag(self, "by_position", &(*schema)->unnamed));
+    MLB_CHECK(mlb_archive_flag(self, "from_libsvm", &(*schema)->libsvm.numbered));
+    MLB_CHECK(mlb_archive_integer(self, "first_index", &(*schema)->libsvm.first_index, 2));
+    if (mlb_archive_has(self, "tags", (*schema)->tags.column != NULL))
+        MLB_CHECK(archive_tags(self, &(*schema)->tags));
+    MLB_CHECK(archive_columns(self, *schema));
+    mlb_archive_leave(self);
+    return MLB_OK;
 }
 
-mlb_status mlb_archive_labels(mlb_archive *self, mlb_labels *labels, int32_t rows, int32_t count)
+mlb_status mlb_archive_labels(mlb_archive *self, const char *name, mlb_labels *labels, int32_t rows,
+                              int32_t count)
 {
     if (self->loading)
         *labels = (mlb_labels){.rows = rows, .count = count};
-    return mlb_archive_lists(self, rows, count, &labels->starts, &labels->items);
+    return mlb_archive_lists(self, name, rows, count, &labels->starts, &labels->items);
 }
 
 static bool fits_column(const mlb_schema *schema, int32_t feature, double value)
@@ -129,13 +159,11 @@ static bool fits_column(const mlb_schema *schema, int32_t feature, double value)
 
 static mlb_status archive_features(mlb_archive *self, const mlb_schema *schema, mlb_matrix *matrix)
 {
-    bool sparse = matrix->starts != NULL, sound = true;
-    MLB_CHECK(mlb_archive_flags(self, &sparse, 1));
-    if (sparse)
-        MLB_CHECK(mlb_archive_lists(self, matrix->rows, matrix->columns, &matrix->starts,
+    bool sound = true;
+    if (mlb_archive_has(self, "columns", matrix->starts != NULL))
+        MLB_CHECK(mlb_archive_lists(self, "columns", matrix->rows, matrix->columns, &matrix->starts,
                                     &matrix->indices));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(self, matrix->values, mlb_matrix_stored(matrix)));
-    MLB_CHECK(mlb_archive_reals(self, matrix->values, mlb_matrix_stored(matrix),
+    MLB_CHECK(mlb_archive_reals(self, "values", &matrix->values, mlb_matrix_stored(matrix),
                                 (mlb_bounds){-DBL_MAX, DBL_MAX, .nan = true}));
     for (int32_t r = 0; self->loading && r < matrix->rows; r++) {
         mlb_row row = mlb_matrix_row(matrix, r);
@@ -146,10 +174,12 @@ static mlb_status archive_features(mlb_archive *self, const mlb_schema *schema, 
     return mlb_archive_require(self, sound, "a nominal cell has no such value");
 }
 
-mlb_status mlb_archive_dataset(mlb_archive *self, mlb_schema *schema, mlb_dataset **data)
+mlb_status mlb_archive_dataset(mlb_archive *self, const char *name, mlb_schema *schema,
+                               mlb_dataset **data)
 {
     int32_t rows = self->loading ? 0 : (*data)->targets.positives.rows;
-    MLB_CHECK(mlb_archive_integers(self, &rows, 1, (int64_t)MLB_MAX_ROWS + 1));
+    MLB_CHECK(mlb_archive_enter(self, name));
+    MLB_CHECK(mlb_archive_integer(self, "count", &rows, (int64_t)MLB_MAX_ROWS + 1));
     MLB_CHECK(mlb_archive_require(self, rows > 0, "there are no rows"));
     if (self->loading) {
         MLB_CHECK(mlb_dataset_begin(self->context, schema, false, 0, data));
@@ -157,9 +187,10 @@ mlb_status mlb_archive_dataset(mlb_archive *self, mlb_schema *schema, mlb_datase
         mlb_labels_clear(&(*data)->targets.positives);
         (*data)->features = (mlb_matrix){.rows = rows, .columns = schema->counts[MLB_FEATURE]};
     }
-    MLB_CHECK(
-        mlb_archive_labels(self, &(*data)->targets.positives, rows, schema->counts[MLB_LABEL]));
+    MLB_CHECK(mlb_archive_labels(self, "labels", &(*data)->targets.positives, rows,
+                                 schema->counts[MLB_LABEL]));
     MLB_CHECK(archive_features(self, schema, &(*data)->features));
+    mlb_archive_leave(self);
     int64_t carried = self->loading ? (int64_t)rows * schema->counts[MLB_CARRIED] : 0;
     MLB_CHECK(mlb_check_budget(self->context, 12 * (double)carried, "the model's rows"));
     for (int64_t cell = 0; cell < carried; cell++)
@@ -170,11 +201,11 @@ mlb_status mlb_archive_dataset(mlb_archive *self, mlb_schema *schema, mlb_datase
 mlb_status mlb_archive_scaler(mlb_archive *self, const mlb_schema *schema, int32_t columns,
                               mlb_scaler *scaler)
 {
-    MLB_CHECK(MLB_ARCHIVE_ROOM(self, scaler->divisor, columns));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(self, scaler->fill, columns));
-    MLB_CHECK(mlb_archive_reals(self, scaler->divisor, columns,
+    MLB_CHECK(mlb_archive_enter(self, "scaler"));
+    MLB_CHECK(mlb_archive_reals(self, "divisors", &scaler->divisor, columns,
                                 (mlb_bounds){DBL_TRUE_MIN, INFINITY, false}));
-    MLB_CHECK(mlb_archive_reals(self, scaler->fill, columns, MLB_FINITE));
+    MLB_CHECK(mlb_archive_reals(self, "fills", &scaler->fill, columns, MLB_FINITE));
+    mlb_archive_leave(self);
     if (!self->loading)
         return MLB_OK;
     scaler->columns = columns;

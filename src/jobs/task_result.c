@@ -4,7 +4,7 @@
 
 #include <zlib.h>
 
-#include "serialize/archive.h"
+#include "serialize/bytes.h"
 
 enum { VERSION = 1, HEADER_BYTES = 24, MOST_COMPRESSION = 1100 };
 
@@ -17,63 +17,63 @@ mlb_status mlb_task_result_init(mlb_task_result *self, mlb_context *context)
     return MLB_ALLOCATE(context, self->outcomes.metrics, self->pipelines);
 }
 
-static mlb_status serialize_count(mlb_archive *archive, int64_t *count)
+static mlb_status serialize_count(mlb_bytes *archive, int64_t *count)
 {
     int32_t value = (int32_t)*count;
-    MLB_CHECK(mlb_archive_integers(archive, &value, 1, INT32_MAX));
+    MLB_CHECK(mlb_bytes_integers(archive, &value, 1, INT32_MAX));
     *count = value;
     return MLB_OK;
 }
 
-static mlb_status serialize_outcome(mlb_archive *archive, mlb_metrics *metrics, mlb_record *record,
+static mlb_status serialize_outcome(mlb_bytes *archive, mlb_metrics *metrics, mlb_record *record,
                                     int32_t labels)
 {
     int32_t status = (int32_t)record->status;
-    MLB_CHECK(mlb_archive_integers(archive, &status, 1, MLB_CANCELLED));
+    MLB_CHECK(mlb_bytes_integers(archive, &status, 1, MLB_CANCELLED));
     record->status = (mlb_status)status;
     if (status != MLB_OK)
-        return mlb_archive_text(archive, &record->cause);
-    MLB_CHECK(mlb_archive_reals(archive, &record->fit_seconds, 1, ANY_REAL));
-    MLB_CHECK(mlb_archive_reals(archive, &record->predict_seconds, 1, ANY_REAL));
-    MLB_CHECK(mlb_archive_reals(archive, &record->resample_seconds, 1, ANY_REAL));
-    MLB_CHECK(mlb_archive_integers(archive, &record->rows_changed, 1, INT32_MAX));
+        return mlb_bytes_text(archive, &record->cause);
+    MLB_CHECK(mlb_bytes_reals(archive, &record->fit_seconds, 1, ANY_REAL));
+    MLB_CHECK(mlb_bytes_reals(archive, &record->predict_seconds, 1, ANY_REAL));
+    MLB_CHECK(mlb_bytes_reals(archive, &record->resample_seconds, 1, ANY_REAL));
+    MLB_CHECK(mlb_bytes_integers(archive, &record->rows_changed, 1, INT32_MAX));
     MLB_CHECK(serialize_count(archive, &metrics->absent_rows));
-    MLB_CHECK(mlb_archive_reals(archive, metrics->values, MLB_METRIC_COUNT, ANY_REAL));
+    MLB_CHECK(mlb_bytes_reals(archive, metrics->values, MLB_METRIC_COUNT, ANY_REAL));
     if (archive->loading)
         MLB_CHECK(MLB_ALLOCATE(archive->context, metrics->per_label, labels));
     for (mlb_label_metrics *label = metrics->per_label; label < metrics->per_label + labels;
          label++) {
         MLB_CHECK(serialize_count(archive, &label->positives));
         MLB_CHECK(serialize_count(archive, &label->predicted));
-        MLB_CHECK(mlb_archive_reals(archive, label->values, MLB_LABEL_METRIC_COUNT, ANY_REAL));
+        MLB_CHECK(mlb_bytes_reals(archive, label->values, MLB_LABEL_METRIC_COUNT, ANY_REAL));
     }
     return MLB_OK;
 }
 
-static mlb_status serialize_body(mlb_task_result *self, mlb_archive *archive)
+static mlb_status serialize_body(mlb_task_result *self, mlb_bytes *archive)
 {
     for (int32_t p = 0; p < self->pipelines; p++)
         MLB_CHECK(serialize_outcome(archive, &self->outcomes.metrics[p], &self->outcomes.records[p],
                                     self->labels));
-    return mlb_archive_text(archive, &self->warnings);
+    return mlb_bytes_text(archive, &self->warnings);
 }
 
 typedef struct {
     uint64_t version, key, body_size;
 } header;
 
-static mlb_status serialize_header(header *self, mlb_archive *archive)
+static mlb_status serialize_header(header *self, mlb_bytes *archive)
 {
-    MLB_CHECK(mlb_archive_word(archive, &self->version));
-    MLB_CHECK(mlb_archive_word(archive, &self->key));
-    return mlb_archive_word(archive, &self->body_size);
+    MLB_CHECK(mlb_bytes_word(archive, &self->version));
+    MLB_CHECK(mlb_bytes_word(archive, &self->key));
+    return mlb_bytes_word(archive, &self->body_size);
 }
 
 mlb_status mlb_task_result_pack(const mlb_task_result *self, mlb_context *context, void **bytes,
                                 int64_t *size)
 {
     mlb_status status = MLB_OK;
-    mlb_archive body = {.context = context}, whole = {.context = context};
+    mlb_bytes body = {.context = context}, whole = {.context = context};
     mlb_string *packed = &whole.saved;
     mlb_task_result copy = *self;
     MLB_TRY(serialize_body(&copy, &body));
@@ -92,7 +92,7 @@ cleanup:
     return status;
 }
 
-static mlb_status inflate_body(mlb_task_result *self, mlb_archive *packed, uLong plain)
+static mlb_status inflate_body(mlb_task_result *self, mlb_bytes *packed, uLong plain)
 {
     uint8_t *bytes = NULL;
     uLong found = plain;
@@ -100,7 +100,7 @@ static mlb_status inflate_body(mlb_task_result *self, mlb_archive *packed, uLong
     mlb_status status = MLB_ERROR_DATA;
     if (uncompress(bytes, &found, packed->at, (uLong)(packed->end - packed->at)) == Z_OK &&
         found == plain) {
-        mlb_archive body = {packed->context, .loading = true, .at = bytes, .end = bytes + plain};
+        mlb_bytes body = {packed->context, .loading = true, .at = bytes, .end = bytes + plain};
         status = serialize_body(self, &body);
         status = status == MLB_OK && body.at != body.end ? MLB_ERROR_DATA : status;
     }
@@ -111,8 +111,8 @@ static mlb_status inflate_body(mlb_task_result *self, mlb_archive *packed, uLong
 mlb_status mlb_task_result_unpack(mlb_task_result *self, mlb_context *context, const void *bytes,
                                   int64_t size)
 {
-    mlb_archive packed = {context, .loading = true, .at = bytes,
-                          .end = (const uint8_t *)bytes + MLB_MAX(size, 0)};
+    mlb_bytes packed = {context, .loading = true, .at = bytes,
+                        .end = (const uint8_t *)bytes + MLB_MAX(size, 0)};
     header found = {0};
     mlb_status status = serialize_header(&found, &packed);
     if (status == MLB_OK && found.version > VERSION)

@@ -109,11 +109,13 @@ mlb_status mlb_encoder_columns_of(const mlb_encoder *self, mlb_context *context,
 mlb_status mlb_encoder_serialize(mlb_encoder *self, mlb_archive *archive, const mlb_schema *schema)
 {
     int32_t features = schema->counts[MLB_FEATURE];
+    MLB_CHECK(mlb_archive_enter(archive, "encoder"));
     MLB_CHECK(mlb_archive_scaler(archive, schema, features, &self->scaler));
     if (archive->loading)
         MLB_CHECK(allocate(self, archive->context, schema));
-    MLB_CHECK(mlb_archive_reals(archive, self->centring.origin, features, MLB_FINITE));
-    MLB_CHECK(mlb_archive_flags(archive, self->seen, self->first_value[features]));
+    MLB_CHECK(mlb_archive_reals(archive, "origins", &self->centring.origin, features, MLB_FINITE));
+    MLB_CHECK(mlb_archive_flags(archive, "seen", &self->seen, self->first_value[features]));
+    mlb_archive_leave(archive);
     if (archive->loading)
         lay_out(self);
     return MLB_OK;

@@ -104,9 +104,12 @@ mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int
     return keep_order && fitted.slope <= 0 ? flat : fitted;
 }
 
-mlb_status mlb_sigmoid_serialize(mlb_sigmoid *self, mlb_archive *archive, double *bias)
+mlb_status mlb_sigmoids_serialize(mlb_archive *archive, double *first_bias, mlb_sigmoid *first,
+                                  size_t stride, int32_t count)
 {
-    MLB_CHECK(mlb_archive_reals(archive, bias, 1, MLB_WITHIN(MLB_LARGEST_WEIGHT)));
-    MLB_CHECK(mlb_archive_reals(archive, &self->slope, 1, MLB_WITHIN(MLB_LARGEST_WEIGHT)));
-    return mlb_archive_reals(archive, &self->offset, 1, MLB_WITHIN(MLB_LARGEST_WEIGHT));
+    mlb_bounds bounds = MLB_WITHIN(MLB_LARGEST_WEIGHT);
+    if (first_bias)
+        MLB_CHECK(mlb_archive_field(archive, "biases", first_bias, stride, count, bounds));
+    MLB_CHECK(mlb_archive_field(archive, "slopes", &first->slope, stride, count, bounds));
+    return mlb_archive_field(archive, "offsets", &first->offset, stride, count, bounds);
 }

@@ -24,8 +24,10 @@ typedef struct mlb_sigmoid {
 mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int32_t count,
                             bool keep_order);
 
-/* With the bias of the decision values that it applies to. */
-mlb_status mlb_sigmoid_serialize(mlb_sigmoid *self, mlb_archive *archive, double *bias);
+/* Those of `count` models that lie `stride` bytes apart, with the biases of their decision values
+ * unless `first_bias` is NULL. */
+mlb_status mlb_sigmoids_serialize(mlb_archive *archive, double *first_bias, mlb_sigmoid *first,
+                                  size_t stride, int32_t count);
 
 static inline double mlb_sigmoid_apply(mlb_sigmoid self, double decision)
 {

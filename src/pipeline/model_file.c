@@ -1,57 +1,43 @@
-/* Model files: a header, the model, and a checksum. docs/model-files.md gives the layout. Whatever
- * changes it must raise VERSION, and go on reading every earlier one. */
+/* Model files: a header, named entries, and a checksum. docs/model-files.md gives the layout. An
+ * algorithm that changes its entries raises its own revision; VERSION is for everything else. */
 #include <errno.h>
 #include <zlib.h>
 
 #include "data/serialize.h"
 #include "io/stream/file_error.h"
 #include "io/stream/output.h"
+#include "pipeline/format1.h"
 #include "pipeline/model.h"
 #include "pipeline/registry.h"
 
-enum { VERSION = 1, WORD_BYTES = 8, HEADER_BYTES = 3 * WORD_BYTES, CHUNK_BYTES = 1 << 20 };
+enum { VERSION = 2, WORD_BYTES = 8, HEADER_BYTES = 3 * WORD_BYTES, CHUNK_BYTES = 1 << 20 };
 
 /* As in PNG, these bytes show a transfer that changed line ends or dropped the eighth bit. */
 static const char magic[WORD_BYTES] = {'\x89', 'M', 'L', 'B', '\r', '\n', '\x1a', '\n'};
 
-static mlb_status serialize_rows(mlb_model *self, mlb_archive *archive)
+static mlb_status serialize_update(mlb_model *self, mlb_archive *archive)
 {
     int32_t scale = (int32_t)self->join_scale, k = self->self_join.k;
-    MLB_CHECK(mlb_archive_word(archive, &self->stream.key));
-    MLB_CHECK(mlb_archive_flags(archive, &self->tuned_by_groups, 1));
-    MLB_CHECK(mlb_archive_dataset(archive, self->schema, &self->original));
-    MLB_CHECK(mlb_archive_integers(archive, &scale, 1, MLB_SCALE_COUNT));
-    MLB_CHECK(mlb_archive_integers(archive, &k, 1, self->original->features.rows));
+    MLB_CHECK(mlb_archive_enter(archive, "update"));
+    MLB_CHECK(mlb_archive_word(archive, "random_key", &self->stream.key));
+    MLB_CHECK(mlb_archive_flag(archive, "tuned_by_groups", &self->tuned_by_groups));
+    MLB_CHECK(mlb_archive_dataset(archive, "rows", self->schema, &self->original));
+    MLB_CHECK(mlb_archive_integer(archive, "scale", &scale, MLB_SCALE_COUNT));
+    MLB_CHECK(mlb_archive_integer(archive, "k", &k, self->original->features.rows));
     MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, self->original->features.rows, k));
-    if (archive->loading) {
+    mlb_archive_leave(archive);
+    if (archive->loading)
         self->join_scale = (mlb_scale)scale;
-        self->pipeline.rows =
-            mlb_spec_resampler(self->spec) ? NULL : mlb_dataset_retain(self->original);
-    }
-    return mlb_spec_resampler(self->spec)
-               ? mlb_archive_dataset(archive, self->schema, &self->pipeline.rows)
-               : MLB_OK;
+    return MLB_OK;
 }
 
 static mlb_status serialize_after_spec(mlb_model *self, mlb_archive *archive)
 {
-    MLB_CHECK(mlb_archive_schema(archive, &self->schema));
-    MLB_CHECK(mlb_thresholds_serialize(&self->pipeline.thresholds, archive, self->spec,
-                                       self->schema->counts[MLB_LABEL]));
-    if (archive->loading)
-        MLB_CHECK(mlb_pipeline_begin_classifier(&self->pipeline, archive->context, self->spec));
-    if (self->pipeline.classifier->lazy)
-        MLB_CHECK(serialize_rows(self, archive));
-    mlb_stored stored = {&self->spec->arguments, self->schema, self->pipeline.rows};
-    return self->pipeline.classifier->serialize(self->pipeline.state, archive, &stored);
-}
-
-static uint64_t read_word(const uint8_t *bytes)
-{
-    uint64_t word = 0;
-    for (int i = 0; i < WORD_BYTES; i++)
-        word |= (uint64_t)bytes[i] << 8 * i;
-    return word;
+    MLB_CHECK(mlb_archive_schema(archive, "schema", &self->schema));
+    if (((const mlb_classifier *)self->spec->descriptor)->lazy)
+        MLB_CHECK(serialize_update(self, archive));
+    return mlb_pipeline_serialize(&self->pipeline, archive, self->spec, self->schema,
+                                  self->original);
 }
 
 static uint64_t checksum(const void *bytes, int64_t size)
@@ -62,20 +48,15 @@ static uint64_t checksum(const void *bytes, int64_t size)
 static mlb_status save(const mlb_model *self, mlb_archive *archive)
 {
     mlb_model *unchanged = (mlb_model *)self; /* an archive that saves writes nothing to it */
-    uint64_t word = read_word((const uint8_t *)magic);
-    MLB_CHECK(mlb_archive_word(archive, &word));
-    word = VERSION;
-    MLB_CHECK(mlb_archive_word(archive, &word));
-    MLB_CHECK(mlb_archive_word(archive, &word)); /* holds the size's place */
-    MLB_CHECK(mlb_archive_text(archive, &unchanged->spec_text.bytes));
+    mlb_string *saved = &archive->bytes.saved;
+    uint64_t header[] = {mlb_read_word((const uint8_t *)magic), VERSION, 0};
+    for (int i = 0; i < MLB_COUNT(header); i++)
+        MLB_CHECK(mlb_bytes_word(&archive->bytes, &header[i]));
+    MLB_CHECK(mlb_archive_text(archive, "spec", &unchanged->spec_text.bytes));
     MLB_CHECK(serialize_after_spec(unchanged, archive));
-    int64_t body_end = archive->saved.length;
-    word = (uint64_t)body_end + WORD_BYTES;
-    archive->saved.length = HEADER_BYTES - WORD_BYTES;
-    MLB_CHECK(mlb_archive_word(archive, &word));
-    archive->saved.length = body_end;
-    word = checksum(archive->saved.bytes, body_end);
-    return mlb_archive_word(archive, &word);
+    mlb_write_word((uint8_t *)saved->bytes + HEADER_BYTES - WORD_BYTES,
+                   (uint64_t)saved->length + WORD_BYTES);
+    return mlb_bytes_word(&archive->bytes, &(uint64_t){checksum(saved->bytes, saved->length)});
 }
 
 mlb_status mlb_model_to_buffer(const mlb_model *self, mlb_context *context, void **buffer,
@@ -83,13 +64,14 @@ mlb_status mlb_model_to_buffer(const mlb_model *self, mlb_context *context, void
 {
     MLB_CLEAR_OUTPUT(buffer);
     MLB_REQUIRE(context, self && buffer && size);
-    mlb_archive archive = {.context = context};
+    mlb_archive archive;
+    mlb_archive_begin_saving(&archive, context);
     mlb_status status = save(self, &archive);
-    *size = status == MLB_OK ? archive.saved.length : 0;
+    *size = status == MLB_OK ? archive.bytes.saved.length : 0;
     if (status == MLB_OK)
-        *buffer = archive.saved.bytes;
+        *buffer = archive.bytes.saved.bytes;
     else
-        free(archive.saved.bytes);
+        free(archive.bytes.saved.bytes);
     return status;
 }
 
@@ -122,13 +104,13 @@ static mlb_status check_header(mlb_context *context, const uint8_t *bytes, int64
         return MLB_FAIL(
             context, MLB_ERROR_DATA,
             "the model is truncated within its header; copy it again, or train it again");
-    uint64_t version = read_word(bytes + WORD_BYTES);
+    uint64_t version = mlb_read_word(bytes + WORD_BYTES);
     if (version > VERSION)
         return MLB_FAIL(context, MLB_ERROR_DATA,
                         "the model has format version %llu, which is newer than this manylabel "
                         "reads (up to %d); upgrade manylabel",
                         (unsigned long long)version, VERSION);
-    *expected = read_word(bytes + HEADER_BYTES - WORD_BYTES);
+    *expected = mlb_read_word(bytes + HEADER_BYTES - WORD_BYTES);
     return MLB_OK;
 }
 
@@ -142,11 +124,58 @@ static mlb_status check_whole(mlb_context *context, const uint8_t *bytes, int64_
                         "train it again",
                         (long long)size, (unsigned long long)expected);
     if ((uint64_t)size > expected || size < HEADER_BYTES + WORD_BYTES ||
-        read_word(bytes + size - WORD_BYTES) != checksum(bytes, size - WORD_BYTES))
+        mlb_read_word(bytes + size - WORD_BYTES) != checksum(bytes, size - WORD_BYTES))
         return MLB_FAIL(context, MLB_ERROR_DATA,
                         "the model was altered or damaged, as its checksum does not match; copy it "
                         "again, or train it again");
     return MLB_OK;
+}
+
+static mlb_status parse_spec(mlb_context *context, const char *text, mlb_spec **out)
+{
+    mlb_status status = mlb_spec_parse_stored(context, &mlb_algorithms, MLB_CLASSIFIER, text, out);
+    if (status != MLB_ERROR_USAGE)
+        return status;
+    mlb_prefix_error(context, "the model may be from a newer manylabel, so try upgrading; ");
+    return MLB_ERROR_DATA;
+}
+
+static mlb_status load(mlb_context *context, const void *entries, int64_t size, mlb_model **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_archive archive;
+    char *text = NULL;
+    mlb_spec *spec = NULL;
+    mlb_model *self = NULL;
+    mlb_archive_begin_loading(&archive, context, entries, size);
+    MLB_TRY(mlb_archive_text(&archive, "spec", &text));
+    MLB_TRY(parse_spec(context, text, &spec));
+    MLB_TRY(mlb_model_begin(context, spec, &self));
+    MLB_TRY(serialize_after_spec(self, &archive));
+cleanup:
+    free(text);
+    return mlb_model_finish(self, status, out);
+}
+
+static mlb_status load_format1(mlb_context *context, const uint8_t *body, int64_t size,
+                               mlb_model **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_bytes old = {context, .loading = true, .at = body, .end = body + size};
+    mlb_archive converted;
+    char *text = NULL;
+    mlb_spec *spec = NULL;
+    mlb_archive_begin_saving(&converted, context);
+    MLB_TRY(mlb_bytes_text(&old, &text));
+    MLB_TRY(parse_spec(context, text, &spec));
+    MLB_TRY(mlb_archive_text(&converted, "spec", &text));
+    MLB_TRY(mlb_convert_format1(&old, spec, &converted));
+    MLB_TRY(load(context, converted.bytes.saved.bytes, converted.bytes.saved.length, out));
+cleanup:
+    free(converted.bytes.saved.bytes);
+    free(text);
+    mlb_spec_free(spec);
+    return status;
 }
 
 mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64_t size,
@@ -156,25 +185,10 @@ mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64
     MLB_REQUIRE(context, buffer && size >= 0 && out);
     const uint8_t *bytes = buffer;
     MLB_CHECK(check_whole(context, bytes, size));
-    mlb_status status = MLB_OK;
-    mlb_archive archive = {context, .loading = true, .at = bytes + HEADER_BYTES,
-                           .end = bytes + size - WORD_BYTES};
-    mlb_model *self = NULL;
-    char *spec = NULL;
-    MLB_TRY(mlb_archive_text(&archive, &spec));
-    mlb_spec *parsed = NULL;
-    status = mlb_spec_parse_stored(context, &mlb_algorithms, MLB_CLASSIFIER, spec, &parsed);
-    if (status == MLB_ERROR_USAGE) {
-        mlb_prefix_error(context, "the model may be from a newer manylabel, so try upgrading; ");
-        status = MLB_ERROR_DATA;
-    }
-    MLB_TRY(status);
-    MLB_TRY(mlb_model_begin(context, parsed, &self));
-    MLB_TRY(serialize_after_spec(self, &archive));
-    MLB_TRY(mlb_archive_require(&archive, archive.at == archive.end, "bytes are left over"));
-cleanup:
-    free(spec);
-    return mlb_model_finish(self, status, out);
+    int64_t body_size = size - HEADER_BYTES - WORD_BYTES;
+    if (mlb_read_word(bytes + WORD_BYTES) < VERSION)
+        return load_format1(context, bytes + HEADER_BYTES, body_size, out);
+    return load(context, bytes + HEADER_BYTES, body_size, out);
 }
 
 /* Stops early at what is no model, and reads no more than a chunk past the size that one claims. */

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "core/parallel.h"
+#include "data/serialize.h"
 #include "resamplers/resampler.h"
 #include "split/folds.h"
 
@@ -131,11 +132,9 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_pipeline_begin_classifier(mlb_pipeline *self, mlb_context *context,
-                                         const mlb_spec *spec)
+static mlb_status begin_classifier(mlb_pipeline *self, mlb_context *context)
 {
-    self->spec = spec;
-    self->classifier = (const mlb_classifier *)spec->descriptor;
+    self->classifier = (const mlb_classifier *)self->spec->descriptor;
     self->state = mlb_allocate(context, 1, self->classifier->state_size);
     return self->state ? MLB_OK : MLB_ERROR_MEMORY;
 }
@@ -175,7 +174,7 @@ static mlb_status fit_scorer(mlb_pipeline *self, mlb_context *context, mlb_stage
     /* A classifier's own scores know nothing of groups, or of the labels that a transform saw. */
     if (!training->data->targets.groups && !mlb_transforms_use_labels(self->transforms))
         rows.oof_scores = oof_scores;
-    MLB_CHECK(mlb_pipeline_begin_classifier(self, context, self->spec));
+    MLB_CHECK(begin_classifier(self, context));
     MLB_CHECK(check_targets(self->classifier, context, &self->rows->targets));
     mlb_claim_idle_threads(context);
     MLB_CHECK(self->classifier->fit(self->state, context, &self->spec->arguments, &rows));
@@ -284,4 +283,39 @@ mlb_status mlb_pipeline_score(const mlb_pipeline *self, mlb_context *context,
     mlb_status status = self->classifier->score(self->state, context, &scoring);
     mlb_dataset_free(queries);
     return status;
+}
+
+/* A resampler has no state, so its group holds only its revision. */
+static mlb_status serialize_resamplers(mlb_archive *archive, const mlb_spec *step)
+{
+    for (int32_t index = 0; step; step = step->then, index++) {
+        MLB_CHECK(mlb_archive_enter_nth(archive, "resampler", index));
+        MLB_CHECK(
+            mlb_archive_algorithm(archive, step->descriptor->name, step->descriptor->revision));
+        mlb_archive_leave(archive);
+    }
+    return MLB_OK;
+}
+
+mlb_status mlb_pipeline_serialize(mlb_pipeline *self, mlb_archive *archive, const mlb_spec *spec,
+                                  mlb_schema *schema, const mlb_dataset *original)
+{
+    if (archive->loading) {
+        self->spec = spec;
+        MLB_CHECK(begin_classifier(self, archive->context));
+    }
+    MLB_CHECK(
+        mlb_transforms_serialize(&self->transforms, archive, mlb_spec_transform(spec), schema));
+    MLB_CHECK(serialize_resamplers(archive, mlb_spec_resampler(spec)));
+    schema = mlb_transforms_output(self->transforms, schema);
+    if (self->classifier->lazy && (self->transforms || mlb_spec_resampler(spec)))
+        MLB_CHECK(mlb_archive_dataset(archive, "rows", schema, &self->rows));
+    else if (self->classifier->lazy && archive->loading)
+        self->rows = mlb_dataset_retain(original);
+    MLB_CHECK(mlb_archive_enter(archive, "classifier"));
+    MLB_CHECK(mlb_archive_algorithm(archive, spec->descriptor->name, spec->descriptor->revision));
+    MLB_CHECK(self->classifier->serialize(self->state, archive,
+                                          &(mlb_stored){&spec->arguments, schema, self->rows}));
+    mlb_archive_leave(archive);
+    return mlb_thresholds_serialize(&self->thresholds, archive, spec, schema->counts[MLB_LABEL]);
 }

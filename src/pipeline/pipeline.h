@@ -38,9 +38,10 @@ void mlb_pipeline_trim(mlb_pipeline *self);
  * fit on this training set scores these same rows, which lets it use the cache. */
 mlb_status mlb_pipeline_score(const mlb_pipeline *self, mlb_context *context,
                               const mlb_dataset *rows, bool same_rows, mlb_scoring scoring);
-/* For loading: gives the pipeline its spec, and its classifier a zeroed state. */
-mlb_status mlb_pipeline_begin_classifier(mlb_pipeline *self, mlb_context *context,
-                                         const mlb_spec *spec);
+/* Saves the pipeline, or loads it into a zeroed one. `original` is NULL or, for a lazy classifier,
+ * the training set, which is stored elsewhere. */
+mlb_status mlb_pipeline_serialize(mlb_pipeline *self, mlb_archive *archive, const mlb_spec *spec,
+                                  mlb_schema *schema, const mlb_dataset *original);
 void mlb_pipeline_clear(mlb_pipeline *self);
 
 #endif

@@ -132,8 +132,7 @@ mlb_status mlb_thresholds_serialize(mlb_thresholds *self, mlb_archive *archive,
         *self = without_cuts(classifier, labels);
     if (mlb_spec_rule(classifier) == MLB_RULE_OWN)
         return MLB_OK;
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->cuts, labels));
-    return mlb_archive_reals(archive, self->cuts, labels, MLB_WITHIN(1));
+    return mlb_archive_reals(archive, "thresholds", &self->cuts, labels, MLB_WITHIN(1));
 }
 
 mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,

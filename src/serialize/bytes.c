@@ -105,25 +105,3 @@ mlb_status mlb_bytes_text(mlb_bytes *self, char **text)
     MLB_CHECK(copy_items(self, *text, length, 1));
     return mlb_bytes_require(self, strlen(*text) == (size_t)length, "a text holds a NUL");
 }
-
-mlb_status mlb_bytes_lists(mlb_bytes *self, int32_t rows, int32_t end, int64_t **starts,
-                           int32_t **items)
-{
-    MLB_CHECK(mlb_bytes_expect(self, rows, sizeof(int32_t)));
-    if (self->loading)
-        MLB_CHECK(MLB_ALLOCATE(self->context, *starts, (int64_t)rows + 1));
-    for (int32_t row = 0; row < rows; row++) {
-        int32_t count = self->loading ? 0 : (int32_t)((*starts)[row + 1] - (*starts)[row]);
-        MLB_CHECK(mlb_bytes_integers(self, &count, 1, (int64_t)end + 1));
-        if (self->loading)
-            (*starts)[row + 1] = (*starts)[row] + count;
-    }
-    int64_t total = rows ? (*starts)[rows] : 0;
-    MLB_CHECK(MLB_BYTES_ROOM(self, *items, total));
-    MLB_CHECK(mlb_bytes_integers(self, *items, total, end));
-    bool ascending = true;
-    for (int32_t row = 0; self->loading && row < rows; row++)
-        for (int64_t at = (*starts)[row] + 1; at < (*starts)[row + 1]; at++)
-            ascending &= (*items)[at - 1] < (*items)[at];
-    return mlb_bytes_require(self, ascending, "a list is out of order");
-}

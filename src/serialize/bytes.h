@@ -38,9 +38,20 @@ mlb_status mlb_bytes_reals(mlb_bytes *self, double *values, int64_t count, mlb_b
 mlb_status mlb_bytes_floats(mlb_bytes *self, float *values, int64_t count, mlb_bounds bounds);
 /* When loading, `*text` is new memory for the caller to free. */
 mlb_status mlb_bytes_text(mlb_bytes *self, char **text);
-/* An ascending list of numbers below `end` for each row. When loading, both arrays are new. */
-mlb_status mlb_bytes_lists(mlb_bytes *self, int32_t rows, int32_t end, int64_t **starts,
-                           int32_t **items);
+
+static inline uint64_t mlb_read_word(const uint8_t *bytes)
+{
+    uint64_t word = 0;
+    for (int i = 0; i < 8; i++)
+        word |= (uint64_t)bytes[i] << 8 * i;
+    return word;
+}
+
+static inline void mlb_write_word(uint8_t *bytes, uint64_t word)
+{
+    for (int i = 0; i < 8; i++)
+        bytes[i] = (uint8_t)(word >> 8 * i);
+}
 
 /* When loading, allocates an array, but only if the bytes that would fill it are there. */
 #define MLB_BYTES_ROOM(bytes, pointer, count) \

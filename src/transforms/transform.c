@@ -1,6 +1,6 @@
 #include "transforms/transform.h"
 
-#include "core/memory.h"
+#include "data/serialize.h"
 
 static mlb_status begin_step(mlb_transforms **out, mlb_context *context, const mlb_spec *spec)
 {
@@ -57,6 +57,29 @@ bool mlb_transforms_use_labels(const mlb_transforms *self)
 mlb_schema *mlb_transforms_output(const mlb_transforms *self, mlb_schema *input)
 {
     return self ? mlb_transforms_output(self->then, self->output) : input;
+}
+
+mlb_status mlb_transforms_serialize(mlb_transforms **self, mlb_archive *archive,
+                                    const mlb_spec *spec, const mlb_schema *input)
+{
+    for (int32_t index = 0; spec; spec = spec->then, self = &(*self)->then, index++) {
+        if (archive->loading)
+            MLB_CHECK(begin_step(self, archive->context, spec));
+        MLB_CHECK(mlb_archive_enter_nth(archive, "transform", index));
+        MLB_CHECK(
+            mlb_archive_algorithm(archive, spec->descriptor->name, spec->descriptor->revision));
+        MLB_CHECK(mlb_archive_schema(archive, "output", &(*self)->output));
+        const mlb_schema *output = (*self)->output;
+        MLB_CHECK(mlb_archive_require(archive,
+                                      output->counts[MLB_LABEL] == input->counts[MLB_LABEL] &&
+                                          output->counts[MLB_CARRIED] == input->counts[MLB_CARRIED],
+                                      "a transform changes more than the features"));
+        MLB_CHECK((*self)->transform->serialize((*self)->state, archive, &spec->arguments, input,
+                                                output));
+        mlb_archive_leave(archive);
+        input = output;
+    }
+    return MLB_OK;
 }
 
 void mlb_transforms_free(mlb_transforms *self)

@@ -43,6 +43,8 @@ mlb_status mlb_transforms_apply(const mlb_transforms *self, mlb_context *context
 bool mlb_transforms_use_labels(const mlb_transforms *self);
 /* The schema of the rows that come out. */
 mlb_schema *mlb_transforms_output(const mlb_transforms *self, mlb_schema *input);
+mlb_status mlb_transforms_serialize(mlb_transforms **self, mlb_archive *archive,
+                                    const mlb_spec *spec, const mlb_schema *input);
 void mlb_transforms_free(mlb_transforms *self);
 
 #endif

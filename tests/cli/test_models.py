@@ -224,7 +224,7 @@ def with_checksum(body):
         (lambda b: b + b"\n", "altered"),
         (lambda b: b[:500] + bytes([b[500] ^ 1]) + b[501:], "altered"),
         (lambda b: b.replace(b"\r\n", b"\n"), "not a manylabel model"),
-        (lambda b: with_checksum(b[:8] + b"\x02" + b[9:]), "format version 2, which is newer"),
+        (lambda b: with_checksum(b[:8] + b"\x03" + b[9:]), "format version 3, which is newer"),
         (lambda b: with_checksum(b.replace(b"mlknn", b"zzknn")), "from a newer manylabel"),
         (lambda b: with_checksum(b.replace(b"k=3", b"k=9")), "malformed"),
     ],

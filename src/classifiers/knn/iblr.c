@@ -221,8 +221,8 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
     if (self->with_features)
         MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, stored->schema));
     int64_t cells = input_count(self) * stored->rows->targets.positives.count;
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->weights, cells));
-    return mlb_archive_reals(archive, self->weights, cells, MLB_WITHIN(MLB_LARGEST_WEIGHT));
+    return mlb_archive_reals(archive, "weights", &self->weights, cells,
+                             MLB_WITHIN(MLB_LARGEST_WEIGHT));
 }
 
 static void clear(void *state)

@@ -36,8 +36,7 @@ mlb_status mlb_mlknn_layer_serialize(mlb_mlknn_layer *self, mlb_archive *archive
     if (archive->loading)
         self->posterior =
             (mlb_posterior){.labels = &stored->rows->targets.positives, .k = self->rows.k};
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, self->posterior.table, cells));
-    return mlb_archive_reals(archive, self->posterior.table, cells, MLB_PROBABILITY);
+    return mlb_archive_reals(archive, "posteriors", &self->posterior.table, cells, MLB_PROBABILITY);
 }
 
 void mlb_mlknn_layer_clear(void *layer)

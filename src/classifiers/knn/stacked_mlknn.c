@@ -165,10 +165,15 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored 
             (shared_scores){1, {.rows = labels->rows, .columns = labels->count}};
     }
     mlb_matrix *scores = &self->training_scores->matrix;
+    MLB_CHECK(mlb_archive_enter(archive, "layer1"));
     MLB_CHECK(mlb_mlknn_layer_serialize(&self->first, archive, stored, "k1", NULL));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, scores->values, cells));
-    MLB_CHECK(mlb_archive_reals(archive, scores->values, cells, MLB_PROBABILITY));
-    return mlb_mlknn_layer_serialize(&self->second, archive, stored, "k2", scores);
+    mlb_archive_leave(archive);
+    MLB_CHECK(
+        mlb_archive_reals(archive, "training_scores", &scores->values, cells, MLB_PROBABILITY));
+    MLB_CHECK(mlb_archive_enter(archive, "layer2"));
+    MLB_CHECK(mlb_mlknn_layer_serialize(&self->second, archive, stored, "k2", scores));
+    mlb_archive_leave(archive);
+    return MLB_OK;
 }
 
 static void clear(void *state)

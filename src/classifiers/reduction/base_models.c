@@ -75,8 +75,10 @@ mlb_status mlb_base_models_fit(mlb_base_models *self, mlb_context *context,
 static mlb_status serialize_chain(mlb_member *member, mlb_archive *archive)
 {
     bool *listed = NULL, repeats = false;
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, member->chain, member->problems));
-    MLB_CHECK(mlb_archive_integers(archive, member->chain, member->problems, member->problems));
+    MLB_CHECK(
+        mlb_archive_integers(archive, "chain", &member->chain, member->problems, member->problems));
+    if (!archive->loading)
+        return MLB_OK;
     MLB_CHECK(MLB_ALLOCATE(archive->context, listed, member->problems));
     for (int32_t place = 0; place < member->problems; place++) {
         repeats |= listed[member->chain[place]];
@@ -90,28 +92,30 @@ static mlb_status serialize_chain(mlb_member *member, mlb_archive *archive)
 mlb_status mlb_base_models_serialize(mlb_base_models *self, mlb_archive *archive,
                                      const mlb_stored *stored, mlb_base_models_shape shape)
 {
-    int32_t features = stored->schema->counts[MLB_FEATURE];
+    const mlb_spec *base = mlb_arguments_get(stored->arguments, "base")->spec;
     if (archive->loading) {
-        MLB_CHECK(mlb_archive_expect(archive, (double)shape.members * (double)shape.problems_each,
-                                     sizeof(double)));
+        MLB_CHECK(
+            mlb_archive_expect(archive, 4 * (double)shape.members * (double)shape.problems_each));
         MLB_CHECK(mlb_base_models_begin(self, archive->context, stored->arguments,
                                         stored->schema->counts[MLB_LABEL], shape.members,
                                         shape.problems_each));
     }
-    for (mlb_member *member = self->members.items; member < self->members.items + shape.members;
-         member++) {
-        bool narrowed = member->columns != NULL;
-        MLB_CHECK(mlb_archive_flags(archive, &narrowed, 1));
-        if (narrowed) {
-            MLB_CHECK(MLB_ARCHIVE_ROOM(archive, member->columns, features));
-            MLB_CHECK(mlb_archive_flags(archive, member->columns, features));
-        }
+    for (int32_t m = 0; m < shape.members; m++) {
+        mlb_member *member = &self->members.items[m];
+        MLB_CHECK(mlb_archive_enter_nth(archive, "member", m));
+        if (mlb_archive_has(archive, "features", member->columns != NULL))
+            MLB_CHECK(mlb_archive_flags(archive, "features", &member->columns,
+                                        stored->schema->counts[MLB_FEATURE]));
         if (shape.chained)
             MLB_CHECK(serialize_chain(member, archive));
+        mlb_archive_leave(archive);
     }
-    return self->learner->serialize(self->models, archive,
-                                    &mlb_arguments_get(stored->arguments, "base")->spec->arguments,
-                                    stored->schema, &self->members);
+    MLB_CHECK(mlb_archive_enter(archive, "learner"));
+    MLB_CHECK(mlb_archive_algorithm(archive, base->descriptor->name, base->descriptor->revision));
+    MLB_CHECK(self->learner->serialize(self->models, archive, &base->arguments, stored->schema,
+                                       &self->members));
+    mlb_archive_leave(archive);
+    return MLB_OK;
 }
 
 typedef struct {

@@ -27,16 +27,13 @@ mlb_status mlb_linear_serialize(void *state, mlb_archive *archive, const mlb_arg
     MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, schema));
     if (archive->loading) {
         self->members = members;
-        MLB_CHECK(mlb_archive_expect(archive, (double)input_count(self) * members->models,
-                                     sizeof *self->weights));
+        MLB_CHECK(mlb_archive_expect(archive, (4.0 * input_count(self) + 8) * members->models));
         MLB_CHECK(mlb_linear_allocate(self, archive->context));
     }
-    MLB_CHECK(mlb_archive_floats(archive, self->weights, (int64_t)self->inputs * members->models,
-                                 MLB_WITHIN(FLT_MAX)));
-    for (int32_t m = 0; m < members->models; m++)
-        MLB_CHECK(
-            mlb_sigmoid_serialize(&self->models[m].sigmoid, archive, &self->models[m].intercept));
-    return MLB_OK;
+    MLB_CHECK(mlb_archive_floats(archive, "weights", &self->weights,
+                                 (int64_t)self->inputs * members->models, MLB_WITHIN(FLT_MAX)));
+    return mlb_sigmoids_serialize(archive, &self->models->intercept, &self->models->sigmoid,
+                                  sizeof *self->models, members->models);
 }
 
 void mlb_linear_clear(void *state)

@@ -125,14 +125,43 @@ static mlb_status serialize_support(mlb_machines *self, mlb_archive *archive, in
     mlb_points *support = &self->support;
     if (archive->loading)
         support->width = self->encoder.width;
-    MLB_CHECK(mlb_archive_integers(archive, &support->count, 1, (int64_t)MLB_MAX_ROWS + 1));
-    MLB_CHECK(mlb_archive_lists(archive, support->count, support->width, &support->starts,
-                                &support->columns));
-    MLB_CHECK(MLB_ARCHIVE_ROOM(archive, support->values, mlb_points_stored(support)));
-    MLB_CHECK(mlb_archive_floats(archive, support->values, mlb_points_stored(support),
+    MLB_CHECK(mlb_archive_enter(archive, "support"));
+    MLB_CHECK(mlb_archive_integer(archive, "count", &support->count, (int64_t)MLB_MAX_ROWS + 1));
+    MLB_CHECK(mlb_archive_lists(archive, "columns", support->count, support->width,
+                                &support->starts, &support->columns));
+    MLB_CHECK(mlb_archive_floats(archive, "values", &support->values, mlb_points_stored(support),
                                  MLB_WITHIN(MLB_FARTHEST_COORDINATE)));
-    return mlb_archive_labels(archive, &self->support_labels,
-                              mlb_members_chained(self->members) ? support->count : 0, labels);
+    MLB_CHECK(mlb_archive_labels(archive, "labels", &self->support_labels,
+                                 mlb_members_chained(self->members) ? support->count : 0, labels));
+    mlb_archive_leave(archive);
+    return MLB_OK;
+}
+
+/* Each entry runs through all machines. */
+static mlb_status serialize_machines(mlb_machines *self, mlb_archive *archive)
+{
+    mlb_machine *first = self->items, *end = first + self->members->models;
+    mlb_bytes *bytes = &archive->bytes;
+    int64_t total = 0;
+    MLB_CHECK(mlb_sigmoids_serialize(archive, &first->bias, &first->sigmoid, sizeof *first,
+                                     self->members->models));
+    MLB_CHECK(mlb_archive_open(archive, "vector_counts", MLB_INTEGERS, end - first));
+    for (mlb_machine *machine = first; machine < end; machine++) {
+        MLB_CHECK(mlb_bytes_integers(bytes, &machine->count, 1, (int64_t)self->support.count + 1));
+        total += machine->count;
+    }
+    MLB_CHECK(mlb_archive_open(archive, "vectors", MLB_INTEGERS, total));
+    for (mlb_machine *machine = first; machine < end; machine++) {
+        MLB_CHECK(MLB_BYTES_ROOM(bytes, machine->vectors, machine->count));
+        MLB_CHECK(mlb_bytes_integers(bytes, machine->vectors, machine->count, self->support.count));
+    }
+    MLB_CHECK(mlb_archive_open(archive, "weights", MLB_REALS, total));
+    for (mlb_machine *machine = first; machine < end; machine++) {
+        MLB_CHECK(MLB_BYTES_ROOM(bytes, machine->weights, machine->count));
+        MLB_CHECK(mlb_bytes_reals(bytes, machine->weights, machine->count,
+                                  MLB_WITHIN(MLB_LARGEST_WEIGHT)));
+    }
+    return MLB_OK;
 }
 
 static mlb_status serialize(void *state, mlb_archive *archive, const mlb_arguments *arguments,
@@ -140,7 +169,8 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_argumen
 {
     mlb_machines *self = state;
     MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, schema));
-    MLB_CHECK(mlb_archive_floats(archive, &self->function.gamma, 1,
+    float *gamma = &self->function.gamma;
+    MLB_CHECK(mlb_archive_floats(archive, "gamma", &gamma, 1,
                                  (mlb_bounds){FLT_TRUE_MIN, FLT_MAX, false}));
     if (archive->loading) {
         self->members = members;
@@ -148,17 +178,7 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_argumen
         MLB_CHECK(allocate(self, archive->context));
     }
     MLB_CHECK(serialize_support(self, archive, schema->counts[MLB_LABEL]));
-    for (mlb_machine *machine = self->items; machine < self->items + members->models; machine++) {
-        MLB_CHECK(mlb_sigmoid_serialize(&machine->sigmoid, archive, &machine->bias));
-        MLB_CHECK(
-            mlb_archive_integers(archive, &machine->count, 1, (int64_t)self->support.count + 1));
-        MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->vectors, machine->count));
-        MLB_CHECK(MLB_ARCHIVE_ROOM(archive, machine->weights, machine->count));
-        MLB_CHECK(
-            mlb_archive_integers(archive, machine->vectors, machine->count, self->support.count));
-        MLB_CHECK(mlb_archive_reals(archive, machine->weights, machine->count,
-                                    MLB_WITHIN(MLB_LARGEST_WEIGHT)));
-    }
+    MLB_CHECK(serialize_machines(self, archive));
     return archive->loading ? mlb_machines_index(self, archive->context) : MLB_OK;
 }
 
