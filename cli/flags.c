@@ -1,12 +1,11 @@
 #include "flags.h"
 
 #include <glib.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/table.h"
+#include "query.h"
 
 static const flag common_flags[] = {
     {.name = "threads", .placeholder = "N", .help = "threads to use (default: one per CPU)"},
@@ -18,19 +17,6 @@ static const flag common_flags[] = {
     {.name = "help", .help = "show this page"},
     {0},
 };
-
-void set_error(invocation *call, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(call->error, sizeof call->error, format, arguments);
-    va_end(arguments);
-}
-
-const char *error_of(const invocation *call)
-{
-    return call->error[0] ? call->error : mlb_context_error(call->context);
-}
 
 static bool contains(const char *const *names, const char *name)
 {

@@ -3,9 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-#include "output/table.h"
-
 enum { CONDITIONS = sizeof(((query *)0)->where) / sizeof(condition) };
+
+const char *text_at(const mlb_table *table, int64_t row, const char *column)
+{
+    return mlb_table_text(table, row, mlb_table_find(table, column));
+}
+
+double number_at(const mlb_table *table, int64_t row, const char *column)
+{
+    return mlb_table_number(table, row, mlb_table_find(table, column));
+}
 
 static bool meets(const mlb_table *table, int64_t row, condition wanted)
 {

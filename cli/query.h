@@ -1,8 +1,11 @@
-/* Some of a table's rows. */
+/* Reading report tables: cells by their column's name, and the rows that meet conditions. */
 #ifndef CLI_QUERY_H
 #define CLI_QUERY_H
 
 #include "manylabel.h"
+
+const char *text_at(const mlb_table *table, int64_t row, const char *column);
+double number_at(const mlb_table *table, int64_t row, const char *column);
 
 /* A cell must hold the text or, if that is NULL, the number. Without a column any row passes. */
 typedef struct condition {

@@ -6,16 +6,6 @@
 
 enum { MOST_COLUMNS = 32, NUMBER_WIDTH = 10 };
 
-const char *text_at(const mlb_table *table, int64_t row, const char *column)
-{
-    return mlb_table_text(table, row, mlb_table_find(table, column));
-}
-
-double number_at(const mlb_table *table, int64_t row, const char *column)
-{
-    return mlb_table_number(table, row, mlb_table_find(table, column));
-}
-
 void print_safely(const char *text, FILE *stream)
 {
     for (; *text; text++)

@@ -4,10 +4,7 @@
 
 #include <stdio.h>
 
-#include "manylabel.h"
-
-const char *text_at(const mlb_table *table, int64_t row, const char *column);
-double number_at(const mlb_table *table, int64_t row, const char *column);
+#include "query.h"
 
 /* A column to print, from any table. */
 typedef struct printed_column {

@@ -13,8 +13,8 @@ static void expect_error(const char *expected)
 TEST(each_caller_reads_its_own_names)
 {
     static const char *const expected[] = {
-        [MLB_WORDING_KEYS] = "\"a-matrix\", \"label-list\" 5 (mlb_catalog()); raise "
-                             "mlb_context_set_memory()",
+        [MLB_WORDING_KEYS] =
+            "\"a-matrix\", \"label-list\" 5 (mlb_catalog()); raise mlb_context_set_memory()",
         [MLB_WORDING_FLAGS] = "--a-matrix, --label-list 5 ('manylabel list br'); raise --memory",
         [MLB_WORDING_KEYWORDS] =
             "a_matrix, label_list 5 (mlb_catalog()); raise mlb_context_set_memory()"};
