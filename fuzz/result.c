@@ -1,50 +1,64 @@
-/* Stored results of tasks. The first byte's bits pick the tasks, and the rest is their body. It is
- * compressed and given their header first, or few inputs would get past those. */
-#include <stdlib.h>
+/* Stored results of tasks. The first byte's low bit picks the task, and its next bit whether the
+ * result is accepted or reused. Two bytes give the length of the scores, which come next, and the
+ * rest is the body. They get a header, compression and a checksum first, or few inputs would get
+ * past those. */
+#include <string.h>
 #include <zlib.h>
 
-#include "harness.h"
+#include "small_job.h"
 
-enum { HEADER = 3 * WORD };
+enum { KEYS_END = 3 * WORD, HEADER = 4 * WORD, PREFIX = 3 };
 
-static mlb_job *create_job(mlb_context *context)
+/* The version and keys of the task's true result. */
+static const void *header_of(const mlb_job *job, mlb_context *context, int task)
 {
-    static mlb_dataset *data; /* outlives every job, which only borrows it */
-    mlb_job *job = NULL;
-    if (!data && mlb_dataset_simulate(context, OPTIONS("rows=40", "features=10", "label-count=2"),
-                                      &data, NULL) != MLB_OK)
+    static void *results[2];
+    int64_t size = 0;
+    if (!results[task] && mlb_job_run_task(job, context, task, &results[task], &size) != MLB_OK)
         abort();
-    if (mlb_job_create(context, "compare", 1, (const mlb_dataset *[]){data}, OPTIONS("data"),
-                       OPTIONS("cv=2", "model=mlknn(k=3)", "resample=ml_ros"), &job) != MLB_OK)
-        abort();
-    return job;
+    return results[task];
 }
 
-/* Whatever was accepted must end in a report, or in a clear error. */
+static uint8_t *wrap(const void *header, const uint8_t *scores, size_t score_size, size_t body_size,
+                     size_t *size)
+{
+    uLong room = compressBound(body_size);
+    uint8_t *result = malloc(HEADER + room + score_size + WORD);
+    if (!result || compress(result + HEADER, &room, scores + score_size, body_size) != Z_OK)
+        abort();
+    memcpy(result, header, KEYS_END);
+    put_word(result + KEYS_END, body_size);
+    memcpy(result + HEADER + room, scores, score_size);
+    *size = HEADER + room + score_size + WORD;
+    put_word(result + *size - WORD, crc32_z(0, result, *size - WORD));
+    return result;
+}
+
+static void write_scores(mlb_job *job, mlb_context *context, const uint8_t *result, int64_t size)
+{
+    mlb_writer *writer = NULL;
+    if (succeeded(mlb_job_reuse(job, context, result, size, NULL, NULL)) &&
+        succeeded(mlb_writer_create(context, &writer)))
+        succeeded(mlb_writer_add_oof_scores(writer, context, job, put_file("scores.csv", NULL, 0)));
+    mlb_writer_free(writer);
+}
+
+/* Whatever was taken must end in a report and a file of scores, or in a clear error. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    if (size == 0)
+    size_t score_size = size < PREFIX ? 0 : bytes[1] + 256U * bytes[2], whole = 0;
+    if (size < PREFIX + score_size)
         return 0;
     mlb_context *context = fuzz_context();
-    uLong room = compressBound(size - 1);
-    uint8_t *result = malloc(HEADER + room);
-    if (!result || compress(result + HEADER, &room, bytes + 1, size - 1) != Z_OK)
-        abort();
     mlb_job *job = create_job(context);
     mlb_report *report = NULL;
-    const mlb_table *tasks = mlb_report_table(mlb_job_plan(job), "tasks");
-    bool accepted = false;
-    for (int64_t task = 0; task < mlb_table_rows(tasks); task++) {
-        const char *key = mlb_table_text(tasks, task, mlb_table_find(tasks, "key"));
-        put_word(result, 1);
-        put_word(result + WORD, strtoull(key, NULL, 16));
-        put_word(result + HEADER - WORD, size - 1);
-        if (bytes[0] >> task & 1)
-            accepted |=
-                succeeded(mlb_job_accept(job, context, task, result, HEADER + (int64_t)room));
-    }
-    if (accepted)
-        succeeded(mlb_job_finish(job, context, &report));
+    int task = bytes[0] & 1;
+    uint8_t *result = wrap(header_of(job, context, task), bytes + PREFIX, score_size,
+                           size - PREFIX - score_size, &whole);
+    if (succeeded(bytes[0] & 2 ? mlb_job_reuse(job, context, result, (int64_t)whole, NULL, NULL)
+                               : mlb_job_accept(job, context, task, result, (int64_t)whole)) &&
+        succeeded(mlb_job_finish(job, context, &report)))
+        write_scores(job, context, result, (int64_t)whole);
     mlb_report_free(report);
     mlb_job_free(job);
     free(result);

@@ -88,12 +88,26 @@ cleanup:
     return status;
 }
 
+static mlb_status add_files(invocation *call, const finished_job *done)
+{
+    mlb_status status = MLB_OK;
+    char *path = NULL;
+    TRY(format_path(call, &path, "%s/oof_scores.csv.gz", done->folder));
+    TRY(check_not_an_input(call, path));
+    TRY(reuse_stored(done->store));
+    TRY(mlb_writer_add_oof_scores(call->writer, call->context, done->job, path));
+    TRY(add_best_model(call, done));
+cleanup:
+    free(path);
+    return status;
+}
+
 static const job_command comparison = {
     .kind = "compare",
     .groups = LIST("compare", "folds", "split", "groups", "metrics", "seed"),
     .tables = LIST("results", "summary", "baselines", "winner", "effects", "verdict", "per_label",
                    "mean_ranks", "tests", "pairs"),
-    .add_files = add_best_model,
+    .add_files = add_files,
     .fill_page = add_comparison,
     .json = json,
     .print = print,

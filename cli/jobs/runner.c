@@ -5,7 +5,6 @@
 
 #include "flags.h"
 #include "jobs/leftovers.h"
-#include "jobs/store.h"
 #include "mpi/cluster.h"
 #include "output/files.h"
 #include "output/table.h"
@@ -79,8 +78,7 @@ cleanup:
     return status;
 }
 
-static mlb_status publish(invocation *call, const job_command *self, const finished_job *done,
-                          int64_t reused)
+static mlb_status publish(invocation *call, const job_command *self, const finished_job *done)
 {
     mlb_status status = MLB_OK;
     const mlb_table *failures = mlb_report_table(done->report, "failures");
@@ -93,7 +91,9 @@ static mlb_status publish(invocation *call, const job_command *self, const finis
         json_t *object =
             json_with(self->json(done), "failures", json_rows(done->report, "failures"));
         object = json_with(object, "tasks", json_task_count(done->plan));
-        return print_json(call, json_with(object, "reused_tasks", json_integer(reused)));
+        object = json_with(object, "reused_tasks", json_integer(done->store->reused.tasks));
+        return print_json(
+            call, json_with(object, "reused_results", json_integer(done->store->reused.results)));
     }
     self->print(done);
     if (mlb_table_rows(failures) > 0)
@@ -110,10 +110,10 @@ typedef struct {
     named_datasets data;
     mlb_job *job;
     store store;
-} workplace;
+} run_state;
 
 static mlb_status prepare(invocation *call, const job_command *self, int first, bool writes,
-                          workplace *out)
+                          run_state *out)
 {
     mlb_status status = MLB_OK;
     TRY(check_plot_format(call));
@@ -134,18 +134,18 @@ mlb_status run_job(invocation *call, const job_command *self, int first)
     mlb_status status = MLB_OK;
     bool dry = flag_value(call, "dry-run");
     cluster peers = {0};
-    workplace here = {0};
+    run_state here = {0};
     mlb_report *report = NULL;
     TRY(join_cluster(call, &peers));
     status = prepare(call, self, first, peers.rank == 0 && !dry, &here);
-    TRY(share_job(call, peers, dry ? NULL : here.job, status));
+    TRY(share_job(call, peers, dry ? NULL : here.job, &here.store, status));
     if (peers.rank == 0 && dry) {
         TRY(print_plan(call, mlb_job_plan(here.job)));
     } else if (peers.rank == 0) {
         TRY(mlb_job_finish(here.job, call->context, &report));
         TRY(publish(call, self,
-                    &(finished_job){mlb_job_plan(here.job), report, &here.data, here.folder.path},
-                    here.store.reused));
+                    &(finished_job){mlb_job_plan(here.job), report, &here.data, here.folder.path,
+                                    here.job, &here.store}));
     }
 cleanup:
     close_store(&here.store);

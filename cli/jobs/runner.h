@@ -3,6 +3,7 @@
 #define CLI_JOBS_RUNNER_H
 
 #include "datasets.h"
+#include "jobs/store.h"
 #include "output/json.h"
 #include "report/page.h"
 
@@ -14,6 +15,8 @@ typedef struct finished_job {
     const mlb_report *plan, *report;
     const named_datasets *data;
     const char *folder;
+    mlb_job *job;
+    store *store;
 } finished_job;
 
 typedef struct job_command {

@@ -14,17 +14,24 @@
 #include "output/terminal.h"
 
 enum {
-    STORE_VERSION = 1,
+    STORE_VERSION = 2,
     APPLICATION_ID = 0x4d4c4252,
     WAIT_FOR_READERS_MS = 60000,
     MOST_NAMED = 5,
     ROOM_FOR_CHANGES = (MOST_NAMED + 1) * 110
 };
 
+/* A key may have several rows, as a run stores only the results that it could not reuse. */
+#define CREATE_TASKS \
+    "CREATE TABLE tasks (key TEXT, dataset TEXT, repeat INTEGER, fold INTEGER, resampler TEXT," \
+    " result BLOB NOT NULL);"
+
 static const char tables[] =
-    "CREATE TABLE tasks (key TEXT PRIMARY KEY, dataset TEXT, repeat INTEGER, fold INTEGER,"
-    " resampler TEXT, result BLOB NOT NULL);"
-    "CREATE TABLE inputs (kind TEXT, name TEXT, fingerprint TEXT);";
+    CREATE_TASKS "CREATE TABLE inputs (kind TEXT, name TEXT, fingerprint TEXT);";
+
+/* The rows stay as they are until a run recognises them. */
+static const char from_version_1[] = "ALTER TABLE tasks RENAME TO tasks_1;" CREATE_TASKS
+                                     "INSERT INTO tasks SELECT * FROM tasks_1; DROP TABLE tasks_1;";
 
 static mlb_status explain(const store *self)
 {
@@ -98,15 +105,16 @@ static mlb_status check_format(const store *self)
                     self->path, (long long)version);
     snprintf(marks, sizeof marks, "PRAGMA application_id = %d; PRAGMA user_version = %d",
              APPLICATION_ID, STORE_VERSION);
-    if (things == 0) {
-        TRY(execute(self, tables));
+    if (things == 0 || version < STORE_VERSION) {
+        TRY(execute(self, things == 0 ? tables : from_version_1));
         TRY(execute(self, marks));
     }
 cleanup:
     return status;
 }
 
-/* Only for the user's sake: a task's key already covers all of its inputs. Data may be renamed. */
+/* Only for the user's sake: a result's key already covers all of its inputs. Data may be renamed.
+ */
 static mlb_status note_inputs(const store *self, char changed[ROOM_FOR_CHANGES])
 {
     const mlb_table *inputs = mlb_report_table(mlb_job_plan(self->job), "inputs");
@@ -139,28 +147,94 @@ static const mlb_table *tasks_of(const store *self)
     return mlb_report_table(mlb_job_plan(self->job), "tasks");
 }
 
-static mlb_status load(store *self, int64_t task)
+mlb_status for_each_stored(const store *self, stored_visitor visit, void *user)
+{
+    mlb_status status = MLB_OK;
+    sqlite3_stmt *rows = NULL;
+    TRY(prepare(self, "SELECT rowid, key, result FROM tasks", NULL, 0, NULL, &rows));
+    for (;;) {
+        TRY(step(self, rows));
+        if (sqlite3_data_count(rows) == 0)
+            break;
+        const char *key = (const char *)sqlite3_column_text(rows, 1);
+        const void *bytes = sqlite3_column_blob(rows, 2);
+        TRY(visit(user, &(stored_task){sqlite3_column_int64(rows, 0), key ? key : "",
+                                       bytes ? bytes : "", sqlite3_column_bytes(rows, 2)}));
+    }
+cleanup:
+    sqlite3_finalize(rows);
+    return status;
+}
+
+/* NULL deletes the row. */
+static mlb_status replace_result(const store *self, int64_t row, const void *result, int64_t size)
 {
     mlb_status status = MLB_OK;
     sqlite3_stmt *statement = NULL;
-    TRY(prepare(self, "SELECT result FROM tasks WHERE key = ?", tasks_of(self), task, LIST("key"),
-                &statement));
+    TRY(prepare(self,
+                result ? "UPDATE tasks SET result = ?2 WHERE rowid = ?1"
+                       : "DELETE FROM tasks WHERE rowid = ?1",
+                NULL, 0, NULL, &statement));
+    if (sqlite3_bind_int64(statement, 1, row) != SQLITE_OK ||
+        (result &&
+         sqlite3_bind_blob64(statement, 2, result, (uint64_t)size, SQLITE_STATIC) != SQLITE_OK))
+        TRY(explain(self));
     TRY(step(self, statement));
-    const void *result = sqlite3_data_count(statement) ? sqlite3_column_blob(statement, 0) : NULL;
-    if (result) {
-        status = mlb_job_accept(self->job, self->call->context, task, result,
-                                sqlite3_column_bytes(statement, 0));
-        self->reused += status == MLB_OK;
-    }
-    if (status == MLB_ERROR_DATA) {
-        tell(self->call,
-             "warning: %s: the result of task %s cannot be read, and is computed afresh",
-             self->path, text_at(tasks_of(self), task, "key"));
-        status = MLB_OK;
-    }
 cleanup:
     sqlite3_finalize(statement);
     return status;
+}
+
+static mlb_status offer_to_job(void *user, const stored_task *task)
+{
+    const store *self = user;
+    void *upgraded = NULL;
+    int64_t size = 0;
+    mlb_status status =
+        mlb_job_reuse(self->job, self->call->context, task->result, task->size, &upgraded, &size);
+    if (status == MLB_ERROR_DATA)
+        tell(self->call,
+             "warning: %s: the result of task %.16s cannot be read, and is computed afresh",
+             self->path, task->key);
+    if (status == MLB_ERROR_DATA || upgraded)
+        status = replace_result(self, task->row, upgraded, size);
+    mlb_buffer_free(upgraded);
+    return status;
+}
+
+mlb_status reuse_stored(store *self)
+{
+    return for_each_stored(self, offer_to_job, self);
+}
+
+static mlb_status count_reused(store *self)
+{
+    mlb_report *report = NULL;
+    mlb_status status = mlb_job_reused(self->job, self->call->context, &report);
+    const mlb_table *counts = mlb_report_table(report, "reused");
+    if (status == MLB_OK)
+        self->reused = (reuse_counts){(int64_t)number_at(counts, 0, "tasks"),
+                                      (int64_t)number_at(counts, 0, "partial_tasks"),
+                                      (int64_t)number_at(counts, 0, "results"),
+                                      (int64_t)number_at(counts, 0, "outdated_results")};
+    mlb_report_free(report);
+    return status;
+}
+
+static void tell_reused(const store *self)
+{
+    char partial[60] = "";
+    if (self->reused.partial_tasks > 0)
+        snprintf(partial, sizeof partial, ", and parts of %lld more",
+                 (long long)self->reused.partial_tasks);
+    if (self->reused.results > 0)
+        tell(self->call, "Resuming: %lld of %lld tasks are in %s%s", (long long)self->reused.tasks,
+             (long long)mlb_table_rows(tasks_of(self)), self->path, partial);
+    if (self->reused.outdated_results > 0)
+        tell(
+            self->call,
+            "%lld results in %s are of another revision of their algorithms, and are computed anew",
+            (long long)self->reused.outdated_results, self->path);
 }
 
 static bool commit_result(void *user, int64_t task, const void *result, int64_t size)
@@ -168,8 +242,8 @@ static bool commit_result(void *user, int64_t task, const void *result, int64_t 
     store *self = user;
     mlb_status status = MLB_OK;
     sqlite3_stmt *statement = NULL;
-    TRY(prepare(self, "INSERT OR REPLACE INTO tasks VALUES (?, ?, ?, ?, ?, ?)", tasks_of(self),
-                task, LIST("key", "dataset", "repeat", "fold", "resampler"), &statement));
+    TRY(prepare(self, "INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?)", tasks_of(self), task,
+                LIST("key", "dataset", "repeat", "fold", "resampler"), &statement));
     if (sqlite3_bind_blob64(statement, 6, result, (uint64_t)size, SQLITE_STATIC) != SQLITE_OK)
         TRY(explain(self));
     TRY(step(self, statement));
@@ -209,18 +283,15 @@ mlb_status open_store(store *self, invocation *call, const char *folder, mlb_job
     TRY(execute(self, "BEGIN IMMEDIATE"));
     TRY(check_format(self));
     TRY(note_inputs(self, changed));
-    int64_t tasks = mlb_table_rows(tasks_of(self));
-    for (int64_t task = 0; task < tasks && !self->disposable; task++)
-        TRY(load(self, task));
+    TRY(reuse_stored(self));
+    TRY(count_reused(self));
     TRY(execute(self, "COMMIT"));
     if (changed[0])
         tell(call,
-             "warning: %s: changed since the last run: %s; only tasks that fit this run are "
+             "warning: %s: changed since the last run: %s; only results that fit this run are "
              "reused, and the others stay in the store",
              self->path, changed);
-    if (self->reused > 0)
-        tell(call, "Resuming: %lld of %lld tasks are in %s", (long long)self->reused,
-             (long long)tasks, self->path);
+    tell_reused(self);
     mlb_job_on_result(job, commit_result, self);
 cleanup:
     return status;

@@ -3,7 +3,7 @@
 #ifndef CLI_MPI_CLUSTER_H
 #define CLI_MPI_CLUSTER_H
 
-#include "command.h"
+#include "jobs/store.h"
 
 typedef struct cluster {
     int rank, size; /* 0 of 1 for a process on its own */
@@ -13,8 +13,10 @@ typedef struct cluster {
 int launched_processes(void);
 
 mlb_status join_cluster(invocation *call, cluster *out);
-/* Every rank calls this once, with how its preparation went; `job` is NULL if nothing is to run. It
- * returns when no task is left to hand out. Rank 0 gets the failure of any rank. */
-mlb_status share_job(invocation *call, cluster self, mlb_job *job, mlb_status prepared);
+/* Every rank calls this once, with how its preparation went; `job` is NULL if nothing is to run,
+ * and only rank 0 has opened `stored`. It returns when no task is left to hand out. Rank 0 gets the
+ * failure of any rank. */
+mlb_status share_job(invocation *call, cluster self, mlb_job *job, const store *stored,
+                     mlb_status prepared);
 
 #endif

@@ -13,7 +13,7 @@
 #include "mpi/cluster.h"
 
 /* A worker's answer is tagged with its status, and holds a result or a message. */
-enum { NO_TASK = -1, TASK_TAG = 100 };
+enum { NO_TASK = -1, NO_MORE_RESULTS = -1, TASK_TAG = 100 };
 
 /* MPI's own waiting spins, which would take a core from the work. */
 static void nap(void)
@@ -72,6 +72,40 @@ static mlb_status agree(invocation *call, cluster self, mlb_status prepared)
     if (first > 0)
         set_error(call, "rank %d: %s", first, message);
     return (mlb_status)status;
+}
+
+static mlb_status broadcast_result(void *user, const stored_task *task)
+{
+    (void)user;
+    int size = (int)task->size; /* SQLite holds nothing longer */
+    MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    MPI_Bcast((void *)task->result, size, MPI_BYTE, 0, MPI_COMM_WORLD);
+    return MLB_OK;
+}
+
+/* Where a task is partly stored, the other ranks must know which pipelines to leave out. */
+static mlb_status send_stored(const store *stored)
+{
+    int end = NO_MORE_RESULTS;
+    mlb_status status =
+        stored->reused.partial_tasks > 0 ? for_each_stored(stored, broadcast_result, NULL) : MLB_OK;
+    if (status == MLB_OK)
+        MPI_Bcast(&end, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    return status;
+}
+
+static mlb_status receive_stored(invocation *call, mlb_job *job)
+{
+    for (int size = 0; MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD), size != NO_MORE_RESULTS;) {
+        void *result = malloc((size_t)size + 1);
+        if (!result)
+            return OUT_OF_MEMORY(call);
+        MPI_Bcast(result, size, MPI_BYTE, 0, MPI_COMM_WORLD);
+        /* A failure only makes this rank compute what rank 0 has already. */
+        (void)mlb_job_reuse(job, call->context, result, size, NULL, NULL);
+        free(result);
+    }
+    return MLB_OK;
 }
 
 static void serve(invocation *call, const mlb_job *job)
@@ -213,14 +247,18 @@ cleanup:
 
 /* Only rank 0 fails, as the launcher would stop it at another's failure before it had said why. If
  * it fails while tasks run it does not wait for them, and the launcher stops those ranks. */
-mlb_status share_job(invocation *call, cluster self, mlb_job *job, mlb_status prepared)
+mlb_status share_job(invocation *call, cluster self, mlb_job *job, const store *stored,
+                     mlb_status prepared)
 {
     if (self.size == 1)
         return prepared;
     mlb_status agreed = agree(call, self, prepared), status = MLB_OK;
-    if (agreed == MLB_OK && job && self.rank > 0)
+    bool runs = agreed == MLB_OK && job;
+    if (runs)
+        status = self.rank == 0 ? send_stored(stored) : receive_stored(call, job);
+    if (runs && status == MLB_OK && self.rank > 0)
         serve(call, job);
-    else if (agreed == MLB_OK && job)
+    else if (runs && status == MLB_OK)
         status = direct(call, self.size, job);
     if (status != MLB_OK)
         return status;

@@ -11,8 +11,9 @@ mlb_status join_cluster(invocation *call, cluster *out)
                 "and build it again");
 }
 
-mlb_status share_job(invocation *call, cluster self, mlb_job *job, mlb_status prepared)
+mlb_status share_job(invocation *call, cluster self, mlb_job *job, const store *stored,
+                     mlb_status prepared)
 {
-    (void)call, (void)self, (void)job;
+    (void)call, (void)self, (void)job, (void)stored;
     return prepared;
 }

@@ -108,27 +108,22 @@ static mlb_status design(mlb_job *job, mlb_context *context, int32_t count,
     mlb_comparison_state *self = job->state;
     mlb_experiment protocol = {0};
     MLB_CHECK(mlb_portfolio(context, mlb_job_options(job), count, datasets, &self->candidates));
-    MLB_CHECK(mlb_greedy_begin(&self->greedy, context, &self->candidates,
-                               mlb_searches_greedily(&job->settings), &job->pipelines));
-    job->first_deferred = job->pipelines.count;
-    for (int32_t c = 0; c < self->candidates.count; c++)
-        if (mlb_greedy_defers(&self->greedy, c))
+    if (mlb_searches_greedily(&job->settings))
+        MLB_CHECK(mlb_greedy_policy(&job->policy, context, &self->candidates,
+                                    mlb_metric_option(&job->settings), &job->pipelines));
+    else
+        for (int32_t c = 0; c < self->candidates.count; c++)
             MLB_CHECK(mlb_specs_add_copy(&job->pipelines, context, &mlb_algorithms,
                                          self->candidates.items[c]));
     self->ranked = job->pipelines.count;
-    job->deferred_count = self->ranked - job->first_deferred;
     MLB_CHECK(add_references(self, context, &job->pipelines));
     MLB_CHECK(mlb_experiment_configure(&protocol, context, &job->settings));
     return mlb_job_add_datasets(job, context, count, datasets, names, protocol);
 }
 
-static void choose_deferred(mlb_job *job, mlb_case *where)
+static int32_t winner(const mlb_job *job, int64_t dataset)
 {
-    mlb_comparison_state *self = job->state;
-    mlb_greedy_judge(&self->greedy, &where->experiment, mlb_metric_option(&job->settings));
-    for (int32_t c = 0, p = job->first_deferred; c < self->candidates.count; c++)
-        if (mlb_greedy_defers(&self->greedy, c))
-            where->skipped[p++] = !mlb_greedy_wants(&self->greedy, c);
+    return mlb_dataset_results_of(job, dataset).winner;
 }
 
 static void report_run(const mlb_job *job, mlb_report_builder *report)
@@ -153,7 +148,6 @@ static void clear(void *state)
 {
     mlb_comparison_state *self = state;
     mlb_specs_clear(&self->candidates);
-    mlb_greedy_clear(&self->greedy);
     free(self->controls);
 }
 
@@ -164,7 +158,7 @@ const mlb_job_kind mlb_comparison = {
     .state_size = sizeof(mlb_comparison_state),
     .design = design,
     .report_run = report_run,
-    .choose_deferred = choose_deferred,
     .report = report_comparison,
+    .winner = winner,
     .clear = clear,
 };

@@ -6,7 +6,6 @@
 #include "classifiers/classifier.h"
 #include "compare/portfolio.h"
 #include "jobs/job.h"
-#include "validation/greedy.h"
 #include "validation/grid_search.h"
 
 /* The same pipeline without its resampler, and that with threshold=f1; -1 if it is not run. */
@@ -17,7 +16,6 @@ typedef struct mlb_controls {
 
 typedef struct mlb_comparison_state {
     mlb_specs candidates;
-    mlb_greedy greedy;
     int32_t ranked;
     int32_t baselines[MLB_BASELINE_COUNT];
     mlb_controls *controls; /* per pipeline */

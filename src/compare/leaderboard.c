@@ -121,7 +121,7 @@ static mlb_status report_curves(const mlb_dataset_results *self, mlb_report_buil
 static bool is_scored_everywhere(const mlb_job *job, int32_t pipeline, mlb_metric metric)
 {
     for (const mlb_case *each = job->cases; each < job->cases + job->case_count; each++)
-        if (each->skipped[pipeline] ||
+        if (mlb_case_skips(each, pipeline) ||
             isinf(mlb_experiment_loss(&each->experiment, pipeline, metric)))
             return false;
     return true;

@@ -82,7 +82,8 @@ static int32_t best_in(const mlb_dataset_results *self, field wanted)
 /* A control that a greedy search passed over has lost to one of its kind. */
 static bool had_its_chance(const mlb_dataset_results *self, int32_t control)
 {
-    return control >= 0 && (self->where->skipped[control] || mlb_case_has(self->where, control));
+    return control >= 0 &&
+           (mlb_case_skips(self->where, control) || mlb_case_has(self->where, control));
 }
 
 /* Without the best resampled pipeline's own controls, a better model would pass for a better

@@ -5,20 +5,32 @@
 #include "core/memory.h"
 #include "core/names.h"
 
+static mlb_status repeat_new_lines(mlb_context *context, const char *line, mlb_names *heard)
+{
+    for (const char *end; line && (end = strchr(line, '\n')); line = end + 1) {
+        char message[MLB_MESSAGE_SIZE];
+        snprintf(message, sizeof message, "%.*s", (int)(end - line), line);
+        if (mlb_names_find(heard, message) >= 0)
+            continue;
+        MLB_CHECK(mlb_names_add(heard, context, message));
+        mlb_warn(context, "%s", message);
+    }
+    return MLB_OK;
+}
+
+/* A resumed run may hold results that were not asked for, which an unbroken one would lack. */
 static mlb_status replay_warnings(const mlb_job *self, mlb_context *context)
 {
     mlb_status status = MLB_OK;
     mlb_names heard = {0};
     for (int64_t task = 0; task < self->task_count; task++) {
-        const char *line = self->tasks[task].warnings;
-        for (const char *end; line && (end = strchr(line, '\n')); line = end + 1) {
-            char message[MLB_MESSAGE_SIZE];
-            snprintf(message, sizeof message, "%.*s", (int)(end - line), line);
-            if (mlb_names_find(&heard, message) >= 0)
-                continue;
-            MLB_TRY(mlb_names_add(&heard, context, message));
-            mlb_warn(context, "%s", message);
-        }
+        mlb_task_place place = mlb_job_place(self, task);
+        mlb_schedule schedule = place.batch->schedule;
+        for (int32_t s = 0, count = mlb_task_is_wanted(place) ? schedule.count : 0; s < count; s++)
+            MLB_TRY(repeat_new_lines(
+                context,
+                mlb_case_state(place.where, schedule.steps[s].pipeline, place.fold)->warnings,
+                &heard));
     }
 cleanup:
     mlb_names_clear(&heard);
@@ -36,7 +48,7 @@ static failures failures_of(const mlb_case *self, int32_t pipeline)
     failures found = {0};
     for (int32_t fold = (int32_t)outcomes->stride - 1; fold >= 0; fold--) {
         const mlb_record *record = &outcomes->records[pipeline * outcomes->stride + fold];
-        if (record->status != MLB_OK && !self->skipped[pipeline])
+        if (record->status != MLB_OK && fold < self->wanted_folds[pipeline])
             found = (failures){record, fold, found.count + 1};
     }
     return found;

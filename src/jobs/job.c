@@ -1,4 +1,3 @@
-/* Making and freeing jobs. */
 #include "jobs/job.h"
 
 #include "core/memory.h"
@@ -55,6 +54,7 @@ static mlb_status keep_options(mlb_job *self, mlb_context *context, const char *
     while (options && options[count])
         count++;
     MLB_CHECK(MLB_ALLOCATE(context, self->options, count + 1));
+    self->option_count = count;
     for (int64_t i = 0; i < count; i++)
         MLB_CHECK(mlb_copy_text(context, options[i], &self->options[i]));
     return mlb_options_parse(context, mlb_job_options(self), self->kind->options, &self->settings);
@@ -68,6 +68,7 @@ mlb_status mlb_job_design(mlb_context *context, const mlb_job_kind *kind, int32_
     mlb_job *self = NULL;
     MLB_CHECK(MLB_ALLOCATE(context, self, 1));
     self->kind = kind;
+    self->policy = mlb_grid_policy();
     pthread_mutex_init(&self->lock, NULL);
     MLB_TRY(keep_options(self, context, options));
     MLB_TRY(check_datasets(kind, context, count, datasets, names));
@@ -81,12 +82,37 @@ cleanup:
     return status;
 }
 
+mlb_status mlb_job_check_task(const mlb_job *self, mlb_context *context, int64_t task)
+{
+    if (task < 0 || task >= self->task_count)
+        return MLB_FAIL(context, MLB_ERROR_USAGE, "there is no task %lld; give one from 0 to %lld",
+                        (long long)task, (long long)self->task_count - 1);
+    return MLB_OK;
+}
+
 mlb_task_place mlb_job_place(const mlb_job *self, int64_t task)
 {
-    int64_t trial = task / self->batch_count,
-            folds = mlb_experiment_folds(&self->cases->experiment);
+    int64_t trial = task / self->batch_count, folds = mlb_job_folds(self);
     return (mlb_task_place){&self->cases[trial / folds], (int32_t)(trial % folds),
                             &self->batches[task % self->batch_count]};
+}
+
+bool mlb_task_is_done(mlb_task_place task)
+{
+    mlb_schedule schedule = task.batch->schedule;
+    for (int32_t s = 0; s < schedule.count; s++)
+        if (!mlb_case_state(task.where, schedule.steps[s].pipeline, task.fold)->present)
+            return false;
+    return true;
+}
+
+bool mlb_task_is_wanted(mlb_task_place task)
+{
+    mlb_schedule schedule = task.batch->schedule;
+    for (int32_t s = 0; s < schedule.count; s++)
+        if (task.fold < task.where->wanted_folds[schedule.steps[s].pipeline])
+            return true;
+    return false;
 }
 
 const mlb_report *mlb_job_plan(const mlb_job *self)
@@ -94,31 +120,49 @@ const mlb_report *mlb_job_plan(const mlb_job *self)
     return self ? self->plan : NULL;
 }
 
+static void clear_case(mlb_case *self)
+{
+    mlb_experiment *experiment = &self->experiment;
+    int32_t folds = mlb_experiment_folds(experiment);
+    for (int64_t at = 0; self->states && at < (int64_t)experiment->pipelines.count * folds; at++)
+        free(self->states[at].warnings);
+    for (int32_t fold = 0; self->winner_scores && fold < folds; fold++)
+        mlb_scores_clear(&self->winner_scores[fold]);
+    experiment->pipelines = (mlb_specs){0};
+    mlb_experiment_clear(experiment);
+    mlb_dataset_free((mlb_dataset *)experiment->data);
+    free(self->name);
+    free(self->fold_keys);
+    free(self->wanted_folds);
+    free(self->states);
+    free(self->scores_stored);
+    free(self->winner_scores);
+}
+
 void mlb_job_free(mlb_job *self)
 {
     if (!self)
         return;
-    for (mlb_case *each = self->cases; each && each < self->cases + self->case_count; each++) {
-        each->experiment.pipelines = (mlb_specs){0};
-        mlb_experiment_clear(&each->experiment);
-        mlb_dataset_free((mlb_dataset *)each->experiment.data);
-        free(each->name);
-        free(each->skipped);
-    }
-    for (int64_t task = 0; self->tasks && task < self->task_count; task++)
-        free(self->tasks[task].warnings);
+    for (int64_t c = 0; c < self->case_count; c++)
+        clear_case(&self->cases[c]);
     for (char **option = self->options; option && *option; option++)
         free(*option);
     if (self->state && self->kind->clear)
         self->kind->clear(self->state);
     mlb_specs_clear(&self->pipelines);
+    mlb_policy_clear(&self->policy);
+    mlb_spec_keys_clear(&self->keys);
+    mlb_v1_batches_clear(&self->v1_batches);
+    mlb_v1_batches_clear(&self->earlier_batches);
     mlb_report_free(self->plan);
     pthread_mutex_destroy(&self->lock);
     free(self->state);
     free(self->options);
     free(self->cases);
     free(self->batches);
+    free(self->batch_of);
     free(self->steps);
-    free(self->tasks);
+    free(self->earlier_keys);
+    free(self->handed_out);
     free(self);
 }

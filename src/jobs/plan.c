@@ -6,59 +6,82 @@
 #include "core/memory.h"
 #include "pipeline/fitted.h"
 
+/* A task that version 1 had, with the same results, keeps its key, so that programs which filed
+ * results under their keys still find them. */
 uint64_t mlb_job_key(const mlb_job *self, int64_t task)
 {
     mlb_task_place place = mlb_job_place(self, task);
-    const mlb_experiment *experiment = &place.where->experiment;
-    const uint64_t parts[] = {
-        place.where->fingerprint,    experiment->stream.key,  (uint64_t)experiment->plan.parts,
-        experiment->plan.stratified, experiment->absent,      experiment->skip_ranking,
-        (uint64_t)place.fold,        place.batch->fingerprint};
-    uint64_t key = 0;
-    for (int32_t i = 0; i < MLB_COUNT(parts); i++)
-        key = mlb_hash_add(key, parts[i]);
-    return key;
+    const mlb_case *where = place.where;
+    if (place.batch->v1 && !place.batch->revised)
+        return mlb_v1_key(&where->experiment, where->fingerprint, place.fold, place.batch->v1);
+    return mlb_hash_add(mlb_hash_add(where->fold_keys[place.fold], where->experiment.absent),
+                        place.batch->fingerprint);
 }
 
-/* Only the arguments that were given count, so a parameter that is added later changes no key. */
-static mlb_status add_batch(mlb_job *self, mlb_context *context, mlb_schedule schedule)
+static void add_batch(mlb_job *self, mlb_schedule schedule)
 {
-    mlb_status status = MLB_OK;
-    mlb_string text = {0};
-    mlb_batch *batch = &self->batches[self->batch_count++];
-    batch->schedule = schedule;
+    mlb_batch *batch = &self->batches[self->batch_count];
+    *batch = (mlb_batch){schedule, MLB_SHARED_REVISION, NULL, MLB_SHARED_REVISION != 1};
     for (int32_t s = 0; s < schedule.count; s++) {
-        text.length = 0;
-        MLB_TRY(mlb_spec_format(schedule.steps[s].spec, context, false, &text));
-        batch->fingerprint = mlb_hash_add(batch->fingerprint, mlb_hash_text(text.bytes));
+        int32_t pipeline = schedule.steps[s].pipeline;
+        const char *spec = mlb_spec_key(&self->keys, pipeline);
+        batch->fingerprint = mlb_hash_add(batch->fingerprint, mlb_hash_text(spec));
+        batch->revised |= mlb_names_find(&self->keys.unrevised, spec) < 0;
+        self->batch_of[pipeline] = self->batch_count;
     }
-cleanup:
-    free(text.bytes);
-    return status;
+    self->batch_count++;
 }
 
-/* Deferred pipelines are wanted or not by their first layer, so each of those is a batch. */
+/* Optional pipelines are wanted or not by their first layer, so each of those is a batch. */
 static mlb_status make_batches(mlb_job *self, mlb_context *context)
 {
     int32_t count = self->pipelines.count;
     mlb_schedule all = {0};
     MLB_CHECK(MLB_ALLOCATE(context, self->batches, count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->batch_of, count));
     MLB_CHECK(MLB_ALLOCATE(context, self->steps, count));
     mlb_status status = mlb_schedule_plan(&all, context, self->pipelines.items, 0, count);
     mlb_step *next = self->steps;
-    for (int deferred = 0; deferred < 2 && status == MLB_OK; deferred++) {
-        mlb_schedule round = {0, next};
+    for (int optional = 0; optional < 2 && status == MLB_OK; optional++) {
+        mlb_schedule rest = {0, next};
         for (int32_t s = 0; s < count; s++)
-            if (mlb_job_defers(self, all.steps[s].pipeline) == deferred)
-                round.steps[round.count++] = all.steps[s];
-        next += round.count;
-        while (round.count > 0 && status == MLB_OK)
-            status = add_batch(
-                self, context,
-                mlb_schedule_take(&round, deferred ? MLB_SAME_FIRST_LAYER : MLB_SAME_ROWS));
+            if (mlb_policy_is_optional(&self->policy, all.steps[s].pipeline) == optional)
+                rest.steps[rest.count++] = all.steps[s];
+        next += rest.count;
+        while (rest.count > 0)
+            add_batch(self,
+                      mlb_schedule_take(&rest, optional ? MLB_SAME_FIRST_LAYER : MLB_SAME_ROWS));
     }
     free(all.steps);
     return status;
+}
+
+/* The batch that has just the pipelines of a version 1 batch, in any order; NULL if none has. */
+static mlb_batch *find_batch(const mlb_job *self, const mlb_v1_batch *v1)
+{
+    mlb_batch *found = NULL;
+    for (int64_t s = 0; s < v1->specs.count; s++) {
+        mlb_index_list pipelines =
+            mlb_spec_keys_find(&self->keys, &self->keys.unrevised, mlb_texts_get(&v1->specs, s));
+        if (pipelines.count == 0 ||
+            (found && found != &self->batches[self->batch_of[pipelines.items[0]]]))
+            return NULL;
+        found = &self->batches[self->batch_of[pipelines.items[0]]];
+    }
+    return found && found->schedule.count == v1->specs.count ? found : NULL;
+}
+
+static mlb_status match_v1_batches(mlb_job *self, mlb_context *context)
+{
+    mlb_v1_batches *v1 = &self->v1_batches;
+    MLB_CHECK(mlb_v1_batches_add(v1, context, &self->pipelines, self->policy.first_optional,
+                                 self->policy.end_optional));
+    for (int64_t b = 0; b < v1->count; b++) {
+        mlb_batch *batch = find_batch(self, &v1->items[b]);
+        if (batch)
+            batch->v1 = &v1->items[b];
+    }
+    return MLB_OK;
 }
 
 static void report_hash(mlb_report_builder *report, const char *column, uint64_t hash)
@@ -81,8 +104,8 @@ static void report_inputs(const mlb_job *self, mlb_report_builder *report)
 {
     const mlb_experiment *protocol = &self->cases->experiment;
     uint64_t pipelines = 0;
-    for (int32_t b = 0; b < self->batch_count; b++)
-        pipelines = mlb_hash_add(pipelines, self->batches[b].fingerprint);
+    for (const mlb_batch *each = self->batches; each < self->batches + self->batch_count; each++)
+        pipelines = mlb_hash_add(pipelines, each->v1 ? each->v1->fingerprint : each->fingerprint);
     mlb_report_begin_table(report, "inputs");
     for (int64_t c = 0; c < self->case_count; c++)
         report_input(report, "data", self->cases[c].name, self->cases[c].fingerprint);
@@ -123,23 +146,34 @@ static mlb_status report_plan(const mlb_job *self, mlb_report_builder *report)
     return MLB_OK;
 }
 
+static mlb_status prepare_case(mlb_job *self, mlb_context *context, mlb_case *where)
+{
+    int64_t folds = mlb_job_folds(self);
+    where->experiment.pipelines = self->pipelines;
+    MLB_CHECK(
+        mlb_case_prefix_error(where, context, mlb_experiment_prepare(&where->experiment, context)));
+    MLB_CHECK(MLB_ALLOCATE(context, where->fold_keys, folds));
+    MLB_CHECK(MLB_ALLOCATE(context, where->wanted_folds, self->pipelines.count));
+    MLB_CHECK(MLB_ALLOCATE(context, where->states, self->pipelines.count * folds));
+    MLB_CHECK(MLB_ALLOCATE(context, where->scores_stored, self->keys.fits.count * folds));
+    for (int32_t fold = 0; fold < folds; fold++)
+        where->fold_keys[fold] = mlb_fold_key(&where->experiment, where->fingerprint, fold);
+    self->policy.request(&self->policy, &where->experiment, where->wanted_folds);
+    return MLB_OK;
+}
+
 static mlb_status make_tasks(mlb_job *self, mlb_context *context)
 {
     const double bytes_per_task = 400;
+    MLB_CHECK(mlb_spec_keys_init(&self->keys, context, &self->pipelines));
     MLB_CHECK(make_batches(self, context));
-    for (mlb_case *each = self->cases; each < self->cases + self->case_count; each++) {
-        each->experiment.pipelines = self->pipelines;
-        MLB_CHECK(
-            mlb_case_blame(each, context, mlb_experiment_prepare(&each->experiment, context)));
-        MLB_CHECK(MLB_ALLOCATE(context, each->skipped, self->pipelines.count));
-        for (int32_t p = 0; p < self->pipelines.count; p++)
-            each->skipped[p] = mlb_job_defers(self, p);
-    }
-    self->task_count =
-        self->case_count * mlb_experiment_folds(&self->cases->experiment) * self->batch_count;
+    MLB_CHECK(match_v1_batches(self, context));
+    for (int64_t c = 0; c < self->case_count; c++)
+        MLB_CHECK(prepare_case(self, context, &self->cases[c]));
+    self->task_count = self->case_count * mlb_job_folds(self) * self->batch_count;
     MLB_CHECK(
         mlb_check_budget(context, bytes_per_task * (double)self->task_count, "the list of tasks"));
-    MLB_CHECK(MLB_ALLOCATE(context, self->tasks, self->task_count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->handed_out, self->task_count));
     mlb_report_builder report = mlb_report_begin(context);
     return mlb_report_finish(&report, report_plan(self, &report), &self->plan);
 }

@@ -138,7 +138,7 @@ def test_changes_are_noticed_and_lose_nothing(data, change, named):
     assert f"changed since the last run: {named};" in run(*QUICK, *change, "-o", "out").stderr
     run(*QUICK, *change, "-o", "fresh")
     assert summary("out") == summary("fresh")
-    assert stored_tasks("out") == 8
+    assert stored_tasks("out") == (4 if named == "--absent-score" else 8)
     assert run_json(*QUICK, "-o", "out")["reused_tasks"] == 4
 
 

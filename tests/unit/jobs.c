@@ -29,7 +29,7 @@ static bool count_result(void *count, int64_t task, const void *result, int64_t 
     return true;
 }
 
-/* The worker knows nothing of the first round, and still runs the second. */
+/* The worker has no results, and still runs the tasks that the greedy policy asks for later. */
 TEST(results_from_another_job_give_the_same_report)
 {
     sample input = sample_mixed(1, 120, 4);
@@ -83,8 +83,8 @@ TEST(foreign_and_damaged_results_are_refused)
         assert_int_equal(mlb_job_accept(job, context, 0, result, size), MLB_ERROR_DATA);
         bytes[at] ^= 0xff;
     }
-    bytes[0] = 2;
-    FAILS(mlb_job_accept(job, context, 0, result, size), MLB_ERROR_DATA, "version 2");
+    bytes[0] = 3;
+    FAILS(mlb_job_accept(job, context, 0, result, size), MLB_ERROR_DATA, "version 3");
     mlb_buffer_free(result);
     mlb_job_free(job);
     mlb_job_free(other);
