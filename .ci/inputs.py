@@ -57,6 +57,15 @@ def threads(files: Files) -> Files:
     return code | named(files, *BUILD, *tests, *others)
 
 
+def long(files: Files) -> Files:
+    """The manual's commands and the resampling study under AddressSanitizer."""
+    code = ("src/simd/*", "src/learners/svm/*", "src/studies/*", "src/simulate/*", "cli/*")
+    tests = ("tests/cli/test_project.py", "tests/cli/test_resampling_study.py")
+    pages = b"\n".join(text for _, text in sorted(named(files, "README.md", "docs/*.md").items()))
+    commands = b"\n".join(re.findall(rb"^    (?:build/)?manylabel .*", pages, re.MULTILINE))
+    return named(files, *BUILD, *code, *tests, "scripts/test-sanitized") | {"<commands>": commands}
+
+
 def release(files: Files) -> Files:
     """Elsewhere, what fails the release's tests also fails today's, unless those have changed."""
     surface = ("include/*", "cli/*", "python/*", "src/api/*", "src/spec/*", "*/registry.[ch]")
@@ -69,6 +78,7 @@ STEPS: dict[str, Callable[[Files], Files]] = {
     "packages": packages,
     "arm": arm,
     "threads": threads,
+    "long": long,
     "release": release,
 }
 

@@ -54,13 +54,18 @@ function(add_pytest_files folder interpreter)
     get_filename_component(name ${source} NAME_WE)
     string(REGEX REPLACE "^test" ${folder} name ${name})
     add_test(NAME ${name} COMMAND ${interpreter} ${CMAKE_CURRENT_SOURCE_DIR}/run_pytest.py ${source})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${folder} ENVIRONMENT
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 COST 10 LABELS ${folder} ENVIRONMENT
                          "MANYLABEL=$<TARGET_FILE:manylabel>;MANYLABEL_MPIRUN=${MANYLABEL_MPIRUN}")
   endforeach()
 endfunction()
 
 add_pytest_files(cli ${python})
 set_property(TEST cli_threads APPEND PROPERTY LABELS threaded)
+# Many fits of SVMs on simulated data, which take minutes under the sanitizers.
+set_property(TEST cli_project cli_resampling_study APPEND PROPERTY LABELS long)
+# ctest starts the costliest tests first, so that no core is left idle at the end.
+set_tests_properties(cli_benchmark_data cli_project PROPERTIES COST 100)
+set_tests_properties(cli_compare cli_resampling_study cli_resume neighbors PROPERTIES COST 50)
 add_pytest_files(scripts ${python})
 if(MANYLABEL_TEST_PYTHON)
   add_pytest_files(python ${MANYLABEL_TEST_PYTHON})
