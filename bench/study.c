@@ -4,7 +4,7 @@
 
 #include "core/memory.h"
 #include "learners/calibration_cv.h"
-#include "learners/svm/svm.h"
+#include "learners/svm/train.h"
 
 typedef struct bench_rival {
     bool on;

@@ -1,4 +1,5 @@
-/* Model files. The size and checksum are put right first, or few inputs would get past them. */
+/* Model files of every format. The size and checksum are put right first, or few inputs would get
+ * past them. */
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>

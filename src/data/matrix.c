@@ -50,6 +50,15 @@ mlb_status mlb_matrix_append(mlb_matrix *self, mlb_context *context, mlb_row row
     return MLB_OK;
 }
 
+mlb_status mlb_matrix_take(const mlb_matrix *self, mlb_context *context, mlb_index_list rows,
+                           mlb_matrix *out)
+{
+    MLB_CHECK(mlb_matrix_begin(out, context, self->columns, self->starts != NULL, rows.count));
+    for (int32_t r = 0; r < rows.count; r++)
+        MLB_CHECK(mlb_matrix_append(out, context, mlb_matrix_row(self, rows.items[r])));
+    return MLB_OK;
+}
+
 mlb_status mlb_matrix_make_sparse(mlb_matrix *self, mlb_context *context)
 {
     if (self->starts)

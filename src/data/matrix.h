@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "core/context.h"
+#include "core/index_list.h"
 
 typedef struct mlb_matrix {
     int32_t rows, columns;
@@ -27,6 +27,9 @@ mlb_status mlb_matrix_begin(mlb_matrix *self, mlb_context *context, int32_t colu
                             int32_t expected_rows);
 /* The row may be in either layout. */
 mlb_status mlb_matrix_append(mlb_matrix *self, mlb_context *context, mlb_row row);
+/* A copy of these rows. The caller clears `out`, after a failure too. */
+mlb_status mlb_matrix_take(const mlb_matrix *self, mlb_context *context, mlb_index_list rows,
+                           mlb_matrix *out);
 mlb_status mlb_matrix_make_sparse(mlb_matrix *self, mlb_context *context);
 /* In place. `place_of` rises over the `count` columns that stay, and is -1 for the rest. */
 void mlb_matrix_keep_columns(mlb_matrix *self, const int32_t *place_of, int32_t count);

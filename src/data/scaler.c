@@ -164,14 +164,22 @@ static mlb_status allocate(mlb_scaler *self, mlb_context *context)
     return MLB_ALLOCATE(context, self->fill, self->columns);
 }
 
-mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_scaler *out)
+mlb_status mlb_scaler_widen(const mlb_scaler *self, mlb_context *context, int32_t added,
+                            mlb_scaler *out)
 {
-    *out = (mlb_scaler){.columns = self->columns};
+    *out = (mlb_scaler){.columns = self->columns + added};
     MLB_CHECK(allocate(out, context));
     MLB_COPY(out->divisor, self->divisor, self->columns);
     MLB_COPY(out->ceiling, self->ceiling, self->columns);
     MLB_COPY(out->fill, self->fill, self->columns);
+    for (int32_t c = self->columns; c < out->columns; c++)
+        out->divisor[c] = out->ceiling[c] = 1;
     return MLB_OK;
+}
+
+mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_scaler *out)
+{
+    return mlb_scaler_widen(self, context, 0, out);
 }
 
 mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matrix *training,

@@ -1,4 +1,4 @@
-/* The scaler in which distances are measured, fitted on training rows.
+/* How each column is scaled and its missing values filled, fitted on training rows.
  *
  * distance(a, b) is the sum, in column order and double precision, of one term per column:
  * ((a - b) / divisor)^2 if numeric, 0 or 1 if nominal, and 0 if constant in training. Subtracting
@@ -33,6 +33,9 @@ mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matr
                           const mlb_schema *schema, mlb_scale scale);
 /* The caller clears `out`, after a failure too. */
 mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_scaler *out);
+/* The same, with nominal columns added at the end. */
+mlb_status mlb_scaler_widen(const mlb_scaler *self, mlb_context *context, int32_t added,
+                            mlb_scaler *out);
 void mlb_scaler_clear(mlb_scaler *self);
 /* Whether both give the same distances among the rows that `fitted` was fitted on. */
 bool mlb_scalers_agree_on(const mlb_scaler *fitted, const mlb_scaler *other,

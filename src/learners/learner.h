@@ -1,76 +1,78 @@
-/* What a base learner provides. It gets all of a classifier's problems in one problem set, so that
- * it can share work among them, and keeps all their models in one state. */
+/* What a base learner provides. Most fit one model to one problem, and the adapter does the rest:
+ * members, chains, folds, calibration and problems with one class. A learner that shares work among
+ * problems has `batched` functions instead. */
 #ifndef MLB_LEARNERS_LEARNER_H
 #define MLB_LEARNERS_LEARNER_H
 
-#include "core/cache.h"
-#include "core/random.h"
-#include "data/dataset.h"
+#include "learners/inputs.h"
+#include "learners/problems.h"
 #include "serialize/archive.h"
-#include "simd/kernels.h"
 #include "spec/spec.h"
 
-/* A run of problems with the same inputs: an ensemble has one per member. */
-typedef struct mlb_member {
-    int32_t first_model, problems;
-    bool *columns;  /* the features that it may use; NULL for all */
-    int32_t *chain; /* NULL, or labels of which problem p gets the first p as nominal inputs */
-    /* The training rows that its problems draw from, ascending, with repeats; NULL for all. */
-    int32_t *sample, sample_size;
-} mlb_member;
-
-/* Either every member has a chain, or none has. */
-typedef struct mlb_members {
-    int32_t count, models;
-    mlb_member *items;
-} mlb_members;
-
-typedef struct mlb_problem {
-    int32_t count;
-    int32_t *rows;    /* ascending; a row may repeat, with the same class */
-    int32_t *classes; /* from 0 */
-    bool vote_only;   /* only the likeliest class matters, so calibration would be wasted */
-} mlb_problem;
-
-typedef struct mlb_problem_set {
-    const mlb_dataset *data;
-    /* Per row, the original rows that it was made from, its seed first; NULL if all are original.
-     */
-    const mlb_ragged *parents;
-    int32_t originals;
-    const mlb_members *members; /* outlives the learner's state */
-    int32_t classes;            /* of every problem */
-    /* Fills `out`, whose arrays have room for the member's sample. Called from any thread. */
-    void (*get_targets)(const struct mlb_problem_set *problem_set, const mlb_member *member,
-                        int32_t problem, mlb_problem *out);
-    const void *user;
+/* What one model learns from. There are two classes or more, and each occurs. */
+typedef struct mlb_examples {
+    int32_t count, classes;
+    const int32_t *rows;         /* of the inputs, ascending; a row may repeat */
+    const int32_t *y;            /* from 0 */
+    const double *weights;       /* above 0 */
+    const double *class_weights; /* their sums */
     mlb_stream stream;
-    mlb_cache *cache; /* NULL, or that of `data` */
-    /* NULL, or rows x models to fill with scores from models that saw nothing of the row's parents.
-     * Only rows with one parent are filled. */
-    double *oof_scores;
-} mlb_problem_set;
+    int32_t models; /* in the whole set, which has `budget` bytes */
+    int64_t budget;
+} mlb_examples;
 
-/* Scoring goes through a predictor, which serves one thread: load up to MLB_QUERY_BLOCK rows; then
- * for each member begin, and score its problems in order. In a chain, each decision is revealed. */
+/* Refuses the work if a whole set of models of this size would not fit. */
+static inline mlb_status mlb_examples_check_size(const mlb_examples *self, mlb_context *context,
+                                                 double bytes)
+{
+    if (bytes * self->models <= (double)self->budget)
+        return MLB_OK;
+    return MLB_FAIL(context, MLB_ERROR_MEMORY,
+                    "%d base models need about %.0f KiB, but the budget is %lld KiB; raise "
+                    "--memory, or use fewer models",
+                    self->models, bytes * self->models / 1024, (long long)(self->budget / 1024));
+}
+
+/* All of a problem set's models in one state, which arrives zeroed and is cleared even after a
+ * failure. `spec` is the learner's. */
+typedef struct mlb_batch_learner {
+    size_t state_size;
+    mlb_status (*fit_many)(void *state, mlb_context *context, const mlb_spec *spec,
+                           const mlb_problem_set *problem_set);
+    mlb_status (*predict_many)(const void *state, mlb_context *context, const mlb_matrix *queries,
+                               mlb_listener listener);
+    /* Saves the state, or loads it as fitting would. */
+    mlb_status (*serialize)(void *state, mlb_archive *archive, const mlb_spec *spec,
+                            mlb_schema *schema, const mlb_members *members);
+    void (*clear)(void *state);
+} mlb_batch_learner;
+
+/* How it comes to learn more than two classes. */
+typedef enum mlb_multiclass { MLB_ONE_VS_REST, MLB_ONE_VS_ONE, MLB_NATIVE } mlb_multiclass;
+
 typedef struct mlb_learner {
     mlb_descriptor descriptor;
-    int32_t most_classes;
-    size_t state_size, predictor_size;
-    /* A state or predictor arrives zeroed, and is cleared or closed even after a failure. */
-    mlb_status (*fit)(void *state, mlb_context *context, const mlb_arguments *arguments,
-                      const mlb_problem_set *problem_set);
-    /* Saves the state, or loads it as fitting would. */
-    mlb_status (*serialize)(void *state, mlb_archive *archive, const mlb_arguments *arguments,
-                            const mlb_schema *schema, const mlb_members *members);
-    void (*clear)(void *state);
-    mlb_status (*open)(void *predictor, mlb_context *context, const void *state);
-    void (*load)(void *predictor, const mlb_matrix *queries, int32_t first, int32_t count);
-    void (*begin)(void *predictor, int32_t member);
-    /* Fills a line of MLB_QUERY_BLOCK probabilities for each class after the first. */
-    void (*score)(void *predictor, int32_t problem, double *out);
-    void (*reveal)(void *predictor, int32_t problem, const bool *on);
-    void (*close)(void *predictor);
+    mlb_multiclass multiclass;
+    bool takes_weights; /* else rows with weights are refused */
+    bool keeps_rows;    /* it needs the training rows to predict, so model files hold them */
+
+    size_t model_size;
+    /* `model` arrives zeroed, and is cleared even if fitting fails. */
+    mlb_status (*fit)(void *model, mlb_context *context, const mlb_arguments *arguments,
+                      const mlb_inputs *x, const mlb_examples *examples);
+    /* Fills queries x classes. */
+    mlb_status (*predict_proba)(const void *model, mlb_context *context, const mlb_inputs *x,
+                                const mlb_matrix *queries, double *out);
+    /* Saves the model, or loads it as fitting would. */
+    mlb_status (*serialize)(void *model, mlb_archive *archive, const mlb_arguments *arguments,
+                            const mlb_inputs *x, int32_t classes);
+    void (*clear)(void *model);
+    /* Optional: fills examples x classes, each as a fit without that example would. It saves five
+     * fits where the examples are unrelated. */
+    mlb_status (*predict_oof)(const void *model, mlb_context *context, const mlb_inputs *x,
+                              double *out);
+
+    const mlb_batch_learner *batched; /* NULL, or in place of all from `model_size` on */
 } mlb_learner;
 
 #define MLB_COST_PARAMETER \
@@ -78,19 +80,20 @@ typedef struct mlb_learner {
         .name = "c", .type = MLB_PARAMETER_REAL, .default_value = "1", .minimum = 1e-9, \
         .maximum = 1e9, .help = "the cost of a training error; less gives a smoother model" \
     }
+#define MLB_SMOOTHING_PARAMETER \
+    { \
+        .name = "s", .type = MLB_PARAMETER_REAL, .default_value = "1", .minimum = 1e-9, \
+        .maximum = 1e9, .help = "Laplace smoothing" \
+    }
+/* The adapter turns it into weights. */
 #define MLB_BALANCED_PARAMETER \
     MLB_SWITCH_PARAMETER("balanced", "false", "weigh each class by the inverse of its frequency")
 
 #define MLB_TRAINING_STAGE "Training"
 
-static inline int32_t mlb_member_rows(const mlb_member *self, const mlb_dataset *data)
+static inline const mlb_learner *mlb_spec_learner(const mlb_spec *spec)
 {
-    return self->sample ? self->sample_size : data->features.rows;
-}
-
-static inline bool mlb_members_chained(const mlb_members *self)
-{
-    return self->items[0].chain != NULL;
+    return (const mlb_learner *)spec->descriptor;
 }
 
 #endif

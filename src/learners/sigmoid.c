@@ -9,6 +9,7 @@ enum { MOST_STEPS = 100, MOST_HALVINGS = 30 };
 typedef struct {
     const double *decisions;
     const int32_t *classes;
+    const double *row_weights; /* may be NULL */
     int32_t count;
     double targets[2], weights[2]; /* by class */
 } evidence;
@@ -30,11 +31,15 @@ static expansion expand(const evidence *given, mlb_sigmoid at)
             continue;
         int32_t class = given->classes[i];
         double z = at.slope * decision + at.offset, tail = exp(-fabs(z)), share = 1 / (1 + tail);
-        double weight = given->weights[class], target = given->targets[class];
+        double weight = given->weights[class] * (given->row_weights ? given->row_weights[i] : 1),
+               target = given->targets[class];
         double miss = weight * ((z > 0 ? share : tail * share) - target);
         double curvature = weight * tail * share * share;
         sums.loss += weight * ((z > 0) - target) * z;
-        products[class] *= 1 + tail;
+        if (given->row_weights)
+            sums.loss += weight * log1p(tail);
+        else
+            products[class] *= 1 + tail;
         if (products[class] > 1e300) {
             sums.loss += weight * log(products[class]);
             products[class] = 1;
@@ -78,26 +83,30 @@ static mlb_sigmoid descend(const evidence *given, mlb_sigmoid at)
     return at;
 }
 
-mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, int32_t count,
-                            bool keep_order)
+mlb_sigmoid mlb_sigmoid_fit(const double *decisions, const int32_t *classes, const double *weights,
+                            int32_t count, bool keep_order)
 {
     double all[2] = {0, 0}, scored[2] = {0, 0}, sum = 0;
     for (int32_t i = 0; i < count; i++) {
-        all[classes[i]]++;
+        double weight = weights ? weights[i] : 1;
+        all[classes[i]] += weight;
         if (!isnan(decisions[i])) {
-            scored[classes[i]]++;
-            sum += decisions[i];
+            scored[classes[i]] += weight;
+            sum += weight * decisions[i];
         }
     }
-    evidence given = {decisions,
-                      classes,
-                      count,
-                      {1 / (all[0] + 2), (all[1] + 1) / (all[1] + 2)},
-                      {all[0] / fmax(1, scored[0]), all[1] / fmax(1, scored[1])}};
+    evidence given = {
+        decisions,
+        classes,
+        weights,
+        count,
+        {1 / (all[0] + 2), (all[1] + 1) / (all[1] + 2)},
+        {scored[0] > 0 ? all[0] / scored[0] : 0, scored[1] > 0 ? all[1] / scored[1] : 0}};
     double prior = log((all[1] + 1) / (all[0] + 1));
     /* Centred on the unsmoothed prior, so that a cut there does not turn every row on. */
     mlb_sigmoid flat = {NEARLY_FLAT,
-                        log(all[1] / all[0]) - NEARLY_FLAT * sum / fmax(1, scored[0] + scored[1])};
+                        log(all[1] / all[0]) -
+                            NEARLY_FLAT * (sum != 0 ? sum / (scored[0] + scored[1]) : 0)};
     if (scored[0] == 0 || scored[1] == 0)
         return flat;
     mlb_sigmoid fitted = descend(&given, (mlb_sigmoid){0, prior});
@@ -112,4 +121,15 @@ mlb_status mlb_sigmoids_serialize(mlb_archive *archive, double *first_bias, mlb_
         MLB_CHECK(mlb_archive_field(archive, "biases", first_bias, stride, count, bounds));
     MLB_CHECK(mlb_archive_field(archive, "slopes", &first->slope, stride, count, bounds));
     return mlb_archive_field(archive, "offsets", &first->offset, stride, count, bounds);
+}
+
+void mlb_softmax(double *values, int32_t count)
+{
+    double largest = -INFINITY, sum = 0;
+    for (int32_t i = 0; i < count; i++)
+        largest = MLB_MAX(largest, values[i]);
+    for (int32_t i = 0; i < count; i++)
+        sum += values[i] = exp(values[i] - largest);
+    for (int32_t i = 0; i < count; i++)
+        values[i] /= sum;
 }

@@ -18,10 +18,13 @@
     ENTRY(classifier, clr) \
     ENTRY(classifier, ebr) \
     ENTRY(classifier, ecc) \
+    ENTRY(classifier, lp) \
     ENTRY(classifier, baseline) \
     ENTRY(learner, svm) \
     ENTRY(learner, logistic) \
     ENTRY(learner, linear_svm) \
+    ENTRY(learner, naive_bayes) \
+    ENTRY(learner, knn) \
     ENTRY(resampler, lp_ros) \
     ENTRY(resampler, lp_rus) \
     ENTRY(resampler, ml_ros) \

@@ -14,6 +14,7 @@ DATA = Path(os.environ.get("MANYLABEL_DATA", ROOT.parent / "shared" / "data")).r
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="MANYLABEL_DATA names no folder")
 
 MODEL_ROWS = read_table(TESTS / "reference" / "lazy-models.csv")
+LEARNER_ROWS = read_table(TESTS / "reference" / "base-learners.csv")
 
 
 def path(name):
@@ -23,6 +24,13 @@ def path(name):
 def on_split(name, model, *options):
     split = [path(f"{name}-train"), "--test", path(f"{name}-test")]
     return run_json("evaluate", *split, "--model", model, *options)["metrics"]
+
+
+def expect_rows(rows, name, model, found):
+    for row in rows:
+        if (row["dataset"], row["model"]) == (name, model):
+            expected = pytest.approx(float(row["value"]), abs=float(row["tolerance"]))
+            assert found[row["metric"]] == expected, row["metric"]
 
 
 @pytest.mark.parametrize(
@@ -38,11 +46,14 @@ def test_measures(expected):
     ("name", "model"), sorted({(row["dataset"], row["model"]) for row in MODEL_ROWS})
 )
 def test_models(name, model):
-    found = on_split(name, model, "--absent-score", 1)
-    for row in MODEL_ROWS:
-        if (row["dataset"], row["model"]) == (name, model):
-            expected = pytest.approx(float(row["value"]), abs=float(row["tolerance"]))
-            assert found[row["metric"]] == expected, row["metric"]
+    expect_rows(MODEL_ROWS, name, model, on_split(name, model, "--absent-score", 1))
+
+
+@pytest.mark.parametrize(
+    ("name", "model"), sorted({(row["dataset"], row["model"]) for row in LEARNER_ROWS})
+)
+def test_base_learners(name, model):
+    expect_rows(LEARNER_ROWS, name, model, on_split(name, model))
 
 
 @pytest.mark.parametrize(

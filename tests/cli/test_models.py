@@ -236,6 +236,28 @@ def test_a_bad_model_file_is_refused_by_name(damage, message):
     assert message in error
 
 
+def entry(name, kind, values):
+    return bytes([len(name)]) + name + bytes([kind]) + struct.pack("<Q", len(values)) + values
+
+
+def with_entries(model, change):
+    entries = change(model[24:-8])
+    return with_checksum(model[:16] + struct.pack("<Q", len(entries) + 32) + entries + bytes(8))
+
+
+def test_a_model_is_read_by_the_names_and_revisions_of_its_entries():
+    path = FIXTURES / "models-v2" / "br.model"
+    model, expected = path.read_bytes(), predict(path, FIXTURES / "new.csv", "--scores")
+    Path("more.model").write_bytes(with_entries(model, lambda e: entry(b"later", 9, b"abc") + e))
+    assert predict("more.model", FIXTURES / "new.csv", "--scores") == expected
+
+    first, second = (entry(b"revision", 2, struct.pack("<i", number)) for number in (1, 2))
+    before, _, after = model.rpartition(first)
+    Path("newer.model").write_bytes(with_checksum(before + second + after))
+    error = run("predict", "newer.model", FIXTURES / "new.csv", status=1).stderr
+    assert "revision 2 of svm, which is newer" in error
+
+
 def test_predictions_come_out_before_the_input_ends():
     train("br")
     rows = "id,x,y,colour\n" + "r,0.5,10,red\n" * 30_000

@@ -9,7 +9,8 @@ sample sample_zeros(int32_t rows, int32_t columns, int32_t labels)
                     labels,
                     SCRATCH(double, (int64_t)rows *columns),
                     SCRATCH(int32_t, columns),
-                    SCRATCH(uint8_t, (int64_t)rows * labels)};
+                    SCRATCH(uint8_t, (int64_t)rows * labels),
+                    NULL};
 }
 
 sample sample_mixed(uint64_t seed, int32_t rows, int32_t labels)
@@ -49,9 +50,24 @@ sample sample_of(const mlb_dataset *data)
 
 sample sample_rows(sample from, int32_t first, int32_t end)
 {
-    return (sample){end - first, from.columns,
-                    from.labels, value_at(from, first, 0),
-                    from.levels, label_at(from, first, 0)};
+    return (sample){end - first,
+                    from.columns,
+                    from.labels,
+                    value_at(from, first, 0),
+                    from.levels,
+                    label_at(from, first, 0),
+                    from.weights ? from.weights + first : NULL};
+}
+
+sample sample_take(sample from, const int32_t *rows, int32_t count)
+{
+    sample self = sample_zeros(count, from.columns, from.labels);
+    self.levels = from.levels;
+    for (int32_t r = 0; r < count; r++) {
+        MLB_COPY(value_at(self, r, 0), value_at(from, rows[r], 0), from.columns);
+        MLB_COPY(label_at(self, r, 0), label_at(from, rows[r], 0), from.labels);
+    }
+    return self;
 }
 
 static mlb_schema *sample_schema(sample from)
@@ -78,18 +94,22 @@ mlb_dataset *sample_dataset(sample from, bool sparse)
 {
     mlb_schema *schema = sample_schema(from);
     mlb_dataset *data = NULL;
-    int32_t *items = SCRATCH(int32_t, from.labels);
+    int32_t *on = SCRATCH(int32_t, from.labels), *unknown = SCRATCH(int32_t, from.labels);
     OK(mlb_dataset_begin(context, schema, sparse, from.rows, &data));
     mlb_schema_release(schema);
     for (int32_t r = 0; r < from.rows; r++) {
-        mlb_labelset set = {0, items};
-        for (int32_t l = 0; l < from.labels; l++)
-            if (*label_at(from, r, l))
-                items[set.count++] = l;
+        mlb_target_row row = {
+            {0, on}, {0, unknown}, from.weights ? from.weights[r] : 1, MLB_NO_GROUP};
+        for (int32_t l = 0; l < from.labels; l++) {
+            if (*label_at(from, r, l) == MLB_UNKNOWN)
+                unknown[row.unknown.count++] = l;
+            else if (*label_at(from, r, l))
+                on[row.positives.count++] = l;
+        }
         char id[16];
         snprintf(id, sizeof id, "%d", r);
-        OK(mlb_dataset_append(data, context, (mlb_row){from.columns, NULL, value_at(from, r, 0)},
-                              set));
+        OK(mlb_dataset_append_targets(data, context,
+                                      (mlb_row){from.columns, NULL, value_at(from, r, 0)}, row));
         OK(mlb_dataset_append_carried(data, context, id));
     }
     return owned(data);

@@ -11,7 +11,8 @@ typedef struct sample {
     int32_t rows, columns, labels;
     double *values;
     int32_t *levels; /* per column: how many values a nominal one has, else 0 */
-    uint8_t *on;     /* rows x labels */
+    uint8_t *on;     /* rows x labels: MLB_OFF, MLB_ON or MLB_UNKNOWN */
+    double *weights; /* NULL, or per row */
 } sample;
 
 sample sample_zeros(int32_t rows, int32_t columns, int32_t labels);
@@ -20,6 +21,8 @@ sample sample_zeros(int32_t rows, int32_t columns, int32_t labels);
 sample sample_mixed(uint64_t seed, int32_t rows, int32_t labels);
 sample sample_of(const mlb_dataset *data);
 sample sample_rows(sample from, int32_t first, int32_t end);
+/* A copy of these rows, without weights. */
+sample sample_take(sample from, const int32_t *rows, int32_t count);
 /* With a carried column "id" that holds each row's number. */
 mlb_dataset *sample_dataset(sample from, bool sparse);
 /* One numeric feature, and a word such as "101" for each row's labels. `x` may be NULL. */

@@ -1,7 +1,7 @@
 /* Platt scaling, its folds, and the leak that clones open in them. */
 #include "classifiers/reduction/base_models.h"
 #include "learners/calibration_cv.h"
-#include "learners/svm/svm.h"
+#include "learners/svm/machines.h"
 #include "support/fitting.h"
 
 TEST(the_sigmoid_zeroes_the_gradient_of_platts_likelihood)
@@ -10,15 +10,15 @@ TEST(the_sigmoid_zeroes_the_gradient_of_platts_likelihood)
     mlb_random random = {1};
     double *decisions = SCRATCH(double, COUNT);
     int32_t *classes = SCRATCH(int32_t, COUNT);
-    for (int fold = 0; fold < 40; fold++) {
-        int32_t count = fold % 2 ? COUNT : 12;
-        double on = 0, by_slope = 0, by_offset = 0, separation = fold % 5 * 3 - 3,
-               scale = pow(10, fold % 4 - 2);
+    for (int round = 0; round < 40; round++) {
+        int32_t count = round % 2 ? COUNT : 12;
+        double on = 0, by_slope = 0, by_offset = 0, separation = round % 5 * 3 - 3,
+               scale = pow(10, round % 4 - 2);
         for (int32_t i = 0; i < count; i++) {
-            on += classes[i] = i % (fold % 3 ? 3 : 100) == 0;
+            on += classes[i] = i % (round % 3 ? 3 : 100) == 0;
             decisions[i] = -1 + scale * (mlb_random_normal(&random) + separation * classes[i]);
         }
-        mlb_sigmoid sigmoid = mlb_sigmoid_fit(decisions, classes, count, false);
+        mlb_sigmoid sigmoid = mlb_sigmoid_fit(decisions, classes, NULL, count, false);
         for (int32_t i = 0; i < count; i++) {
             double miss = mlb_sigmoid_apply(sigmoid, decisions[i]) -
                           (classes[i] ? (on + 1) / (on + 2) : 1 / (count - on + 2));
@@ -27,7 +27,7 @@ TEST(the_sigmoid_zeroes_the_gradient_of_platts_likelihood)
         }
         NEAR(by_slope, 0, 1e-3);
         NEAR(by_offset, 0, 1e-3);
-        mlb_sigmoid kept = mlb_sigmoid_fit(decisions, classes, count, true);
+        mlb_sigmoid kept = mlb_sigmoid_fit(decisions, classes, NULL, count, true);
         NEAR(kept.slope, sigmoid.slope > 0 ? sigmoid.slope : 0.001, 0);
         if (sigmoid.slope <= 0 && scale <= 0.1)
             NEAR(mlb_sigmoid_apply(kept, -1), on / count, 1e-4);
@@ -38,8 +38,8 @@ TEST(rows_without_a_decision_still_count_for_their_class)
 {
     const double gaps[] = {-1, -0.5, 0.4, 0, 1, NAN, NAN}, whole[] = {-1, -0.5, 0.4, 0, 1, 0, 1};
     const int32_t classes[] = {0, 0, 0, 1, 1, 1, 1};
-    mlb_sigmoid a = mlb_sigmoid_fit(gaps, classes, 7, false),
-                b = mlb_sigmoid_fit(whole, classes, 7, false);
+    mlb_sigmoid a = mlb_sigmoid_fit(gaps, classes, NULL, 7, false),
+                b = mlb_sigmoid_fit(whole, classes, NULL, 7, false);
     NEAR(a.slope, b.slope, 1e-9);
     NEAR(a.offset, b.offset, 1e-9);
 }
@@ -146,7 +146,8 @@ TEST(oof_scores_know_nothing_of_noise)
              "br(base=svm(calibration=ungrouped),resample=lp_ros(p=1))",
              "br(base=svm(calibration=none),resample=remedial)",
              "br(base=logistic(c=100),resample=mlsol(p=1))", "cc(resample=lp_ros(p=1))",
-             "clr(base=svm(c=10))",
+             "clr(base=svm(c=10))", "br(base=knn(k=1))", "br(base=knn(k=3),resample=ml_ros(p=1))",
+             "br(base=naive_bayes,resample=lp_ros(p=1))", "lp(base=knn(k=1),resample=lp_ros(p=1))",
              "ebr(vote=soft,base=svm(calibration=none),resample=mlsol(p=0.5))",
              "ecc(base=svm(c=10,calibration=none))",
              "ebr(rows=5,members=2,base=svm(c=10,calibration=none))",

@@ -49,7 +49,9 @@ TEST(descriptors_are_complete)
 {
     FOR_EACH_ENTRY
     {
-        assert_true(strlen((*entry)->summary) > 10 && strstr((*entry)->citation, "(20"));
+        assert_true(strlen((*entry)->summary) > 10 &&
+                    (strstr((*entry)->citation, "(20") || strstr((*entry)->citation, "(19")));
+        assert_true((*entry)->revision >= 1);
         for (const mlb_parameter *parameter = (*entry)->parameters; parameter->name; parameter++)
             assert_true(strlen(parameter->help) > 0);
     }
@@ -213,6 +215,7 @@ TEST(classifiers_survive_awkward_data)
             const mlb_dataset *data = inputs[i / 4];
             char spec[100];
             mlb_model *model = NULL;
+            warnings[0] = '\0';
             snprintf(spec, sizeof spec,
                      (*entry)->kind == MLB_LEARNER ? "br(base=%s,threshold=%s)"
                                                    : "%s(threshold=%s)",
@@ -228,9 +231,10 @@ TEST(classifiers_survive_awkward_data)
                        scores.values[cell]);
             if (!strcmp(spec, "clr(threshold=prior)"))
                 EXPECT(strstr(warnings, "clr scores by rank"), "%s: %s", spec, warnings);
+            else if (!strcmp((*entry)->name, "lp") && data->features.rows <= 2)
+                CONTAINS(warnings, "a labelset that no other row has");
             else
                 assert_string_equal(warnings, "");
-            warnings[0] = '\0';
         }
     }
 }

@@ -55,6 +55,19 @@ TEST(a_loaded_model_is_the_saved_one)
     }
 }
 
+TEST(each_learner_is_stored_with_many_classes)
+{
+    const mlb_dataset *data = sample_dataset(sample_mixed(1, 60, 3), false);
+    for (const mlb_descriptor *const *entry = mlb_algorithms.algorithms; *entry; entry++) {
+        if ((*entry)->kind != MLB_LEARNER)
+            continue;
+        const mlb_model *model = fitted(data, "lp(base=%s)", (*entry)->name),
+                        *loaded = load(save(model));
+        expect_same_predictions(predictions(loaded, data), predictions(model, data), 0);
+        expect_same_bytes(save(loaded), save(model));
+    }
+}
+
 TEST(every_cut_and_every_flipped_bit_is_noticed)
 {
     saved file = save(fitted(dataset_on_a_line(NULL, "10 11 01 00"), "mlknn(k=2)"));
@@ -153,6 +166,7 @@ TEST(any_allocation_may_fail)
     mlb_model_free(updated);
 }
 
-RUN_TESTS(CASE(a_loaded_model_is_the_saved_one), CASE(every_cut_and_every_flipped_bit_is_noticed),
+RUN_TESTS(CASE(a_loaded_model_is_the_saved_one), CASE(each_learner_is_stored_with_many_classes),
+          CASE(every_cut_and_every_flipped_bit_is_noticed),
           CASE(an_updated_model_is_the_one_fitted_on_all_rows),
           CASE(old_pairs_are_searched_again_only_if_a_range_changes), CASE(any_allocation_may_fail))

@@ -1,7 +1,7 @@
 /* The solver and its kernels against libsvm, and against themselves under every setting that must
  * not matter. */
-#include "learners/svm/svm.h"
 #include "classifiers/reduction/base_models.h"
+#include "learners/svm/machines.h"
 #include "support/fitting.h"
 #include "support/libsvm.h"
 

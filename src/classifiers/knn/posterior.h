@@ -9,14 +9,8 @@
 #define MLB_CLASSIFIERS_KNN_POSTERIOR_H
 
 #include "data/labels.h"
+#include "learners/learner.h"
 #include "neighbors/cached_search.h"
-#include "spec/parameter.h"
-
-#define MLB_SMOOTHING_PARAMETER \
-    { \
-        .name = "s", .type = MLB_PARAMETER_REAL, .default_value = "1", .minimum = 1e-9, \
-        .maximum = 1e9, .help = "Laplace smoothing" \
-    }
 
 typedef struct mlb_posterior {
     const mlb_labels *labels; /* of the training rows */

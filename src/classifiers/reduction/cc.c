@@ -55,8 +55,8 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     mlb_base_models *self = state;
     const mlb_argument *order = mlb_arguments_get(arguments, "order");
     int32_t labels = training->data->targets.positives.count;
-    MLB_CHECK(mlb_base_models_begin(self, context, arguments, labels, 1, labels));
-    MLB_CHECK(MLB_ALLOCATE(context, self->members.items[0].chain, labels));
+    MLB_CHECK(mlb_base_models_begin(self, context, arguments, labels,
+                                    mlb_model_per_label(1, labels, true)));
     int32_t *chain = self->members.items[0].chain;
     mlb_random random = mlb_stream_open(training->stream, "order", 0);
     for (int32_t place = 0; place < labels; place++)
@@ -72,8 +72,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
 static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
     return mlb_base_models_serialize(
-        state, archive, stored,
-        (mlb_base_models_shape){1, stored->schema->counts[MLB_LABEL], .chained = true});
+        state, archive, stored, mlb_model_per_label(1, stored->schema->counts[MLB_LABEL], true));
 }
 
 static const mlb_parameter parameters[] = {
@@ -98,4 +97,5 @@ const mlb_classifier mlb_cc = {
     .score = mlb_base_models_score,
     .serialize = serialize,
     .clear = mlb_base_models_clear,
+    .takes_weights = true,
 };

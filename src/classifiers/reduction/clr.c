@@ -3,28 +3,17 @@
  * label gets a vote for each "off". Labels with more votes than that one are on. */
 #include "classifiers/reduction/base_models.h"
 #include "core/memory.h"
+#include "learners/multiclass.h"
 
 typedef struct {
     mlb_problem_set by_label;
     mlb_ragged rows_of;
 } pairing;
 
-static int64_t problem_count(int32_t labels)
+/* After the labels' own problems come the pairs. */
+static mlb_base_models_shape shape_for(int32_t labels)
 {
-    return (int64_t)labels * (labels + 1) / 2;
-}
-
-/* After the labels' own problems come the pairs (0, 1), (0, 2), (1, 2), (0, 3) and so on. */
-static void find_pair(int64_t pair, int32_t *first, int32_t *second)
-{
-    int64_t later = (int64_t)((1 + sqrt(8 * (double)pair + 1)) / 2);
-    *first = (int32_t)(pair - later * (later - 1) / 2);
-    *second = (int32_t)later;
-}
-
-static mlb_index_list rows_with(const pairing *self, int32_t label)
-{
-    return mlb_ragged_list(&self->rows_of, label);
+    return (mlb_base_models_shape){1, (int64_t)labels * (labels + 1) / 2, .classes = 2};
 }
 
 static void get_targets(const mlb_problem_set *problem_set, const mlb_member *member,
@@ -36,16 +25,9 @@ static void get_targets(const mlb_problem_set *problem_set, const mlb_member *me
         self->by_label.get_targets(&self->by_label, member, problem, out);
         return;
     }
-    find_pair(problem - labels, &first, &second);
-    out->count = 0;
-    out->vote_only = true;
-    for (mlb_index_pair row = {.a = rows_with(self, first), .b = rows_with(self, second)};
-         mlb_index_pair_next(&row);) {
-        if (row.in_a != row.in_b) {
-            out->rows[out->count] = row.index;
-            out->classes[out->count++] = row.in_a;
-        }
-    }
+    mlb_nth_pair(problem - labels, &first, &second);
+    mlb_pair_problem(mlb_ragged_list(&self->rows_of, first),
+                     mlb_ragged_list(&self->rows_of, second), out);
 }
 
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
@@ -55,7 +37,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     int32_t labels = training->data->targets.positives.count;
     mlb_status status = MLB_OK;
     pairing pairs = {.by_label = mlb_base_models_problem_set(self, training)};
-    MLB_TRY(mlb_base_models_begin(self, context, arguments, labels, 1, problem_count(labels)));
+    MLB_TRY(mlb_base_models_begin(self, context, arguments, labels, shape_for(labels)));
     MLB_TRY(mlb_labels_rows_by_label(&training->data->targets.positives, context, &pairs.rows_of));
     mlb_problem_set problem_set = pairs.by_label;
     problem_set.get_targets = get_targets;
@@ -69,16 +51,15 @@ cleanup:
 typedef struct {
     const mlb_scoring *scoring;
     int32_t labels;
-} election;
+} vote_count;
 
 /* A pair that no row tells apart splits its vote, so that the order of the columns has no say. */
-static void count_votes(const void *user, int32_t query, int32_t member,
-                        const double *probabilities)
+static void count_votes(const void *user, mlb_member_scores heard)
 {
-    (void)member;
-    const election *self = user;
+    const double *probabilities = heard.probabilities;
+    const vote_count *self = user;
     int64_t labels = self->labels;
-    double *votes = self->scoring->scores + query * labels, virtual_votes = 0;
+    double *votes = self->scoring->scores + heard.query * labels, virtual_votes = 0;
     for (int32_t l = 0; l < labels; l++) {
         votes[l] = probabilities[l] > 0.5;
         virtual_votes += 1 - votes[l];
@@ -93,7 +74,7 @@ static void count_votes(const void *user, int32_t query, int32_t member,
     }
     for (int32_t l = 0; l < labels; l++) {
         if (self->scoring->own)
-            self->scoring->own[query * labels + l] = votes[l] > virtual_votes;
+            self->scoring->own[heard.query * labels + l] = votes[l] > virtual_votes;
         votes[l] /= (double)labels;
     }
 }
@@ -101,16 +82,15 @@ static void count_votes(const void *user, int32_t query, int32_t member,
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const mlb_base_models *self = state;
-    return mlb_base_models_predict_each(self, context, scoring->queries, count_votes,
-                                        &(election){scoring, self->labels});
+    return mlb_base_models_predict_each(
+        self, context, scoring->queries,
+        (mlb_listener){count_votes, .user = &(vote_count){scoring, self->labels}});
 }
 
 static mlb_status serialize(void *state, mlb_archive *archive, const mlb_stored *stored)
 {
-    return mlb_base_models_serialize(
-        state, archive, stored,
-        (mlb_base_models_shape){1, problem_count(stored->schema->counts[MLB_LABEL]),
-                                .chained = false});
+    return mlb_base_models_serialize(state, archive, stored,
+                                     shape_for(stored->schema->counts[MLB_LABEL]));
 }
 
 static const mlb_parameter parameters[] = {
@@ -129,6 +109,6 @@ const mlb_classifier mlb_clr = {
     .score = score,
     .serialize = serialize,
     .clear = mlb_base_models_clear,
+    .takes_weights = true,
     .scores_are_ranks = true,
-
 };

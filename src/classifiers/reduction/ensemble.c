@@ -56,7 +56,6 @@ static mlb_status draw_members(mlb_members *members, mlb_context *context,
                                mlb_stream_open(training->stream, "features", m)));
         if (chained) {
             mlb_random random = mlb_stream_open(training->stream, "order", m);
-            MLB_CHECK(MLB_ALLOCATE(context, member->chain, member->problems));
             mlb_random_permutation(&random, member->chain, member->problems);
         }
     }
@@ -65,58 +64,61 @@ static mlb_status draw_members(mlb_members *members, mlb_context *context,
 
 typedef struct {
     const mlb_ensemble *ensemble;
-    const bool *barred; /* queries x members that may not vote on them, or NULL */
+    const bool
+        *in_bag; /* NULL, or queries x members: which trained on a query, and so may not vote */
     double *scores;
-} ballot;
+} voting;
 
-static void add_votes(const void *user, int32_t query, int32_t member, const double *probabilities)
+static void add_votes(const void *user, mlb_member_scores heard)
 {
-    const ballot *self = user;
+    int32_t query = heard.query, member = heard.member;
+    const double *probabilities = heard.probabilities;
+    const voting *self = user;
     const mlb_ensemble *ensemble = self->ensemble;
     int32_t labels = ensemble->base_models.labels, members = ensemble->base_models.members.count;
-    const bool *barred = self->barred ? self->barred + (int64_t)query * members : NULL;
+    const bool *in_bag = self->in_bag ? self->in_bag + (int64_t)query * members : NULL;
     double *scores = self->scores + (int64_t)query * labels;
     if (member == 0)
         MLB_ZERO(scores, labels);
     int32_t forced = ensemble->at_least_one ? mlb_top_label(probabilities, labels) : -1;
-    for (int32_t l = 0; l < labels && !(barred && barred[member]); l++)
+    for (int32_t l = 0; l < labels && !(in_bag && in_bag[member]); l++)
         scores[l] += ensemble->soft ? probabilities[l] : probabilities[l] > 0.5 || l == forced;
     if (member < members - 1)
         return;
     int32_t voters = members;
-    for (int32_t m = 0; barred && m < members; m++)
-        voters -= barred[m];
+    for (int32_t m = 0; in_bag && m < members; m++)
+        voters -= in_bag[m];
     for (int32_t l = 0; l < labels; l++)
         scores[l] = voters ? scores[l] / voters : NAN;
 }
 
-static void bar_members(const mlb_members *members, const mlb_ragged *parents, bool *barred)
+static void mark_in_bag(const mlb_members *members, const mlb_ragged *parents, bool *in_bag)
 {
     for (int32_t m = 0; m < members->count; m++) {
         for (int32_t e = 0; e < members->items[m].sample_size; e++) {
             int32_t row = members->items[m].sample[e];
             for (int32_t p = 0; p < (parents ? mlb_ragged_size(parents, row) : 1); p++)
-                barred[(int64_t)(parents ? mlb_ragged_items(parents, row)[p] : row) *
+                in_bag[(int64_t)(parents ? mlb_ragged_items(parents, row)[p] : row) *
                            members->count +
                        m] = true;
         }
     }
 }
 
-/* Whether most rows have a voter and, since clones take a rare label's away, most of each label's.
- */
+/* Whether most rows are out of some member's bag. After resampling, three in four of each label's
+ * rows must be too, since clones put a rare label's rows in every bag. */
 static mlb_status has_enough_voters(mlb_context *context, const mlb_training *training,
-                                    const bool *barred, int64_t members, bool *out)
+                                    const bool *in_bag, int64_t members, bool *out)
 {
     const mlb_labels *labels = &mlb_training_original(training)->targets.positives;
     int64_t *lead = NULL, rows_lead = 0;
     MLB_CHECK(MLB_ALLOCATE(context, lead, labels->count));
     for (int32_t row = 0; row < labels->rows; row++) {
-        int vote = memchr(barred + row * members, false, (size_t)members) ? 1 : -1;
+        int vote = memchr(in_bag + row * members, false, (size_t)members) ? 1 : -1;
         mlb_labelset set = mlb_labels_row(labels, row);
         rows_lead += vote;
         for (int32_t i = 0; i < set.count; i++)
-            lead[set.items[i]] += vote > 0 ? 1 : -3; /* three in four must have one */
+            lead[set.items[i]] += vote > 0 ? 1 : -3;
     }
     *out = rows_lead > 0;
     for (int32_t l = 0; training->parents && l < labels->count; l++)
@@ -130,16 +132,17 @@ static mlb_status score_out_of_bag(const mlb_ensemble *self, mlb_context *contex
 {
     const mlb_matrix *rows = &mlb_training_original(training)->features;
     int64_t members = self->base_models.members.count;
-    bool *barred = NULL;
-    MLB_CHECK(MLB_ALLOCATE(context, barred, rows->rows * members));
-    bar_members(&self->base_models.members, training->parents, barred);
+    bool *in_bag = NULL;
+    MLB_CHECK(MLB_ALLOCATE(context, in_bag, rows->rows * members));
+    mark_in_bag(&self->base_models.members, training->parents, in_bag);
     mlb_status status =
-        has_enough_voters(context, training, barred, members, &training->oof_scores->filled);
+        has_enough_voters(context, training, in_bag, members, &training->oof_scores->filled);
     if (training->oof_scores->filled)
-        status =
-            mlb_base_models_predict_each(&self->base_models, context, rows, add_votes,
-                                         &(ballot){self, barred, training->oof_scores->scores});
-    free(barred);
+        status = mlb_base_models_predict_each(
+            &self->base_models, context, rows,
+            (mlb_listener){add_votes,
+                           .user = &(voting){self, in_bag, training->oof_scores->scores}});
+    free(in_bag);
     return status;
 }
 
@@ -154,8 +157,9 @@ mlb_status mlb_ensemble_serialize(mlb_ensemble *self, mlb_archive *archive,
 {
     if (archive->loading)
         read_voting(self, stored->arguments);
-    mlb_base_models_shape shape = {mlb_arguments_integer(stored->arguments, "members"),
-                                   stored->schema->counts[MLB_LABEL], chained};
+    mlb_base_models_shape shape =
+        mlb_model_per_label(mlb_arguments_integer(stored->arguments, "members"),
+                            stored->schema->counts[MLB_LABEL], chained);
     return mlb_base_models_serialize(&self->base_models, archive, stored, shape);
 }
 
@@ -166,8 +170,9 @@ mlb_status mlb_ensemble_fit(mlb_ensemble *self, mlb_context *context,
     mlb_base_models *base_models = &self->base_models;
     int32_t labels = training->data->targets.positives.count;
     read_voting(self, arguments);
-    MLB_CHECK(mlb_base_models_begin(base_models, context, arguments, labels,
-                                    mlb_arguments_integer(arguments, "members"), labels));
+    MLB_CHECK(mlb_base_models_begin(
+        base_models, context, arguments, labels,
+        mlb_model_per_label(mlb_arguments_integer(arguments, "members"), labels, chained)));
     MLB_CHECK(draw_members(&base_models->members, context, arguments, training, chained));
     mlb_problem_set problem_set = mlb_base_models_problem_set(base_models, training);
     MLB_CHECK(mlb_base_models_fit(base_models, context, arguments, &problem_set));
@@ -177,8 +182,9 @@ mlb_status mlb_ensemble_fit(mlb_ensemble *self, mlb_context *context,
 mlb_status mlb_ensemble_score(const void *state, mlb_context *context, const mlb_scoring *scoring)
 {
     const mlb_ensemble *self = state;
-    return mlb_base_models_predict_each(&self->base_models, context, scoring->queries, add_votes,
-                                        &(ballot){self, NULL, scoring->scores});
+    return mlb_base_models_predict_each(
+        &self->base_models, context, scoring->queries,
+        (mlb_listener){add_votes, .user = &(voting){self, NULL, scoring->scores}});
 }
 
 const mlb_parameter mlb_ensemble_parameters[] = {

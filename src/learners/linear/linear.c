@@ -2,6 +2,7 @@
 #include "learners/linear/linear.h"
 
 #include "core/memory.h"
+#include "learners/block_predictor.h"
 
 static int32_t input_count(const mlb_linear *self)
 {
@@ -19,10 +20,10 @@ mlb_status mlb_linear_allocate(mlb_linear *self, mlb_context *context)
     return MLB_ALLOCATE(context, self->models, members->models);
 }
 
-mlb_status mlb_linear_serialize(void *state, mlb_archive *archive, const mlb_arguments *arguments,
-                                const mlb_schema *schema, const mlb_members *members)
+mlb_status mlb_linear_serialize(void *state, mlb_archive *archive, const mlb_spec *spec,
+                                mlb_schema *schema, const mlb_members *members)
 {
-    (void)arguments;
+    (void)spec;
     mlb_linear *self = state;
     MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, schema));
     if (archive->loading) {
@@ -44,16 +45,24 @@ void mlb_linear_clear(void *state)
     free(self->models);
 }
 
-mlb_status mlb_linear_open(void *predictor, mlb_context *context, const void *state)
+typedef struct {
+    const mlb_linear *linear;
+    const mlb_member *member;
+    mlb_encoded_row encoded;
+    int32_t query_count;
+    double *margins; /* queries x models */
+} linear_predictor;
+
+static mlb_status open_predictor(void *predictor, mlb_context *context, const void *state)
 {
-    mlb_linear_predictor *self = predictor;
+    linear_predictor *self = predictor;
     self->linear = state;
     MLB_CHECK(mlb_encoded_row_init(&self->encoded, context, &self->linear->encoder));
     return MLB_ALLOCATE_ALIGNED(context, self->margins,
                                 (int64_t)MLB_QUERY_BLOCK * self->linear->members->models);
 }
 
-static void add_input(const mlb_linear_predictor *self, int32_t query, int32_t input, double value,
+static void add_input(const linear_predictor *self, int32_t query, int32_t input, double value,
                       int32_t first, int32_t end)
 {
     int64_t models = self->linear->members->models;
@@ -63,9 +72,9 @@ static void add_input(const mlb_linear_predictor *self, int32_t query, int32_t i
         margins[m] += value * weights[m];
 }
 
-void mlb_linear_load(void *predictor, const mlb_matrix *queries, int32_t first, int32_t count)
+static void set_queries(void *predictor, const mlb_matrix *queries, int32_t first, int32_t count)
 {
-    mlb_linear_predictor *self = predictor;
+    linear_predictor *self = predictor;
     int32_t models = self->linear->members->models;
     self->query_count = count;
     MLB_ZERO(self->margins, (int64_t)count * models);
@@ -77,15 +86,15 @@ void mlb_linear_load(void *predictor, const mlb_matrix *queries, int32_t first, 
     }
 }
 
-void mlb_linear_begin(void *predictor, int32_t member)
+static void set_member(void *predictor, int32_t member)
 {
-    mlb_linear_predictor *self = predictor;
+    linear_predictor *self = predictor;
     self->member = &self->linear->members->items[member];
 }
 
-void mlb_linear_score(void *predictor, int32_t problem, double *out)
+static void score(void *predictor, int32_t problem, double *out)
 {
-    const mlb_linear_predictor *self = predictor;
+    const linear_predictor *self = predictor;
     int32_t index = self->member->first_model + problem;
     struct mlb_linear_model model = self->linear->models[index];
     for (int64_t q = 0; q < self->query_count; q++)
@@ -94,9 +103,9 @@ void mlb_linear_score(void *predictor, int32_t problem, double *out)
                                        model.intercept);
 }
 
-void mlb_linear_reveal(void *predictor, int32_t problem, const bool *on)
+static void add_decisions(void *predictor, int32_t problem, const bool *on)
 {
-    const mlb_linear_predictor *self = predictor;
+    const linear_predictor *self = predictor;
     int32_t first = self->member->first_model;
     for (int32_t q = 0; q < self->query_count; q++)
         if (on[q])
@@ -104,9 +113,19 @@ void mlb_linear_reveal(void *predictor, int32_t problem, const bool *on)
                       first + self->member->problems);
 }
 
-void mlb_linear_close(void *predictor)
+static void close_predictor(void *predictor)
 {
-    mlb_linear_predictor *self = predictor;
+    linear_predictor *self = predictor;
     mlb_encoded_row_clear(&self->encoded);
     free(self->margins);
+}
+
+mlb_status mlb_linear_predict_many(const void *state, mlb_context *context,
+                                   const mlb_matrix *queries, mlb_listener listener)
+{
+    static const mlb_block_predictor methods = {
+        sizeof(linear_predictor), open_predictor, set_queries, set_member, score, add_decisions,
+        close_predictor};
+    return mlb_predict_in_blocks(&methods, context, state, ((const mlb_linear *)state)->members,
+                                 queries, listener);
 }

@@ -1,11 +1,11 @@
 /* A linear SVM: minimises (|w|^2 + intercept^2) / 2 + c * the summed squared hinge loss. */
 #include "learners/calibration_cv.h"
-#include "learners/linear/linear.h"
+#include "learners/linear/train.h"
 
-static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
-                      const mlb_problem_set *problem_set)
+static mlb_status fit_many(void *state, mlb_context *context, const mlb_spec *spec,
+                           const mlb_problem_set *problem_set)
 {
-    return mlb_linear_fit(state, context, arguments, problem_set,
+    return mlb_linear_fit(state, context, &spec->arguments, problem_set,
                           (mlb_linear_kind){MLB_SQUARED_HINGE, .free_intercept = false});
 }
 
@@ -23,6 +23,5 @@ const mlb_learner mlb_linear_svm = {
                    .citation = "Keerthi and DeCoste (2005), A modified finite Newton method for "
                                "fast solution of large scale linear SVMs",
                    .parameters = parameters},
-    .fit = fit,
-    MLB_LINEAR_LEARNER,
+    MLB_LINEAR_LEARNER(fit_many),
 };

@@ -1,10 +1,10 @@
 /* Logistic regression: minimises |w|^2 / 2 + c * the summed log loss, with a free intercept. */
-#include "learners/linear/linear.h"
+#include "learners/linear/train.h"
 
-static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
-                      const mlb_problem_set *problem_set)
+static mlb_status fit_many(void *state, mlb_context *context, const mlb_spec *spec,
+                           const mlb_problem_set *problem_set)
 {
-    return mlb_linear_fit(state, context, arguments, problem_set,
+    return mlb_linear_fit(state, context, &spec->arguments, problem_set,
                           (mlb_linear_kind){MLB_LOG_LOSS, .free_intercept = true});
 }
 
@@ -19,6 +19,5 @@ const mlb_learner mlb_logistic = {
                    .citation = "Lin, Weng and Keerthi (2008), Trust region Newton method for "
                                "large-scale logistic regression",
                    .parameters = parameters},
-    .fit = fit,
-    MLB_LINEAR_LEARNER,
+    MLB_LINEAR_LEARNER(fit_many),
 };

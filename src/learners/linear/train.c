@@ -1,10 +1,11 @@
 /* Solves all of a problem set's linear models, a lane's worth of problems at a time. */
+#include "learners/linear/train.h"
+
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/progress.h"
 #include "learners/calibration_cv.h"
 #include "learners/chain.h"
-#include "learners/linear/linear.h"
 
 enum { LANES = MLB_PROBLEM_LANES, MOST_STEPS = 200, FIRST_PASSES = 30 };
 
@@ -33,7 +34,7 @@ typedef struct {
 } worker;
 
 /* The solver visits only the rows that some lane has. */
-static void get_targets(worker *self, int32_t first)
+static void load_problems(worker *self, int32_t first)
 {
     const training *shared = self->shared;
     mlb_newton *solver = &self->solver;
@@ -124,7 +125,7 @@ static mlb_status work(mlb_context *context, void *training_shared, int64_t inde
                                         shared->arguments, shared->member));
     for (int32_t first;
          (first = atomic_fetch_add(&shared->next_problem, LANES)) < shared->member->problems;) {
-        get_targets(&self, first);
+        load_problems(&self, first);
         for (int32_t fold = 0; fold <= MLB_FULL_FIT; fold++)
             MLB_TRY(solve_fold(&self, context, fold));
         keep_solutions(&self);
@@ -170,7 +171,7 @@ cleanup:
 /* With as many threads as the budget has room for. */
 static mlb_status train_member(training *self, mlb_context *context)
 {
-    const double cv_bytes = 22;
+    const double cv_bytes = 30;
     MLB_CHECK(build_design(self, context));
     double fixed = mlb_dataset_bytes(self->problem_set->data) +
                    2 * mlb_points_bytes(&self->design) +

@@ -7,9 +7,13 @@ enum { FILL_GRAIN = 16 * MLB_GRAM_STRIP };
 
 static mlb_status find_places(mlb_kernel_table *self, mlb_context *context)
 {
+    const mlb_kernel_table *parent = self->parent;
+    bool has_all_rows = parent->count == self->source->points->count;
     MLB_CHECK(MLB_ALLOCATE(context, self->places, self->count));
     for (int32_t r = 0, place = 0; r < self->count; r++) {
-        while (self->parent->rows[place] != self->rows[r])
+        if (has_all_rows)
+            place = self->rows[r];
+        while (parent->rows[place] != self->rows[r])
             place++;
         self->places[r] = place;
     }

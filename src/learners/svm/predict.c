@@ -1,9 +1,27 @@
 /* Scores a block of queries with every machine, computing each kernel value once. A query has a
  * lane to itself throughout, so its scores do not depend on the others. */
+#include "learners/svm/predict.h"
+
 #include "core/memory.h"
-#include "learners/svm/svm.h"
+#include "learners/block_predictor.h"
 
 enum { BLOCK = MLB_QUERY_BLOCK };
+
+typedef struct {
+    const mlb_machines *machines;
+    mlb_kernels kernels;
+    mlb_gram_workspace workspace;
+    mlb_encoded_row encoded[MLB_QUERY_BLOCK];
+    mlb_vector queries[MLB_QUERY_BLOCK];
+    int32_t query_count;
+    const mlb_member *member;
+    const mlb_column_mask *measured; /* that `values` was filled with, or NULL */
+    float *strip;
+    /* A line of MLB_QUERY_BLOCK per support vector: */
+    float *values;
+    float *label_terms, *gathered; /* for chains */
+    float labels_on[MLB_QUERY_BLOCK];
+} svm_predictor;
 
 static mlb_column_mask *column_mask_of(const mlb_machines *self, int32_t member)
 {
@@ -28,9 +46,9 @@ mlb_status mlb_machines_index(mlb_machines *self, mlb_context *context)
     return mlb_labels_rows_by_label(&self->support_labels, context, &self->support_by_label);
 }
 
-mlb_status mlb_svm_open(void *predictor, mlb_context *context, const void *state)
+static mlb_status open_predictor(void *predictor, mlb_context *context, const void *state)
 {
-    mlb_svm_predictor *self = predictor;
+    svm_predictor *self = predictor;
     const mlb_machines *machines = self->machines = state;
     int64_t cells = mlb_padded_length(machines->support.count) * BLOCK;
     MLB_CHECK(mlb_kernels_choose(context, &self->kernels));
@@ -47,9 +65,9 @@ mlb_status mlb_svm_open(void *predictor, mlb_context *context, const void *state
     return MLB_ALLOCATE_ALIGNED(context, self->gathered, cells);
 }
 
-void mlb_svm_load(void *predictor, const mlb_matrix *queries, int32_t first, int32_t count)
+static void set_queries(void *predictor, const mlb_matrix *queries, int32_t first, int32_t count)
 {
-    mlb_svm_predictor *self = predictor;
+    svm_predictor *self = predictor;
     self->query_count = count;
     self->measured = NULL;
     for (int32_t q = 0; q < count; q++)
@@ -57,7 +75,7 @@ void mlb_svm_load(void *predictor, const mlb_matrix *queries, int32_t first, int
                                              mlb_matrix_row(queries, first + q));
 }
 
-static void measure(mlb_svm_predictor *self, const mlb_column_mask *column_mask)
+static void measure(svm_predictor *self, const mlb_column_mask *column_mask)
 {
     const mlb_machines *machines = self->machines;
     int64_t count = machines->support.count, stride = mlb_padded_length(machines->support.count);
@@ -78,9 +96,9 @@ static void measure(mlb_svm_predictor *self, const mlb_column_mask *column_mask)
     self->measured = column_mask;
 }
 
-void mlb_svm_begin(void *predictor, int32_t member)
+static void set_member(void *predictor, int32_t member)
 {
-    mlb_svm_predictor *self = predictor;
+    svm_predictor *self = predictor;
     self->member = &self->machines->members->items[member];
     if (self->measured != column_mask_of(self->machines, member))
         measure(self, column_mask_of(self->machines, member));
@@ -90,7 +108,7 @@ void mlb_svm_begin(void *predictor, int32_t member)
     }
 }
 
-static void gather_with_labels(mlb_svm_predictor *self, const mlb_machine *machine)
+static void gather_with_labels(svm_predictor *self, const mlb_machine *machine)
 {
     const float *restrict values = self->values, *restrict terms = self->label_terms;
     const float *restrict labels_on = self->labels_on;
@@ -104,9 +122,9 @@ static void gather_with_labels(mlb_svm_predictor *self, const mlb_machine *machi
                                  (int64_t)machine->count * BLOCK);
 }
 
-void mlb_svm_score(void *predictor, int32_t problem, double *out)
+static void score(void *predictor, int32_t problem, double *out)
 {
-    mlb_svm_predictor *self = predictor;
+    svm_predictor *self = predictor;
     const mlb_machine *machine = &self->machines->items[self->member->first_model + problem];
     if (self->label_terms) {
         gather_with_labels(self, machine);
@@ -121,9 +139,9 @@ void mlb_svm_score(void *predictor, int32_t problem, double *out)
 
 /* For a query's d and a vector's y, both 0 or 1, the squared distance is d + y (1 - 2 d) and the
  * product y d. So only the vectors that have the label need a visit. */
-void mlb_svm_reveal(void *predictor, int32_t problem, const bool *on)
+static void add_decisions(void *predictor, int32_t problem, const bool *on)
 {
-    mlb_svm_predictor *self = predictor;
+    svm_predictor *self = predictor;
     const mlb_ragged *holders = &self->machines->support_by_label;
     int32_t label = self->member->chain[problem];
     bool distances = self->machines->function.type == MLB_RBF;
@@ -139,9 +157,9 @@ void mlb_svm_reveal(void *predictor, int32_t problem, const bool *on)
     }
 }
 
-void mlb_svm_close(void *predictor)
+static void close_predictor(void *predictor)
 {
-    mlb_svm_predictor *self = predictor;
+    svm_predictor *self = predictor;
     mlb_gram_workspace_clear(&self->workspace);
     for (int32_t q = 0; q < BLOCK; q++)
         mlb_encoded_row_clear(&self->encoded[q]);
@@ -149,4 +167,14 @@ void mlb_svm_close(void *predictor)
     free(self->values);
     free(self->label_terms);
     free(self->gathered);
+}
+
+mlb_status mlb_svm_predict_many(const void *state, mlb_context *context, const mlb_matrix *queries,
+                                mlb_listener listener)
+{
+    static const mlb_block_predictor methods = {
+        sizeof(svm_predictor), open_predictor, set_queries, set_member, score,
+        add_decisions,         close_predictor};
+    return mlb_predict_in_blocks(&methods, context, state, ((const mlb_machines *)state)->members,
+                                 queries, listener);
 }

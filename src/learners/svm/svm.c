@@ -1,11 +1,11 @@
 /* C-SVC with an RBF, linear or polynomial kernel. Scaling and gamma are fitted once for the whole
  * training set, so that all of its problems share one kernel. */
-#include "learners/svm/svm.h"
-
 #include "core/memory.h"
 #include "core/number.h"
 #include "data/serialize.h"
 #include "learners/calibration_cv.h"
+#include "learners/svm/predict.h"
+#include "learners/svm/train.h"
 
 static const char *const kernel_names[] = {"rbf", "linear", "poly", NULL};
 static const char *const gamma_names[] = {"auto", NULL};
@@ -99,9 +99,10 @@ static mlb_status allocate(mlb_machines *self, mlb_context *context)
     return MLB_OK;
 }
 
-static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
-                      const mlb_problem_set *problem_set)
+static mlb_status fit_many(void *state, mlb_context *context, const mlb_spec *spec,
+                           const mlb_problem_set *problem_set)
 {
+    const mlb_arguments *arguments = &spec->arguments;
     mlb_machines *self = state;
     mlb_status status = MLB_OK;
     mlb_points points = {0};
@@ -164,8 +165,8 @@ static mlb_status serialize_machines(mlb_machines *self, mlb_archive *archive)
     return MLB_OK;
 }
 
-static mlb_status serialize(void *state, mlb_archive *archive, const mlb_arguments *arguments,
-                            const mlb_schema *schema, const mlb_members *members)
+static mlb_status serialize(void *state, mlb_archive *archive, const mlb_spec *spec,
+                            mlb_schema *schema, const mlb_members *members)
 {
     mlb_machines *self = state;
     MLB_CHECK(mlb_encoder_serialize(&self->encoder, archive, schema));
@@ -174,7 +175,7 @@ static mlb_status serialize(void *state, mlb_archive *archive, const mlb_argumen
                                  (mlb_bounds){FLT_TRUE_MIN, FLT_MAX, false}));
     if (archive->loading) {
         self->members = members;
-        self->function = function_of(arguments, self->function.gamma);
+        self->function = function_of(&spec->arguments, self->function.gamma);
         MLB_CHECK(allocate(self, archive->context));
     }
     MLB_CHECK(serialize_support(self, archive, schema->counts[MLB_LABEL]));
@@ -242,16 +243,8 @@ const mlb_learner mlb_svm = {
                    .citation = "Fan, Chen and Lin (2005), Working set selection using second order "
                                "information for training support vector machines",
                    .parameters = parameters},
-    .most_classes = 2,
-    .state_size = sizeof(mlb_machines),
-    .predictor_size = sizeof(mlb_svm_predictor),
-    .fit = fit,
-    .serialize = serialize,
-    .clear = clear,
-    .open = mlb_svm_open,
-    .load = mlb_svm_load,
-    .begin = mlb_svm_begin,
-    .score = mlb_svm_score,
-    .reveal = mlb_svm_reveal,
-    .close = mlb_svm_close,
+    .multiclass = MLB_ONE_VS_ONE,
+    .takes_weights = true,
+    .batched = &(const mlb_batch_learner){sizeof(mlb_machines), fit_many, mlb_svm_predict_many,
+                                          serialize, clear},
 };

@@ -1,5 +1,7 @@
 /* Solves all of a problem set's SVMs. Each member has one kernel table, which its threads share;
  * each thread takes whole problems, so that a problem's folds find its rows in the cache. */
+#include "learners/svm/train.h"
+
 #include <stdio.h>
 
 #include "core/memory.h"
@@ -8,7 +10,6 @@
 #include "learners/calibration_cv.h"
 #include "learners/chain.h"
 #include "learners/svm/smo.h"
-#include "learners/svm/svm.h"
 
 typedef struct {
     mlb_machines *machines;

@@ -1,0 +1,34 @@
+/* A fitted set of support vector machines. They share one copy of their support vectors. */
+#ifndef MLB_LEARNERS_SVM_MACHINES_H
+#define MLB_LEARNERS_SVM_MACHINES_H
+
+#include "learners/encoding.h"
+#include "learners/learner.h"
+#include "learners/sigmoid.h"
+#include "learners/svm/gram.h"
+
+/* decision(x) = bias + the sum of weights[i] K(vectors[i], x) */
+typedef struct mlb_machine {
+    int32_t count;
+    int32_t *vectors;
+    double *weights;
+    double bias;
+    mlb_sigmoid sigmoid;
+} mlb_machine;
+
+typedef struct mlb_machines {
+    const mlb_members *members;
+    mlb_encoder encoder;
+    mlb_kernel_function function;
+    mlb_machine *items;
+    mlb_points support;
+    mlb_labels support_labels; /* for chains */
+    /* Worked out from those: */
+    bool **columns; /* per member, as mlb_encoder_columns_of() gives them */
+    mlb_gram gram;
+    /* Per member. All members that have every column share the first such mask. */
+    mlb_column_mask *column_masks;
+    mlb_ragged support_by_label;
+} mlb_machines;
+
+#endif
