@@ -59,7 +59,7 @@ mlb_status mlb_ragged_invert(mlb_context *context, int32_t items, const int64_t 
     *out = (mlb_ragged){.count = key_count};
     MLB_CHECK(MLB_ALLOCATE(context, out->starts, (int64_t)key_count + 2));
     MLB_CHECK(MLB_ALLOCATE(context, out->members, total));
-    /* Counted two places on, so that filling leaves each start where it belongs. */
+    /* Counts go two places ahead, so that filling leaves `starts` correct. */
     for (int64_t at = 0; at < total; at++)
         out->starts[keys[at] + 2]++;
     for (int32_t key = 0; key < key_count; key++)

@@ -6,7 +6,7 @@ enum { SHOWN = 16, RARE_SHOWN = SHOWN / 2 };
 
 typedef struct {
     const mlb_labels *labels;
-    int32_t count, rare; /* only pairs with one of the first `rare` are told */
+    int32_t count, rare; /* only pairs with one of the first `rare` are reported */
     int32_t shown[SHOWN];
     int32_t *place_of; /* per label, plus 1; 0 if not shown */
     double *merits;    /* per label */

@@ -27,7 +27,7 @@ static mlb_status build_index(inverted_index *self, mlb_context *context)
     MLB_TRY(mlb_point_init(&point, context, self->embedding));
     MLB_TRY(MLB_ALLOCATE(context, self->starts, (int64_t)width + 2));
     MLB_TRY(MLB_ALLOCATE(context, self->half_norms, references->count));
-    /* Counted two places on, so that filling leaves each start where it belongs. */
+    /* Counts go two places ahead, so that filling leaves `starts` correct. */
     for (int32_t r = 0; r < references->count; r++) {
         mlb_point_set(&point, self->embedding, mlb_row_set_row(references, r));
         self->half_norms[r] = point.half_norm;

@@ -26,7 +26,7 @@ typedef struct mlb_search {
     const mlb_matrix *references;
     const mlb_matrix *queries; /* NULL for a self-join, in which a row skips itself */
     int32_t k;
-    mlb_path path; /* a wish, granted where that path is exact */
+    mlb_path path; /* preferred; taken only if it is exact on this data */
 } mlb_search;
 
 typedef struct mlb_neighbors {

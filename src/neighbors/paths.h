@@ -1,10 +1,10 @@
-/* The fast paths. Each fills the job's lists. */
+/* The fast paths. Each fills the search's lists. */
 #ifndef MLB_NEIGHBORS_PATHS_H
 #define MLB_NEIGHBORS_PATHS_H
 
 #include "neighbors/shortlist.h"
 
-/* The dense path takes to shorts where they pay, unless it was wished for. */
+/* The dense path uses 16-bit integers where that is faster, unless floats were asked for. */
 mlb_status mlb_search_tiles(mlb_context *context, const mlb_embedding *embedding, mlb_path wish,
                             mlb_shortlists *lists);
 mlb_status mlb_search_inverted(mlb_context *context, const mlb_embedding *embedding,

@@ -29,14 +29,14 @@ static bool packs_tightly(const mlb_matrix *references, int32_t depth)
 }
 
 static mlb_path choose_path(const mlb_knn_search *knn, const mlb_embedding *embedding,
-                            mlb_path wish)
+                            mlb_path preferred)
 {
     if (!embedding->representable)
         return MLB_PATH_SCAN;
-    if (wish == MLB_PATH_SHORTS) /* which starts out dense */
+    if (preferred == MLB_PATH_SHORTS) /* which starts out dense */
         return MLB_PATH_DENSE;
-    if (wish != MLB_PATH_AUTO && (wish != MLB_PATH_BITS || embedding->binary))
-        return wish;
+    if (preferred != MLB_PATH_AUTO && (preferred != MLB_PATH_BITS || embedding->binary))
+        return preferred;
     if (embedding->binary)
         return packs_tightly(knn->references.matrix, mlb_divide_up(embedding->encoder.width, 32))
                    ? MLB_PATH_BITS
@@ -65,7 +65,7 @@ static mlb_status scan_range(mlb_context *context, void *shared, int32_t first, 
 }
 
 static mlb_status run_path(mlb_context *context, mlb_knn_search *knn,
-                           const mlb_embedding *embedding, mlb_path wish)
+                           const mlb_embedding *embedding, mlb_path preferred)
 {
     mlb_path path = knn->out->path;
     if (path == MLB_PATH_SCAN)
@@ -79,7 +79,7 @@ static mlb_status run_path(mlb_context *context, mlb_knn_search *knn,
     if (path == MLB_PATH_INVERTED)
         MLB_TRY(mlb_search_inverted(context, embedding, &lists));
     else
-        MLB_TRY(mlb_search_tiles(context, embedding, wish, &lists));
+        MLB_TRY(mlb_search_tiles(context, embedding, preferred, &lists));
 cleanup:
     mlb_shortlists_clear(&lists);
     return status;

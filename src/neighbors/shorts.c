@@ -6,8 +6,9 @@
 #define LONGEST_POINT 21000.0
 #define PADDING_OFFSET 1000000000U
 
-/* Rounding is as coarse for a point near the centre as for the farthest, whereas a float's error
- * shrinks with the point. Blurred points have many candidates to measure in double. */
+/* Rounding moves a point near the centre as much as the farthest, whereas a float's error shrinks
+ * with the point. Points that are small beside that error have many candidates to measure in
+ * double. */
 enum { BLURRED_BELOW_LONGEST_BY = 12, ONE_BLURRED_IN = 20 };
 
 double mlb_shorts_scale(const mlb_packed *const sets[2], int32_t depth, bool forced)

@@ -8,7 +8,8 @@
 
 enum {
     BLOCK_BYTES = 512 * 1024, /* a block stays in the second-level cache while panels pass it */
-    SMALLEST_BLOCK = 4 * MLB_WIDEST_PANEL, /* or wide rows are fetched for too little work */
+    SMALLEST_BLOCK =
+        4 * MLB_WIDEST_PANEL, /* with fewer, loading wide rows costs more than their products */
     LARGEST_BLOCK = 20 * MLB_WIDEST_PANEL,
     BLOCKS_PER_THREAD = 4,
     SETTLE_GRAIN = 256,
@@ -152,7 +153,7 @@ static int32_t choose_block_rows(int32_t depth, int32_t queries, int32_t threads
 {
     int32_t rows = MLB_MIN(LARGEST_BLOCK, BLOCK_BYTES / 4 / MLB_MAX(depth, 1));
     rows = MLB_MAX(rows, SMALLEST_BLOCK);
-    if (threads > 1) { /* equally many blocks for each, so that none ends alone */
+    if (threads > 1) { /* the same number of blocks for each thread */
         int32_t each = MLB_MAX(BLOCKS_PER_THREAD, mlb_divide_up(queries, rows * threads));
         rows = MLB_MIN(rows, queries / (each * threads) + MLB_WIDEST_PANEL - 1);
     }

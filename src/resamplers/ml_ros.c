@@ -42,7 +42,8 @@ static mlb_status run_ml_ros(mlb_resampling *run)
         int32_t staying = 0;
         for (int32_t i = 0; i < active_count && budget > 0; i++) {
             int32_t label = active[i];
-            if (!still_rare(&minority, label)) /* other labels' clones may have carried it */
+            if (!still_rare(&minority,
+                            label)) /* clones made for other labels may have had this one too */
                 continue;
             int32_t pick = mlb_random_below(&random, mlb_ragged_size(&positives, label));
             MLB_TRY(clone_row(run, &minority.imbalance, mlb_ragged_items(&positives, label)[pick]));

@@ -1,11 +1,11 @@
 /* MLSMOTE: a bag is the positives of one minority label. Each of its rows is the seed of a new row,
  * which lies towards a random one of its k neighbours in the bag. The neighbours vote on nominal
  * values, and with the seed on labels. With p, the bags take turns until the budget is spent. */
+#include "resamplers/mlsmote.h"
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/sort.h"
 #include "resamplers/interpolate.h"
-#include "resamplers/rhwrsmt.h"
 
 enum { LABELS_MAJORITY, LABELS_ANY, LABELS_ALL };
 const char *const mlb_mlsmote_label_rules[] = {"majority", "any", "all", NULL};

@@ -1,7 +1,7 @@
-/* MLSOL: draw a seed in proportion to how hostile its neighbourhood is, and blend it with a random
- * neighbour. Where the two disagree on a label, the new row takes the minority parent's value if it
- * lies close enough to that parent; the rarer that parent's kind is locally, the farther it may
- * lie, but an outlier never passes its value on. */
+/* MLSOL: draw a seed in proportion to how hostile its neighbourhood is, and interpolate it with a
+ * random neighbour. Where the two disagree on a label, the new row takes the minority parent's
+ * value if it lies close enough to that parent; the rarer that parent's kind is locally, the
+ * farther it may lie, but an outlier never passes its value on. */
 #include "core/memory.h"
 #include "core/sort.h"
 #include "resamplers/interpolate.h"

@@ -1,7 +1,7 @@
 /* REMEDIAL: a row whose SCUMBLE is above the mean keeps its minority labels, and an appended copy
  * takes its majority ones. As published, either half may be left without labels. */
+#include "resamplers/remedial.h"
 #include "core/memory.h"
-#include "resamplers/rhwrsmt.h"
 
 static mlb_status add_half(mlb_resampling *run, const mlb_minority *minority, int32_t row,
                            bool minority_half, int32_t *scratch)

@@ -84,7 +84,7 @@ void mlb_resampling_clear(mlb_resampling *self)
 
 int64_t mlb_resampling_budget(mlb_resampling *self)
 {
-    /* The nudge makes 100 * 0.29 come out as 29, not as 28.999... */
+    /* The factor makes 100 * 0.29 come out as 29, not as 28.999... */
     double share = mlb_arguments_real(self->arguments, "p") * (1 + 0x1p-50);
     int64_t budget = (int64_t)(self->input->features.rows * share);
     self->no_budget = budget == 0;

@@ -1,6 +1,7 @@
 /* RHwRSMT: remedial+mlsmote. Minority labels are parted from majority ones first, so that synthetic
  * rows do not multiply the majority labels as well. */
-#include "resamplers/rhwrsmt.h"
+#include "resamplers/mlsmote.h"
+#include "resamplers/remedial.h"
 
 static mlb_status run_rhwrsmt(mlb_resampling *run)
 {

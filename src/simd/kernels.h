@@ -62,8 +62,8 @@ typedef struct mlb_kernels {
     /* Counts those members instead, and then the ones among them that are marked. */
     void (*tally)(const uint32_t *set, const uint32_t *inside, const uint32_t *outside,
                   const uint32_t *marked, int64_t length, int32_t out[2]);
-    /* sums = starts + the columns that `columns` name. Their count is a positive multiple of
-     * MLB_AXIS_STEP, and there are at least MLB_FEWEST_SLICES slices. */
+    /* sums = starts + those of `column_bits` that `columns` lists. Their count is a positive
+     * multiple of MLB_COLUMN_STEP, and there are at least MLB_FEWEST_SLICES slices. */
     void (*add_columns)(const mlb_slice *starts, int32_t slices, const mlb_slice *column_bits,
                         const int32_t *columns, int32_t count, mlb_slice *sums);
     /* Marks the rows whose sum is at least `least`, which fits the slices. False if none is. */

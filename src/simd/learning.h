@@ -80,12 +80,12 @@ typedef struct mlb_learning_kernels {
     /* The variable that gains most by falling while `riser`, whose kernel row is given, rises. The
      * value is the largest gap between the riser's residual and that of any that may fall. */
     mlb_smo_choice (*partner)(const mlb_smo_arrays *arrays, int32_t riser, const float *row);
-    /* by_row = X by_axis */
+    /* by_row = X by_column */
     void (*multiply)(const mlb_lane_rows *x, const double *by_column, double *by_row);
-    /* by_axis += X' by_row, with X's entries squared if asked */
+    /* by_column += X' by_row, with X's entries squared if asked */
     void (*accumulate)(const mlb_lane_rows *x, const double *by_row, bool squared,
                        double *by_column);
-    /* out += X' diag(by_row) X by_axis */
+    /* out += X' diag(by_row) X by_column */
     void (*curve)(const mlb_lane_rows *x, const double *by_row, const double *by_column,
                   double *out);
 } mlb_learning_kernels;

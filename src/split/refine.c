@@ -1,8 +1,6 @@
 /* Three faults that iterative stratification leaves: common labels are uneven and rare ones can
  * miss a part, both because their rows went with rarer labels; and parts drift from their sizes. */
-#include <math.h>
-
-#include "split/splitter.h"
+#include "split/refine.h"
 
 /* Whether its part would still have rows, and every label that should reach it. */
 static bool can_leave(const splitter *self, int32_t unit)
@@ -19,7 +17,7 @@ static bool can_leave(const splitter *self, int32_t unit)
 
 static void move(splitter *self, int32_t unit, int32_t part)
 {
-    book(self, unit, self->part[unit], -1);
+    count_unit(self, unit, self->part[unit], -1);
     place(self, unit, part);
 }
 
@@ -45,41 +43,42 @@ static void mend_gap(splitter *self, int32_t label, int32_t part)
     }
 }
 
-/* Fills self->harm, per part: how a move there would change the misfit, which is the sum over
- * labels and parts of wish^2 / expected count. Size counts as a label that every row has. */
+/* Fills self->misfit_change, per part: how a move there would change the misfit, which is the sum
+ * over labels and parts of shortfall^2 / expected count. Size counts as a label that every row has.
+ */
 static void weigh_moves(const splitter *self, int32_t unit)
 {
-    double *harm = self->harm, size = self->size[unit];
+    double *misfit_change = self->misfit_change, size = self->size[unit];
     /* The misfit is the sum of have^2 / expected count, less a constant. */
     double own_squares = size * size / self->rows;
     for (int32_t p = 0; p < self->parts; p++)
-        harm[p] = size / self->rows * self->part_rows[p];
+        misfit_change[p] = size / self->rows * self->part_rows[p];
     for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
          at++) {
         int32_t label = self->unit_labels.items[at];
         double weight = (double)self->times[at] / self->positives[label];
         own_squares += weight * self->times[at];
         for (int32_t p = 0; p < self->parts; p++)
-            harm[p] += weight * have(self, label)[p];
+            misfit_change[p] += weight * have(self, label)[p];
     }
     int32_t from = self->part[unit];
-    double of_leaving = (own_squares - 2 * harm[from]) / self->share[from];
+    double of_leaving = (own_squares - 2 * misfit_change[from]) / self->share[from];
     for (int32_t p = 0; p < self->parts; p++)
-        harm[p] = of_leaving + (own_squares + 2 * harm[p]) / self->share[p];
+        misfit_change[p] = of_leaving + (own_squares + 2 * misfit_change[p]) / self->share[p];
 }
 
 /* The part to which a move harms least, or -1. With `for_size`, only a move that brings sizes
  * nearer their shares counts. */
 static int32_t best_destination(const splitter *self, int32_t unit, bool for_size)
 {
-    double wish_to_beat = row_wish_of(self, self->part[unit]) + self->size[unit] + 1e-6;
+    double wish_to_beat = rows_wanted(self, self->part[unit]) + self->size[unit] + 1e-6;
     int32_t best = -1;
     for (int32_t p = 0; p < self->parts; p++) {
-        if (p == self->part[unit] || (for_size && row_wish_of(self, p) <= wish_to_beat))
+        if (p == self->part[unit] || (for_size && rows_wanted(self, p) <= wish_to_beat))
             continue;
         if (best < 0)
             weigh_moves(self, unit);
-        if (best < 0 || self->harm[p] < self->harm[best])
+        if (best < 0 || self->misfit_change[p] < self->misfit_change[best])
             best = p;
     }
     return best;
@@ -94,14 +93,15 @@ static mlb_status even_out_labels(splitter *self, mlb_context *context)
         MLB_CHECK(mlb_check_cancelled(context));
         for (int32_t unit = 0; unit < self->units; unit++) {
             int32_t to = best_destination(self, unit, false);
-            if (self->harm[to] < -rounding && can_leave(self, unit))
+            if (self->misfit_change[to] < -rounding && can_leave(self, unit))
                 move(self, unit, to);
         }
     }
     return MLB_OK;
 }
 
-/* Harmless moves first; each pass then tolerates more, until no move would help the sizes. */
+/* First the moves that do not raise the misfit. Each pass then allows a larger rise, until no move
+ * would help the sizes. */
 static mlb_status even_out_sizes(splitter *self, mlb_context *context)
 {
     for (double tolerated = 0; !isinf(tolerated);) {
@@ -112,11 +112,11 @@ static mlb_status even_out_sizes(splitter *self, mlb_context *context)
             int32_t to = best_destination(self, unit, true);
             if (to < 0 || !can_leave(self, unit))
                 continue;
-            if (self->harm[to] <= tolerated) {
+            if (self->misfit_change[to] <= tolerated) {
                 move(self, unit, to);
                 moved = true;
             } else {
-                least_refused = fmin(least_refused, self->harm[to]);
+                least_refused = fmin(least_refused, self->misfit_change[to]);
             }
         }
         tolerated = fmax(2 * tolerated, moved && isinf(least_refused) ? 0 : least_refused);
@@ -128,20 +128,20 @@ static bool swap_helps_sizes(const splitter *self, int32_t larger, int32_t small
 {
     int32_t from = self->part[larger], to = self->part[smaller];
     int32_t net = self->size[larger] - self->size[smaller];
-    return net > 0 && row_wish_of(self, to) > row_wish_of(self, from) + net + 1e-6 &&
-           (mlb_is_off_share(row_wish_of(self, from), self->share[from] * self->rows) ||
-            mlb_is_off_share(row_wish_of(self, to), self->share[to] * self->rows));
+    return net > 0 && rows_wanted(self, to) > rows_wanted(self, from) + net + 1e-6 &&
+           (mlb_is_off_share(rows_wanted(self, from), self->share[from] * self->rows) ||
+            mlb_is_off_share(rows_wanted(self, to), self->share[to] * self->rows));
 }
 
-/* Each is counted in its new part while the other asks to leave, and so stands in for its labels.
- */
+/* Each unit is counted in its new part before the other is checked, so that it can supply the
+ * labels that the other takes away. */
 static bool can_swap(splitter *self, int32_t a, int32_t b)
 {
-    book(self, a, self->part[b], 1);
-    book(self, b, self->part[a], 1);
+    count_unit(self, a, self->part[b], 1);
+    count_unit(self, b, self->part[a], 1);
     bool allowed = can_leave(self, a) && can_leave(self, b);
-    book(self, a, self->part[b], -1);
-    book(self, b, self->part[a], -1);
+    count_unit(self, a, self->part[b], -1);
+    count_unit(self, b, self->part[a], -1);
     return allowed;
 }
 

@@ -4,6 +4,7 @@
 #include "core/table.h"
 #include "spec/options.h"
 #include "split/split.h"
+#include "split/splitter.h"
 
 enum { MOST_PARTS = 1000 };
 

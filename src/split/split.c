@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "core/memory.h"
-#include "split/splitter.h"
+#include "split/refine.h"
 
 enum { UNPLACED = -1 };
 
@@ -121,8 +121,8 @@ static int32_t choose_part(splitter *self, int32_t label)
     for (int32_t p = 0; p < self->parts; p++) {
         if ((only_empty && self->part_rows[p] > 0) || (only_lacking && have(self, label)[p] > 0))
             continue;
-        double label_wish = label < 0 ? 0 : label_wish_of(self, label, p);
-        double row_wish = row_wish_of(self, p);
+        double label_wish = label < 0 ? 0 : positives_wanted(self, label, p);
+        double row_wish = rows_wanted(self, p);
         int order = compare_wishes(label_wish, best_label_wish);
         if (order == 0)
             order = compare_wishes(row_wish, best_row_wish);
@@ -170,7 +170,7 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
                         "%d %s cannot fill %d parts; ask for fewer folds or parts", self->units,
                         grouped ? "groups" : "rows", self->parts);
     MLB_CHECK(MLB_ALLOCATE(context, self->share, self->parts));
-    MLB_CHECK(MLB_ALLOCATE(context, self->harm, self->parts));
+    MLB_CHECK(MLB_ALLOCATE(context, self->misfit_change, self->parts));
     MLB_CHECK(MLB_ALLOCATE(context, self->part_rows, self->parts));
     MLB_CHECK(MLB_ALLOCATE(context, self->group_of, self->units));
     MLB_CHECK(MLB_ALLOCATE(context, self->size, self->units));
@@ -210,7 +210,7 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
 cleanup:
     mlb_ragged_clear(&by_value);
     free(self.share);
-    free(self.harm);
+    free(self.misfit_change);
     free(self.part_rows);
     free(self.group_of);
     free(self.size);

@@ -26,12 +26,6 @@ mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_spl
 /* Five stratified folds, or one per row or group if there are fewer. */
 mlb_status mlb_inner_folds(mlb_context *context, const mlb_dataset *data, mlb_split_plan *out);
 
-/* Whether a part misses its wanted size by enough to matter: over a tenth, and over one row. */
-static inline bool mlb_is_off_share(double miss, double wanted)
-{
-    return fabs(miss) > fmax(1, wanted / 10);
-}
-
 /* A single split is repeat 0, so that its folds are the first ones that cross-validation uses. */
 static inline mlb_stream mlb_repeat_stream(mlb_stream root, int64_t repeat)
 {

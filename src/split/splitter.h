@@ -1,18 +1,21 @@
-/* A split in the making, shared by the dealing and the refining. A unit is a group, or a row if
- * there are no groups. */
+/* The state of a split, for the first assignment and for refining it. A unit is a group, or a row
+ * if there are no groups. */
 #ifndef MLB_SPLIT_SPLITTER_H
 #define MLB_SPLIT_SPLITTER_H
 
-#include "split/split.h"
+#include <math.h>
+
+#include "core/random.h"
+#include "data/labels.h"
 
 typedef struct {
     int32_t parts, units, labels;
     mlb_random random;
-    double *share;     /* per part, summing to 1 */
-    double *harm;      /* per part: room for weighing one unit's moves */
-    int32_t *group_of; /* per unit; units are numbered in the order in which they are dealt */
-    int32_t *size;     /* per unit, in rows */
-    int32_t *part;     /* per unit */
+    double *share;         /* per part, summing to 1 */
+    double *misfit_change; /* per part: how moving one unit there would change the misfit */
+    int32_t *group_of;     /* per unit; units are numbered in the order in which they are dealt */
+    int32_t *size;         /* per unit, in rows */
+    int32_t *part;         /* per unit */
     /* The labels of each unit, and in how many of its rows each is on. */
     mlb_labels unit_labels;
     int32_t *times;
@@ -31,7 +34,7 @@ static inline int32_t *have(const splitter *self, int32_t label)
 }
 
 /* Adds the unit to a part's counts (sign 1) or takes it out again (sign -1). */
-static inline void book(splitter *self, int32_t unit, int32_t part, int32_t sign)
+static inline void count_unit(splitter *self, int32_t unit, int32_t part, int32_t sign)
 {
     for (int64_t at = self->unit_labels.starts[unit]; at < self->unit_labels.starts[unit + 1];
          at++) {
@@ -48,7 +51,7 @@ static inline void book(splitter *self, int32_t unit, int32_t part, int32_t sign
 
 static inline void place(splitter *self, int32_t unit, int32_t part)
 {
-    book(self, unit, part, 1);
+    count_unit(self, unit, part, 1);
     self->part[unit] = part;
 }
 
@@ -58,16 +61,20 @@ static inline bool can_reach_every_part(const splitter *self, int32_t label)
 }
 
 /* How many more rows the part should get, of all rows or of those with a label. */
-static inline double row_wish_of(const splitter *self, int32_t part)
+static inline double rows_wanted(const splitter *self, int32_t part)
 {
     return self->share[part] * self->rows - self->part_rows[part];
 }
 
-static inline double label_wish_of(const splitter *self, int32_t label, int32_t part)
+static inline double positives_wanted(const splitter *self, int32_t label, int32_t part)
 {
     return self->share[part] * self->positives[label] - have(self, label)[part];
 }
 
-mlb_status mlb_splitter_refine(splitter *self, mlb_context *context);
+/* Whether a part misses its wanted size by enough to matter: over a tenth, and over one row. */
+static inline bool mlb_is_off_share(double miss, double wanted)
+{
+    return fabs(miss) > fmax(1, wanted / 10);
+}
 
 #endif

@@ -109,13 +109,13 @@ TEST(evaluate_leaks_nothing)
     const char *specs[64];
     int32_t count = list_resamplers("spy(resample=%s)", specs);
     for (int32_t i = 0; i < count; i++) {
-        mlb_report *folds = NULL, *oof_scores = NULL;
+        mlb_report *folds = NULL, *held_out = NULL;
         OK(mlb_evaluate(context, specs[i], sample_dataset(all, false), NULL,
                         OPTIONS("cv=3", "groups=x3"), &folds));
         OK(mlb_evaluate(context, specs[i], sample_dataset(sample_rows(all, 0, 100), false),
-                        sample_dataset(sample_rows(all, 100, ROWS), false), NULL, &oof_scores));
+                        sample_dataset(sample_rows(all, 100, ROWS), false), NULL, &held_out));
         mlb_report_free(folds);
-        mlb_report_free(oof_scores);
+        mlb_report_free(held_out);
     }
     assert_int_equal(rows_tested, count * (ROWS + 20));
     assert_int_equal(rows_leaked + group_mates_leaked, 0);

@@ -19,20 +19,21 @@ typedef struct {
     int64_t words;    /* in a set */
     int32_t *highest; /* per label, of any training row's count */
     int32_t *positives;
-    int64_t *first_set; /* per label: its holders, then the rows whose count is at most 0, 1, ... */
-    uint32_t *sets;     /* the first is empty */
+    int64_t *
+        first_set; /* per label: the set of its positives, then of rows with a count <= 0, 1, ... */
+    uint32_t *sets; /* the first is empty */
 } dmlknn;
 
-static uint32_t *holders(const dmlknn *self, int32_t label)
+static uint32_t *positives_of(const dmlknn *self, int32_t label)
 {
     return self->sets + self->first_set[label] * self->words;
 }
 
 static uint32_t *at_most(const dmlknn *self, int32_t label, int64_t count)
 {
-    return count < 0
-               ? self->sets
-               : holders(self, label) + (1 + MLB_MIN(count, self->highest[label])) * self->words;
+    return count < 0 ? self->sets
+                     : positives_of(self, label) +
+                           (1 + MLB_MIN(count, self->highest[label])) * self->words;
 }
 
 static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *votes)
@@ -61,8 +62,8 @@ static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *v
     return MLB_OK;
 }
 
-/* Marks each count above 0 in the set before its own, so that "above" sums down and is then turned
- * into "at most". */
+/* A row with count c > 0 is first marked in set c - 1. Going down from the full set, each set is
+ * then the next larger one less its own marks. */
 static mlb_status build_sets(dmlknn *self, mlb_context *context)
 {
     const mlb_labels *labels = &self->rows.data->targets.positives;
@@ -74,7 +75,7 @@ static mlb_status build_sets(dmlknn *self, mlb_context *context)
         mlb_labelset own = mlb_labels_row(labels, row);
         mlb_votes_take(&votes, &self->self_join, row, self->rows.k);
         for (int32_t i = 0; i < own.count; i++)
-            holders(self, own.items[i])[row / WORD] |= 1U << row % WORD;
+            positives_of(self, own.items[i])[row / WORD] |= 1U << row % WORD;
         for (int32_t i = 0; i < votes.present_count; i++)
             at_most(self, votes.present[i], votes.counts[votes.present[i]] - 1)[row / WORD] |=
                 1U << row % WORD;
@@ -105,7 +106,7 @@ static void score_row(const dmlknn *self, const mlb_kernels *kernels, const int3
     for (int32_t l = 0; l < labels->count; l++) {
         int32_t tally[2];
         kernels->tally(similar, at_most(self, l, counts[l]), at_most(self, l, counts[l] - 1),
-                       holders(self, l), self->words, tally);
+                       positives_of(self, l), self->words, tally);
         scores[l] = mlb_bayes_rule(tally[1], tally[0] - tally[1], self->positives[l], labels->rows,
                                    self->smoothing, self->smoothing * labels->count);
     }

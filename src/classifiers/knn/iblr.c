@@ -12,7 +12,8 @@
 #include "learners/linear/newton.h"
 #include "learners/sigmoid.h"
 
-/* Few passes at first, as nearly separable labels would otherwise keep their lanes waiting. */
+/* Few conjugate-gradient passes at first, or a nearly separable label would delay the seven that
+ * are solved with it. */
 enum { LANES = MLB_PROBLEM_LANES, FIRST_PASSES = 4 };
 
 typedef struct {

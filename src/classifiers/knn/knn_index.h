@@ -21,7 +21,7 @@ mlb_status mlb_knn_index_fit(mlb_knn_index *self, mlb_context *context, mlb_cach
 /* NULL queries give the self-join. The caller releases `out`, after a failure too. */
 mlb_status mlb_knn_index_search(const mlb_knn_index *self, mlb_context *context,
                                 const mlb_matrix *queries, mlb_cache *cache, mlb_cached_lists *out);
-/* Begins too, when loading; `inputs` is NULL for the features. */
+/* Loading also does what mlb_knn_index_begin() does. `inputs` is NULL for the features. */
 mlb_status mlb_knn_index_serialize(mlb_knn_index *self, mlb_archive *archive,
                                    const mlb_stored *stored, const char *k,
                                    const mlb_matrix *inputs);

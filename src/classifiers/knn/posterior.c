@@ -37,7 +37,7 @@ typedef struct {
     mlb_tally change;
 } absence;
 
-/* Without `gone`, its neighbour `row` takes `next` instead, which moves `row` to another tally. */
+/* With `gone` left out, `row` has `next` as a neighbour instead, which may change its counts. */
 static void note_replacement(const mlb_labels *labels, int32_t row, int32_t gone, int32_t next,
                              absence *cells)
 {

@@ -1,4 +1,5 @@
-/* How many of one row's neighbours have each label. Work follows the labels that are on. */
+/* How many of one row's neighbours have each label. The cost does not depend on labels that are
+ * off. */
 #ifndef MLB_CLASSIFIERS_KNN_VOTES_H
 #define MLB_CLASSIFIERS_KNN_VOTES_H
 

@@ -6,7 +6,7 @@
 
 enum { LANES = MLB_PROBLEM_LANES, COLUMN_TABLES = 7, ROW_TABLES = 5, MOST_TRIALS = 40 };
 
-/* A lane is done after a step that promised less than this share of its objective. */
+/* A lane is done once a step is predicted to lower its objective by less than this share. */
 #define TOLERANCE 1e-7
 /* Conjugate gradients stop at this share of the squared residual that they began with. */
 #define FORCING 0.01

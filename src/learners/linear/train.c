@@ -1,4 +1,4 @@
-/* Solves all of a problem set's linear models, a lane's worth of problems at a time. */
+/* Solves all of a problem set's linear models, MLB_PROBLEM_LANES at a time. */
 #include "learners/linear/train.h"
 
 #include "core/memory.h"

@@ -44,13 +44,13 @@ static mlb_status invert(mlb_gram *self, mlb_context *context)
     }
     for (int32_t column = 0; column < width; column++)
         self->starts[column + 2] += self->starts[column + 1];
-    MLB_CHECK(MLB_ALLOCATE(context, self->holders, self->starts[width + 1]));
+    MLB_CHECK(MLB_ALLOCATE(context, self->postings, self->starts[width + 1]));
     MLB_CHECK(MLB_ALLOCATE(context, self->cells, self->starts[width + 1]));
     for (int32_t m = 0; m < self->count; m++) {
         mlb_vector point = mlb_gram_member(self, m);
         for (int32_t e = 0; e < point.count; e++) {
             int64_t place = self->starts[point.columns[e] + 1]++;
-            self->holders[place] = m;
+            self->postings[place] = m;
             self->cells[place].real = point.values[e];
         }
     }
@@ -76,7 +76,7 @@ void mlb_gram_clear(mlb_gram *self)
 {
     free(self->cells);
     free(self->starts);
-    free(self->holders);
+    free(self->postings);
     *self = (mlb_gram){0};
 }
 
@@ -130,7 +130,7 @@ static void measure_inverted(mlb_gram_workspace *self, const mlb_column_mask *co
         if (column_mask->keep && !column_mask->keep[column])
             continue;
         for (int64_t at = gram->starts[column]; at < gram->starts[column + 1]; at++)
-            products[gram->holders[at]] += value * gram->cells[at].real;
+            products[gram->postings[at]] += value * gram->cells[at].real;
     }
     for (int32_t m = 0; m < gram->count; m++)
         out[m] = (float)(gram->products ? products[m]

@@ -24,8 +24,8 @@ typedef struct mlb_gram {
     bool products;
     int32_t depth;
     mlb_cell *cells;
-    int64_t *starts; /* inverted: per column, into `holders` and `cells` */
-    int32_t *holders;
+    int64_t *starts; /* inverted: per column, into `postings` and `cells` */
+    int32_t *postings;
 } mlb_gram;
 
 mlb_status mlb_gram_pack(mlb_gram *self, mlb_context *context);
@@ -43,7 +43,7 @@ mlb_status mlb_column_mask_init(mlb_column_mask *self, mlb_context *context, con
                                 const bool *keep);
 void mlb_column_mask_clear(mlb_column_mask *self);
 
-/* One thread's means of measuring against one gram. */
+/* One thread's scratch memory for measuring queries against a gram. */
 typedef struct mlb_gram_workspace {
     const mlb_gram *gram;
     const mlb_learning_kernels *kernels;

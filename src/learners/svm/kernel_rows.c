@@ -108,7 +108,7 @@ static void compute_chained(open_rows *self, int32_t row, float *out)
                           self->length);
 }
 
-/* The clock rule: a row that was used again since the hand last passed gets another fold. */
+/* Clock replacement: a row that was used since the hand last passed stays for one more turn. */
 static int32_t free_a_slot(open_rows *self)
 {
     for (;;) {

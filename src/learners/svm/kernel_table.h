@@ -11,7 +11,7 @@ typedef struct mlb_kernel_source {
     const mlb_points *points;
     mlb_gram_form form;
     mlb_kernel_function function;
-    bool plain_products; /* tables hold these, for a chain to add to before the function applies */
+    bool plain_products; /* tables hold dot products, so that a chain can add its labels to them */
     mlb_learning_kernels kernels;
 } mlb_kernel_source;
 
@@ -29,8 +29,8 @@ typedef struct mlb_kernel_table {
 } mlb_kernel_table;
 
 mlb_status mlb_kernel_table_open(mlb_kernel_table *self, mlb_context *context);
-/* Computes the whole matrix, unless it was given one, if it fits in `*budget` bytes, and takes them
- * from it. */
+/* Computes the whole matrix if it has none yet and it fits in `*budget` bytes, which it then
+ * reduces. */
 mlb_status mlb_kernel_table_fill(mlb_kernel_table *self, mlb_context *context, double *budget);
 /* Makes a workspace for the next function. */
 mlb_status mlb_kernel_table_workspace(const mlb_kernel_table *self, mlb_context *context,

@@ -142,7 +142,7 @@ static void score(void *predictor, int32_t problem, double *out)
 static void add_decisions(void *predictor, int32_t problem, const bool *on)
 {
     svm_predictor *self = predictor;
-    const mlb_ragged *holders = &self->machines->support_by_label;
+    const mlb_ragged *with_label = &self->machines->support_by_label;
     int32_t label = self->member->chain[problem];
     bool distances = self->machines->function.type == MLB_RBF;
     float change[BLOCK] = {0};
@@ -150,8 +150,8 @@ static void add_decisions(void *predictor, int32_t problem, const bool *on)
         change[q] = (float)(distances ? 1 - 2 * on[q] : on[q]);
         self->labels_on[q] += (float)(distances && on[q]);
     }
-    for (int32_t h = 0; h < mlb_ragged_size(holders, label); h++) {
-        float *line = self->label_terms + (int64_t)mlb_ragged_items(holders, label)[h] * BLOCK;
+    for (int32_t h = 0; h < mlb_ragged_size(with_label, label); h++) {
+        float *line = self->label_terms + (int64_t)mlb_ragged_items(with_label, label)[h] * BLOCK;
         for (int32_t q = 0; q < BLOCK; q++)
             line[q] += change[q];
     }

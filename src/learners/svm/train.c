@@ -89,7 +89,7 @@ static mlb_status solve_fold(worker *self, int32_t fold, bool *converged)
     MLB_ZERO(self->smo.bounds, count);
     for (int32_t e = 0; e < cv->problem.count; e++)
         self->smo.bounds[self->variable_of[e]] += mlb_calibration_cv_signed_cost(cv, e, fold);
-    /* Once one fold has given up, the others are not worth as long a wait. */
+    /* After one fit of a problem fails to converge, its other folds get fewer steps. */
     int64_t most_steps = MLB_MAX(*converged ? 10000000 : 100000, 100 * (int64_t)count);
     MLB_CHECK(mlb_smo_solve(&self->smo, self->context, &self->kernel, most_steps));
     *converged &= self->smo.converged;

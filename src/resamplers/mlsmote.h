@@ -1,17 +1,11 @@
-/* What RHwRSMT is made of: two resamplers, and the parameters that it passes on to them. */
-#ifndef MLB_RESAMPLERS_RHWRSMT_H
-#define MLB_RESAMPLERS_RHWRSMT_H
+/* For RHwRSMT, which runs it and takes its parameters. */
+#ifndef MLB_RESAMPLERS_MLSMOTE_H
+#define MLB_RESAMPLERS_MLSMOTE_H
 
 #include "resamplers/minority.h"
 
-extern const mlb_resampler mlb_remedial, mlb_mlsmote;
+extern const mlb_resampler mlb_mlsmote;
 extern const char *const mlb_mlsmote_label_rules[];
-
-#define MLB_KEEP_EMPTY_PARAMETER \
-    { \
-        .name = "keep_empty", .type = MLB_PARAMETER_CHOICE, .default_value = "true", \
-        .choices = mlb_truth_names, .help = "split a row even if one half gets no labels" \
-    }
 
 #define MLB_MLSMOTE_PARAMETERS \
     MLB_NEIGHBORS_PARAMETER("k", "5", "neighbours within the bag"), \
