@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("MANYLABEL_DATA", ROOT.parent / "shared" / "data"))
+BUILD = Path(os.environ.get("MANYLABEL_BENCH_BUILD", ROOT / "build-bench"))
 
-library = ctypes.CDLL(str(ROOT / "build-bench" / "libmanylabel_bench.so"))
+library = ctypes.CDLL(str(BUILD / "libmanylabel_bench.so"))
 library.mlb_context_create.restype = ctypes.c_void_p
 library.mlb_context_error.restype = ctypes.c_char_p
 library.bench_kernels.restype = ctypes.c_char_p
@@ -49,7 +50,7 @@ def own_context(threads: int) -> Iterator[ctypes.c_void_p]:
 
 def run_command(*words: object) -> tuple[Any, float]:
     """Its JSON, and its peak memory in MiB. GNU time starts it, or it would inherit our peak."""
-    command = ["time", "-f", "%M", ROOT / "build-bench" / "manylabel", *words, "--json", "--quiet"]
+    command = ["time", "-f", "%M", BUILD / "manylabel", *words, "--json", "--quiet"]
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
     return json.loads(done.stdout), int(done.stderr) / 1024
 
@@ -171,6 +172,16 @@ class Dataset:
         with own_context(threads) as own:
             check(library.bench_search(own, self.handle, asked, k, scaled, address(indices)), own)
         return indices
+
+
+def run_cell(labels: int, density: float, threads: int = 1) -> None:
+    """One repeat of a cell of the resampling study."""
+    report = ctypes.c_void_p()
+    settings = options(f"label-counts={labels}", f"densities={density}", "repeats=1")
+    with own_context(threads) as own:
+        out = ctypes.byref(report)
+        check(library.mlb_study(own, b"resampling", 0, None, None, settings, out), own)
+    library.mlb_report_free(report)
 
 
 class Model:

@@ -13,6 +13,7 @@ import lazy
 import learners
 import neighbors
 import reading
+import release
 import resamplers
 import scale
 import splits
@@ -29,6 +30,7 @@ SUITES = {
     "reading": reading.run,
     "binding": binding.run,
     "scale": scale.run,
+    "release": release.run,
 }
 
 

@@ -4,21 +4,12 @@ import ctypes
 from functools import partial
 
 import libsvm
-from engine import check, library, options, own_context
+from engine import library, run_cell
 from measure import SCALING, print_table, scaling, seconds, with_scaling
 
 
 class Rival(ctypes.Structure):
     _fields_ = (("on", ctypes.c_bool), ("fits", ctypes.c_int64), ("seconds", ctypes.c_double))
-
-
-def run_cell(labels: int, density: float, threads: int = 1) -> None:
-    report = ctypes.c_void_p()
-    settings = options(f"label-counts={labels}", f"densities={density}", "repeats=1")
-    with own_context(threads) as own:
-        out = ctypes.byref(report)
-        check(library.mlb_study(own, b"resampling", 0, None, None, settings, out), own)
-    library.mlb_report_free(report)
 
 
 def beside_libsvm(labels: int, density: float, rounds: int) -> list[str]:
