@@ -29,8 +29,9 @@ def registered_tests(folder):
 def test_no_output_overrides_an_exit_status(tmp_path):
     tests = registered_tests(tmp_path).values()
     assert not any("SKIP_REGULAR_EXPRESSION" in test for test in tests)
-    judged_by_status = [test["command"] for test in tests if "PASS_REGULAR_EXPRESSION" not in test]
-    assert all(test["command"] in judged_by_status for test in tests)
+    by_output = [test for test in tests if "PASS_REGULAR_EXPRESSION" in test]
+    by_status = [test.get("command") for test in tests if test not in by_output]
+    assert all(test["command"] in by_status for test in by_output)
 
 
 @pytest.mark.parametrize(
