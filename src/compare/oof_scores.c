@@ -6,7 +6,7 @@
 #include "io/csv/write.h"
 #include "jobs/winner_scores.h"
 
-/* A float holds little more. */
+/* Significant digits. A float holds little more. */
 enum { DIGITS = 7 };
 
 typedef struct {
@@ -62,6 +62,24 @@ cleanup:
     return status;
 }
 
+/* As %.7g. printf took a tenth of a quick comparison's time, so the usual range is written here. A
+ * float times a power of ten up to 1e10 is exact in a double. */
+static char *put_score(char *to, double score)
+{
+    if (!(score >= 1e-4 && score < 0.999999))
+        return stpcpy(to, mlb_format_rounded(score, DIGITS).text);
+    int decimals = DIGITS;
+    for (score *= 1e7; score < 1e6; score *= 10)
+        decimals++;
+    long digits = lrint(score);
+    for (; digits % 10 == 0; digits /= 10)
+        decimals--;
+    to = stpcpy(to, "0.");
+    for (int place = decimals - 1; place >= 0; place--, digits /= 10)
+        to[place] = (char)('0' + digits % 10);
+    return to + decimals;
+}
+
 static mlb_status add_scores(score_table *self, const mlb_scores *scores, int64_t row)
 {
     mlb_string *line = &self->line;
@@ -76,7 +94,7 @@ static mlb_status add_scores(score_table *self, const mlb_scores *scores, int64_
     char *to = line->bytes + line->length;
     for (int32_t c = 0; c < self->labels.count; c++) {
         if (!isnan(self->cells[c]))
-            to = stpcpy(to, mlb_format_rounded(self->cells[c], DIGITS).text);
+            to = put_score(to, self->cells[c]);
         *to++ = ',';
     }
     line->length = to - line->bytes;

@@ -236,6 +236,17 @@ def test_the_scores_are_those_of_a_model_fitted_on_the_other_folds(data):
             assert float(row[label]) == pytest.approx(float(score), rel=1e-6)
 
 
+@pytest.mark.usefixtures("data")
+def test_written_scores_are_the_stored_floats_to_seven_digits():
+    run(*SMALL, "--model", "br(base=logistic(c=1000))", "--resample", "none", "-o", "out")
+    written = [text for row in read_scores("out") for text in list(row.values())[4:]]
+    expected = []
+    for (result,) in sql("out", "SELECT result FROM tasks"):
+        text = re.search(rb"br@1\([ -~]*\)\x05\0\0\0", result)
+        expected += [f"{score:.7g}" for score in struct.unpack_from("<500f", result, text.end())]
+    assert sorted(written) == sorted(expected)
+
+
 def test_wide_data_has_bounded_scores_and_data_sets_share_the_file():
     run("simulate", "--rows", 60, "--features", 2, "--label-count", 300, "-o", "wide.arff")
     rows = "".join(f"{x},{x % 2},{x // 30}\n" for x in range(60))
