@@ -143,18 +143,18 @@ typedef struct {
     mlb_status status;
     void *result;
     int64_t size;
-} director;
+} coordinator;
 
 static void *work_locally(void *argument)
 {
-    director *self = argument;
+    coordinator *self = argument;
     self->status = mlb_job_run_task(self->job, self->call->context, self->task_of[0], &self->result,
                                     &self->size);
     self->finished = true;
     return NULL;
 }
 
-static mlb_status hand_out(director *self, int ranks)
+static mlb_status hand_out(coordinator *self, int ranks)
 {
     for (int rank = ranks - 1; rank >= 0; rank--) {
         int64_t *task = &self->task_of[rank];
@@ -172,7 +172,7 @@ static mlb_status hand_out(director *self, int ranks)
 }
 
 /* `bytes` is a result, or the message of a failure. */
-static mlb_status receive(director *self, int rank, mlb_status status, const char *bytes,
+static mlb_status receive(coordinator *self, int rank, mlb_status status, const char *bytes,
                           int64_t size)
 {
     int64_t task = self->task_of[rank];
@@ -187,7 +187,7 @@ static mlb_status receive(director *self, int rank, mlb_status status, const cha
     return status;
 }
 
-static mlb_status collect_one(director *self)
+static mlb_status collect_one(coordinator *self)
 {
     MPI_Status about;
     int arrived = 0, size = 0;
@@ -217,12 +217,12 @@ static mlb_status collect_one(director *self)
     return status;
 }
 
-static mlb_status direct(invocation *call, int ranks, mlb_job *job)
+static mlb_status coordinate(invocation *call, int ranks, mlb_job *job)
 {
     mlb_status status = MLB_OK;
     const int64_t no_task = NO_TASK;
-    director self = {call, job, mlb_context_create(), calloc((size_t)ranks, sizeof(int64_t)),
-                     .busy = 0};
+    coordinator self = {call, job, mlb_context_create(), calloc((size_t)ranks, sizeof(int64_t)),
+                        .busy = 0};
     for (int rank = 0; self.task_of && rank < ranks; rank++)
         self.task_of[rank] = NO_TASK;
     if (!self.context || !self.task_of)
@@ -259,7 +259,7 @@ mlb_status share_job(invocation *call, cluster self, mlb_job *job, const store *
     if (runs && status == MLB_OK && self.rank > 0)
         serve(call, job);
     else if (runs && status == MLB_OK)
-        status = direct(call, self.size, job);
+        status = coordinate(call, self.size, job);
     if (status != MLB_OK)
         return status;
     MPI_Finalize();

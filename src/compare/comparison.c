@@ -67,7 +67,7 @@ static int plainness(const mlb_spec *spec)
            mlb_arguments_real(&spec->arguments, "threshold") == 0.5;
 }
 
-/* Of a model's untuned thresholds, the default stands for it, or else 0.5, or else the first. */
+/* Of a model's untuned thresholds, the control is the default, or else 0.5, or else the first. */
 static void choose_plain_controls(mlb_controls *controls, const mlb_specs *pipelines)
 {
     for (int32_t p = 0; p < pipelines->count; p++) {

@@ -3,8 +3,8 @@
 #include "core/memory.h"
 #include "pipeline/fitted.h"
 
-/* The pair that one pipeline stands for; false if it does not show the change. Tuning alone is seen
- * from the plain side. */
+/* The two pipelines, with and without the change, that this one belongs to; false if there are
+ * none. For tuning alone, `pipeline` is the untuned one. */
 static bool find_pair(const mlb_dataset_results *self, mlb_change change, int32_t pipeline,
                       int32_t *after, int32_t *before)
 {

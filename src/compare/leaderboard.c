@@ -32,11 +32,11 @@ static mlb_status report_means(const mlb_dataset_results *self, int32_t pipeline
 typedef struct {
     double loss;
     int32_t pipeline;
-} standing;
+} ranked_pipeline;
 
-static int compare_leaderboard(const void *a, const void *b)
+static int compare_losses(const void *a, const void *b)
 {
-    const standing *x = a, *y = b;
+    const ranked_pipeline *x = a, *y = b;
     return x->loss != y->loss ? (x->loss > y->loss) - (x->loss < y->loss)
                               : x->pipeline - y->pipeline;
 }
@@ -46,13 +46,13 @@ static mlb_status report_ranking(const mlb_dataset_results *self, mlb_report_bui
 {
     int32_t count = 0;
     mlb_status status = MLB_OK;
-    standing *leaderboard = NULL;
+    ranked_pipeline *leaderboard = NULL;
     MLB_TRY(MLB_ALLOCATE(report->context, leaderboard, self->state->ranked));
     for (int32_t p = 0; p < self->state->ranked; p++)
         if (mlb_case_has(self->where, p))
             leaderboard[count++] =
-                (standing){mlb_experiment_loss(self->experiment, p, self->metric), p};
-    qsort(leaderboard, (size_t)count, sizeof *leaderboard, compare_leaderboard);
+                (ranked_pipeline){mlb_experiment_loss(self->experiment, p, self->metric), p};
+    qsort(leaderboard, (size_t)count, sizeof *leaderboard, compare_losses);
     for (int32_t place = 0, rank = 1; place < count; place++) {
         if (place > 0 && leaderboard[place].loss != leaderboard[place - 1].loss)
             rank = place + 1;

@@ -128,7 +128,7 @@ mlb_status mlb_portfolio(mlb_context *context, const char *const *options, int32
     MLB_TRY(mlb_specs_expand_option(&resamplers, context, &mlb_algorithms, MLB_RESAMPLER, options,
                                     "resample"));
     bool own_models = models.count > 0, own_resamplers = resamplers.count > 0;
-    /* Named models meet the same two resamplers on any data. */
+    /* Named models get the same two default resamplers on any data. */
     traits data = own_models ? (traits){LARGE, ANY} : traits_of(count, datasets);
     for (int32_t b = 0; !own_models && b < MLB_BASELINE_COUNT; b++)
         MLB_TRY(

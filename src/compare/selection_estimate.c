@@ -3,9 +3,9 @@
 #include "core/memory.h"
 #include "pipeline/fitted.h"
 
-typedef enum { RANKED, RESAMPLED, UNRESAMPLED } field;
+typedef enum { RANKED, RESAMPLED, UNRESAMPLED } subset;
 
-static bool is_in(const mlb_dataset_results *self, field wanted, int32_t pipeline)
+static bool is_in(const mlb_dataset_results *self, subset wanted, int32_t pipeline)
 {
     const mlb_spec *spec = self->job->pipelines.items[pipeline];
     if (!mlb_case_has(self->where, pipeline))
@@ -16,9 +16,9 @@ static bool is_in(const mlb_dataset_results *self, field wanted, int32_t pipelin
            (mlb_spec_resampler(spec) != NULL) == (wanted == RESAMPLED);
 }
 
-/* Fills a score per fold; NaN if the field is empty. */
+/* Fills a score per fold; NaN if the subset is empty. */
 static mlb_status scores_of_picks(const mlb_dataset_results *self, mlb_context *context,
-                                  field wanted, int32_t *count, double *out)
+                                  subset wanted, int32_t *count, double *out)
 {
     int64_t folds = mlb_experiment_folds(self->experiment);
     double sign = mlb_metric_is_loss(self->metric) ? 1 : -1, *losses = NULL;
@@ -65,7 +65,7 @@ static void set_against_baselines(const mlb_dataset_results *self, const double 
 }
 
 /* The first on a tie; -1 if none has a score. */
-static int32_t best_in(const mlb_dataset_results *self, field wanted)
+static int32_t best_in(const mlb_dataset_results *self, subset wanted)
 {
     int32_t best = -1;
     double least_loss = INFINITY;
@@ -79,23 +79,23 @@ static int32_t best_in(const mlb_dataset_results *self, field wanted)
     return best;
 }
 
-/* A control that a greedy search passed over has lost to one of its kind. */
-static bool had_its_chance(const mlb_dataset_results *self, int32_t control)
+/* A greedy search skips a control only if the same model with another k1 did better. */
+static bool was_considered(const mlb_dataset_results *self, int32_t control)
 {
     return control >= 0 &&
            (mlb_case_skips(self->where, control) || mlb_case_has(self->where, control));
 }
 
-/* Without the best resampled pipeline's own controls, a better model would pass for a better
- * resampler. */
+/* This needs the best resampled pipeline's own controls. Without them, a gain from a better model
+ * would be credited to the resampler. */
 static mlb_status judge_resampling(const mlb_dataset_results *self, mlb_context *context,
                                    double *with, double *without, mlb_selection_estimate *out)
 {
     int32_t best = best_in(self, RESAMPLED), count = 0;
     mlb_controls controls = best < 0 ? (mlb_controls){-1, -1, -1} : self->state->controls[best];
     out->best_unresampled = best_in(self, UNRESAMPLED);
-    out->tuned = had_its_chance(self, controls.tuned);
-    if (!out->tuned && !had_its_chance(self, controls.unresampled))
+    out->tuned = was_considered(self, controls.tuned);
+    if (!out->tuned && !was_considered(self, controls.unresampled))
         return MLB_OK;
     MLB_CHECK(scores_of_picks(self, context, RESAMPLED, &count, with));
     MLB_CHECK(scores_of_picks(self, context, UNRESAMPLED, &count, without));
