@@ -62,22 +62,37 @@ cleanup:
     return status;
 }
 
-/* As %.7g. printf took a tenth of a quick comparison's time, so the usual range is written here. A
- * float times a power of ten up to 1e10 is exact in a double. */
+/* digits / 10^decimals, which is below 10, without trailing zeros. */
+static char *put_decimal(char *to, long digits, int decimals)
+{
+    for (; decimals > 0 && digits % 10 == 0; digits /= 10)
+        decimals--;
+    for (int place = decimals + 1; place > 1; place--, digits /= 10)
+        to[place] = (char)('0' + digits % 10);
+    to[0] = (char)('0' + digits);
+    to[1] = '.';
+    return to + 1 + (decimals > 0) + decimals;
+}
+
+/* As %.7g. Through printf this took a tenth of the time of a quick comparison. */
 static char *put_score(char *to, double score)
 {
-    if (!(score >= 1e-4 && score < 0.999999))
+    if (!(score > 0 && score <= 1))
         return stpcpy(to, mlb_format_rounded(score, DIGITS).text);
-    int decimals = DIGITS;
-    for (score *= 1e7; score < 1e6; score *= 10)
-        decimals++;
-    long digits = lrint(score);
-    for (; digits % 10 == 0; digits /= 10)
-        decimals--;
-    to = stpcpy(to, "0.");
-    for (int place = decimals - 1; place >= 0; place--, digits /= 10)
-        to[place] = (char)('0' + digits % 10);
-    return to + decimals;
+    int exponent = 0; /* negated */
+    score *= 1e6;
+    while (score < 1e6) {
+        score *= 10;
+        exponent++;
+    }
+    if (exponent <= 4)
+        return put_decimal(to, lrint(score), DIGITS - 1 + exponent);
+    if (lrint(score) == 10000000) /* rounding raises the exponent */
+        return stpcpy(to, mlb_format_rounded(pow(10, 1 - exponent), DIGITS).text);
+    to = stpcpy(put_decimal(to, lrint(score), DIGITS - 1), "e-");
+    *to++ = (char)('0' + exponent / 10);
+    *to++ = (char)('0' + exponent % 10);
+    return to;
 }
 
 static mlb_status add_scores(score_table *self, const mlb_scores *scores, int64_t row)

@@ -245,6 +245,7 @@ def test_written_scores_are_the_stored_floats_to_seven_digits():
         text = re.search(rb"br@1\([ -~]*\)\x05\0\0\0", result)
         expected += [f"{score:.7g}" for score in struct.unpack_from("<500f", result, text.end())]
     assert sorted(written) == sorted(expected)
+    assert any("e-" in text for text in written)
 
 
 def test_wide_data_has_bounded_scores_and_data_sets_share_the_file():

@@ -284,7 +284,8 @@ TEST(derived_metrics_equal_computed_ones_under_any_absent_score)
         mlb_string runs = {0};
         mlb_absent_score absent = (mlb_absent_score)(trial / 30);
         OK(mlb_decisions_encode(decisions, CELLS, context, &runs));
-        OK(mlb_metrics_compute(&stored, context, truth, scores, decisions, trial % 3));
+        OK(mlb_metrics_compute(&stored, context, truth, scores, decisions,
+                               (mlb_absent_score)(trial % 3)));
         OK(mlb_metrics_compute(&expected, context, truth, scores, decisions, absent));
         OK(mlb_metrics_derive(&stored, context, truth, &runs, absent));
         for (int m = 0; m < MLB_METRIC_COUNT; m++)
