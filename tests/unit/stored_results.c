@@ -222,6 +222,12 @@ TEST(any_allocation_may_fail)
     store stored = {0};
     resume(job, &(store){0}, &stored);
     mlb_job_on_result(job, NULL, NULL);
+    /* Listing the earlier runs takes thousands of allocations, so only some of those fail. */
+    for (long long nth = 1;
+         atomic_store(&context->failing_allocation, nth),
+                   allocation_failed(
+                       mlb_job_reuse(job, context, v1_result, sizeof v1_result, NULL, NULL), nth);)
+        nth += 1 + nth / 32;
     UNDER_FAILING_ALLOCATIONS(upgrade_and_write_scores(job));
     mlb_job_free(job);
 }
