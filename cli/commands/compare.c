@@ -8,7 +8,7 @@
 #include "output/files.h"
 #include "output/ranks.h"
 #include "output/table.h"
-#include "report/sections.h"
+#include "pages/pages.h"
 
 enum { MOST_PRINTED = 15 };
 

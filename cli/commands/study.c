@@ -5,7 +5,7 @@
 #include "jobs/runner.h"
 #include "output/ranks.h"
 #include "output/table.h"
-#include "report/sections.h"
+#include "pages/pages.h"
 
 static json_t *stacking_json(const finished_job *done)
 {

@@ -227,6 +227,7 @@ static mlb_status coordinate(invocation *call, int ranks, mlb_job *job)
         self.task_of[rank] = NO_TASK;
     if (!self.context || !self.task_of)
         TRY(OUT_OF_MEMORY(call));
+    TRY(mlb_context_set_wording(self.context, MLB_WORDING_FLAGS, NULL));
     TRY(hand_out(&self, ranks));
     while (self.busy > 0) {
         TRY(collect_one(&self));

@@ -1,8 +1,8 @@
-/* What the pages say. */
+/* Sections that several pages share. */
 #ifndef CLI_REPORT_SECTIONS_H
 #define CLI_REPORT_SECTIONS_H
 
-#include "jobs/runner.h"
+#include "report/page.h"
 #include "report/plots.h"
 
 /* A data set's measures and labels, and their counts after any resampling that the plot has. */
@@ -13,9 +13,5 @@ mlb_status commit_with_description(invocation *call, const mlb_report *descripti
                                    const char *resampler, const mlb_report *after);
 /* Does nothing if the report has no rank tests. */
 void add_ranks(page *self, const mlb_report *report);
-
-void add_comparison(page *self, const finished_job *done);
-void add_resampling_study(page *self, const finished_job *done);
-void add_stacking_study(page *self, const finished_job *done);
 
 #endif

@@ -86,5 +86,6 @@ mlb_status mlb_check_budget(mlb_context *context, double bytes, const char *work
         context, MLB_ERROR_MEMORY,
         "%s needs about %.0f KiB, but %s is %lld KiB; raise --memory%s or use less data", work,
         bytes / 1024, shared ? "each thread's share of the budget" : "the budget",
-        (long long)(context->memory / 1024), shared ? ", lower --threads" : "");
+        (long long)(context->memory / 1024),
+        shared ? mlb_phrase(context, ", lower --threads").text : "");
 }

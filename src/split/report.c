@@ -116,9 +116,12 @@ static void warn_of_sizes(const tally *self, mlb_context *context, mlb_split_pla
         if (!mlb_is_off_share(self->rows[p] - wanted, wanted))
             continue;
         mlb_warn(context, "a part has %d rows instead of %.0f, so that %s", self->rows[p], wanted,
-                 plan.groups       ? "groups stay whole"
-                 : plan.stratified ? "rare labels reach every part; --split random keeps the sizes"
-                                   : "no part is empty");
+                 plan.groups ? "groups stay whole"
+                 : plan.stratified
+                     ? mlb_phrase(context,
+                                  "rare labels reach every part; --split random keeps the sizes")
+                           .text
+                     : "no part is empty");
         return;
     }
 }

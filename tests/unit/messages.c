@@ -104,6 +104,8 @@ static void read_awkward_files(void)
         {"cell.csv", "x,a,b\n1.5,0,1\n2.5,1,0\n3,1,1\n4,0,0\n5,1,0\noops,0,1\n"},
         {"decimal.csv", "x;a;b\n1,5;0;1\n2.5;1;0\n"},
         {"thousands.csv", "x;a;b\n1,500;0;1\n2,500;1;0\n"},
+        {"long.csv", "x,a\n1,0\n2,1\n3,0,1\n"},
+        {"latin.csv", "x\xe9,a\n1,0\n"},
         {"one.csv", "x\n1\n2\n"},
         {"rows.svm", "0,1 1:2\n1 2:3\n"},
         {"other.arff", "x,a\n1,0\n"},
@@ -111,7 +113,18 @@ static void read_awkward_files(void)
     static const char *const settings[][4] = {{"labels=last:0"},
                                               {"labels=absent.xml"},
                                               {"label-list=a", "labels=a"},
-                                              {"delimiter=wrong"}};
+                                              {"delimiter=wrong"},
+                                              {NULL},
+                                              {"labels=a"},
+                                              {"labels=last:9"},
+                                              {"label-list=a"},
+                                              {"label-list=a", "tag-separator=ab"},
+                                              {"labels=a", "nominal=x", "ignore=x"},
+                                              {"labels=a", "nominal=a"},
+                                              {"labels=a", "ignore=a"},
+                                              {"labels=a", "groups=z"},
+                                              {"labels=a", "header=no"},
+                                              {"encoding=utf-8"}};
     for (int32_t f = 0; f < MLB_COUNT(files); f++)
         for (int32_t s = 0; s < MLB_COUNT(settings); s++)
             read_text(files[f][0], files[f][1], settings[s]);
@@ -150,6 +163,7 @@ static void give_wrong_options(const mlb_dataset *data)
                                               {"method=hypercubes", "rho=0"},
                                               {"a-matrix=0,0"},
                                               {"shares=1,1", "folds=2"},
+                                              {"shares=998,1,1"},
                                               {"cv=5"},
                                               {"format=svm"},
                                               {"model=br(resample=mlsol)"}};
@@ -172,13 +186,21 @@ static void give_wrong_options(const mlb_dataset *data)
     mlb_report_free(catalog);
 }
 
+static mlb_status need_memory(mlb_context *worker, void *shared, int64_t task)
+{
+    (void)shared, (void)task;
+    return mlb_check_budget(worker, 1e6, "a task");
+}
+
 static void fail_in_other_ways(const mlb_dataset *data)
 {
     mlb_dataset *made = NULL;
     mlb_model *model = NULL;
     inspect_failure(mlb_dataset_resample(data, context, "mlul(p=1)", NULL, &made, NULL));
     inspect_failure(mlb_model_from_buffer(context, "not a model", 11, &model));
+    mlb_context_set_threads(context, 2);
     mlb_context_set_memory(context, 100);
+    inspect_failure(mlb_parallel_for(context, NULL, 2, need_memory, NULL));
     inspect_failure(mlb_model_fit(context, "mlknn", data, NULL, &model));
     mlb_context_set_memory(context, 0);
     assert_true(!made && !model);

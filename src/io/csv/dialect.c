@@ -203,5 +203,6 @@ mlb_status mlb_csv_number(mlb_csv *self, int32_t column, const char *advice, dou
                             "'%.200s' is '%.40s', but the decimal mark here is '%c'; use one mark "
                             "throughout, or say which with --decimal",
                             name, text, self->decimal);
-    return MLB_CSV_FAIL(self, "'%.200s' is '%.40s', which is not a number; %s", name, text, advice);
+    return MLB_CSV_FAIL(self, "'%.200s' is '%.40s', which is not a number; %s", name, text,
+                        mlb_phrase(self->source->context, advice).text);
 }

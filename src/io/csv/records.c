@@ -216,7 +216,9 @@ static mlb_status refuse_ragged(const mlb_csv *self)
         self->has_header ? "the header" : "the first", (long long)self->first_line, self->width,
         self->count < self->width
             ? "give every cell, empty if it is missing, or remove a line that is not data"
-            : "put quotes around a cell that holds the delimiter, or name the right --delimiter");
+            : mlb_phrase(self->source->context, "put quotes around a cell that holds the "
+                                                "delimiter, or name the right --delimiter")
+                  .text);
 }
 
 mlb_status mlb_csv_next_row(mlb_csv *self)

@@ -100,7 +100,7 @@ static mlb_status refuse_label(const roles *self, const mlb_column *column, cons
 
 static mlb_status make_carried(const roles *self, mlb_column *column)
 {
-    MLB_CHECK(refuse_label(self, column, "--ignore or --groups"));
+    MLB_CHECK(refuse_label(self, column, mlb_phrase(self->context, "--ignore or --groups").text));
     if (column->open)
         return MLB_FAIL(
             self->context, MLB_ERROR_USAGE,
@@ -112,7 +112,7 @@ static mlb_status make_carried(const roles *self, mlb_column *column)
 
 static mlb_status make_nominal(const roles *self, mlb_column *column)
 {
-    MLB_CHECK(refuse_label(self, column, "--nominal"));
+    MLB_CHECK(refuse_label(self, column, mlb_phrase(self->context, "--nominal").text));
     column->role = MLB_FEATURE;
     if (!column->open)
         column->declared = column->type;
@@ -167,11 +167,12 @@ static mlb_status label_by_option(const roles *self, const char *option)
             return MLB_FAIL(self->context, MLB_ERROR_USAGE,
                             "--labels cannot be '%.100s'; give a count of 1 or more, as in last:6",
                             option);
-        return label_by_position(self, first ? count : -count, "--labels");
+        return label_by_position(self, first ? count : -count,
+                                 mlb_phrase(self->context, "--labels").text);
     }
     if (mlb_ends_with(option, ".xml"))
         return label_by_xml(self, option);
-    return apply_to_list(self, "--labels", option, make_label);
+    return apply_to_list(self, mlb_phrase(self->context, "--labels").text, option, make_label);
 }
 
 static bool agrees_with_meka(const mlb_schema *schema, int64_t count)
@@ -286,20 +287,22 @@ static mlb_status choose_roles(const roles *self, const mlb_label_hints *hints,
         return MLB_FAIL(
             self->context, MLB_ERROR_USAGE,
             "--labels and --label-list are two ways to name the labels; give one of them");
-    MLB_CHECK(tags     ? apply_to_name(self, "--label-list", tags, make_tags)
-              : labels ? label_by_option(self, labels)
-                       : label_by_file(self, hints));
+    MLB_CHECK(
+        tags ? apply_to_name(self, mlb_phrase(self->context, "--label-list").text, tags, make_tags)
+        : labels ? label_by_option(self, labels)
+                 : label_by_file(self, hints));
     /* KEEL's @inputs may leave columns out; an output that is not a label is no input either. */
     const mlb_names *features = hints->inputs.count ? &hints->inputs : &self->schema->names;
     for (int32_t i = 0; i < features->count; i++)
         MLB_CHECK(apply_to_name(self, "@inputs", features->items[i], make_feature));
-    MLB_CHECK(apply_to_list(self, "--nominal", mlb_arguments_get(settings, "nominal")->text,
-                            make_nominal));
+    MLB_CHECK(apply_to_list(self, mlb_phrase(self->context, "--nominal").text,
+                            mlb_arguments_get(settings, "nominal")->text, make_nominal));
     const char *groups = mlb_arguments_get(settings, "groups")->text;
     if (groups)
-        MLB_CHECK(apply_to_name(self, "--groups", groups, make_carried));
-    return apply_to_list(self, "--ignore", mlb_arguments_get(settings, "ignore")->text,
-                         make_carried);
+        MLB_CHECK(
+            apply_to_name(self, mlb_phrase(self->context, "--groups").text, groups, make_carried));
+    return apply_to_list(self, mlb_phrase(self->context, "--ignore").text,
+                         mlb_arguments_get(settings, "ignore")->text, make_carried);
 }
 
 mlb_status mlb_roles_assign(mlb_reader *reader)

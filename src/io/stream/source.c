@@ -126,10 +126,12 @@ static mlb_status refill(mlb_source *self)
     return MLB_OK;
 }
 
-static const char *encoding_remedy(const mlb_source *self)
+static mlb_message encoding_remedy(const mlb_source *self)
 {
-    return self->takes_encoding ? "name the file's encoding with --encoding, or save it as UTF-8"
-                                : "save the file as UTF-8";
+    return mlb_phrase(self->context,
+                      self->takes_encoding
+                          ? "name the file's encoding with --encoding, or save it as UTF-8"
+                          : "save the file as UTF-8");
 }
 
 /* Shows the first text that depends on the guess, so that the user can judge it. */
@@ -146,7 +148,7 @@ static void warn_of_guess(mlb_source *self)
              "if that is wrong, %s",
              self->path, self->decoder.encoding,
              (int)mlb_utf8_span(sample, (int64_t)strnlen(sample, shown)), sample,
-             (long long)self->line_number, encoding_remedy(self));
+             (long long)self->line_number, encoding_remedy(self).text);
 }
 
 /* Skips the second half of a CRLF, which may arrive with the next chunk. */
@@ -183,7 +185,7 @@ static mlb_status read_line(mlb_source *self)
                                   "byte 0x%02X is not valid here in %s, which the file is read as; "
                                   "correct it, or else %s",
                                   (unsigned char)self->undecoded.bytes[0], self->decoder.encoding,
-                                  encoding_remedy(self));
+                                  encoding_remedy(self).text);
     self->line = has_end || length > 0 ? line : NULL;
     self->line_number += self->line != NULL;
     if (has_end && line[length] == '\0')

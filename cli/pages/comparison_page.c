@@ -3,6 +3,7 @@
 
 #include "flags.h"
 #include "output/table.h"
+#include "pages/pages.h"
 #include "report/sections.h"
 
 typedef struct {

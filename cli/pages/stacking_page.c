@@ -1,4 +1,5 @@
 #include "output/table.h"
+#include "pages/pages.h"
 #include "report/sections.h"
 
 static void add_by_dataset(page *self, const finished_job *done, const char *table, line_plot plot,

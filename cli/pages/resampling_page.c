@@ -1,4 +1,5 @@
 #include "output/table.h"
+#include "pages/pages.h"
 #include "report/sections.h"
 
 #define THESIS_METRICS \
