@@ -296,12 +296,12 @@ MLB_API mlb_status mlb_job_run_task(const mlb_job *self, mlb_context *context, i
 /* Refuses, with MLB_ERROR_DATA, bytes that are damaged or belong to another task. */
 MLB_API mlb_status mlb_job_accept(mlb_job *self, mlb_context *context, int64_t task,
                                   const void *result, int64_t size);
-/* Hears each result that is accepted from now on, unless more memory might mend it. It is called on
- * any thread, but one at a time. Returning false stops the work, with MLB_ERROR_FILE. */
+/* Gets each result that is accepted from now on, unless it failed for lack of memory. It is called
+ * on any thread, but one at a time. Returning false stops the work, with MLB_ERROR_FILE. */
 typedef bool (*mlb_result_callback)(void *user, int64_t task, const void *result, int64_t size);
 MLB_API void mlb_job_on_result(mlb_job *self, mlb_result_callback callback, void *user);
 /* Takes whichever pipelines' results fit this job from the bytes of any job's task; the callback
- * does not hear them. Tasks then leave those out, so jobs that exchange tasks must reuse the same
+ * does not get them. Tasks then leave those out, so jobs that exchange tasks must reuse the same
  * bytes. Refuses damaged bytes with MLB_ERROR_DATA. `upgraded` may be NULL. If the bytes are of an
  * earlier format and were recognised, it gets bytes to store in their place, for mlb_buffer_free();
  * otherwise NULL. No other thread may be using the job. */
@@ -314,7 +314,7 @@ MLB_API mlb_status mlb_job_reused(const mlb_job *self, mlb_context *context, mlb
 MLB_API mlb_status mlb_job_finish(mlb_job *self, mlb_context *context, mlb_report **out);
 /* The out-of-fold scores of a finished comparison's winners. The path ends in .csv or .csv.gz. A
  * job holds no scores until it has finished, so pass the stored results to mlb_job_reuse() after
- * that. Scores that are still lacking are computed, and the callback hears them as partial results.
+ * that. Scores that are still lacking are computed, and the callback gets them as partial results.
  */
 MLB_API mlb_status mlb_writer_add_oof_scores(mlb_writer *self, mlb_context *context, mlb_job *job,
                                              const char *path);

@@ -20,6 +20,7 @@ __all__ = [
     "CalibratedLabelRanking",
     "EnsembleBinaryRelevance",
     "EnsembleClassifierChain",
+    "LabelPowerset",
     "Baseline",
 ]
 
@@ -368,7 +369,7 @@ class BinaryRelevance(Classifier, name="br"):
     Parameters
     ----------
     base : default=None
-        The learner for each two-class problem. None is svm.
+        The learner for each single-label problem. None is svm.
     resample : default=None
         Resamples the training rows, and only those.
     threshold : default=0.5
@@ -410,7 +411,7 @@ class ClassifierChain(Classifier, name="cc"):
     Parameters
     ----------
     base : default=None
-        The learner for each two-class problem. None is svm.
+        The learner for each single-label problem. None is svm.
     order : default="given"
         Of the labels in the chain; a list has their names, or their positions from 0. Allowed: a
         list such as [b,a,c], given or random.
@@ -457,7 +458,7 @@ class CalibratedLabelRanking(Classifier, name="clr"):
     Parameters
     ----------
     base : default=None
-        The learner for each two-class problem. None is svm.
+        The learner for each single-label problem. None is svm.
     threshold : default="own"
         A label is on above this score; the rules choose it from the training rows. Allowed: a
         number from 0 to 1, prior, cardinality, f1 or own.
@@ -500,7 +501,7 @@ class EnsembleBinaryRelevance(Classifier, name="ebr"):
     Parameters
     ----------
     base : default=None
-        The learner for each two-class problem. None is svm.
+        The learner for each single-label problem. None is svm.
     members : default=10
         How many models vote on each label. Allowed: a whole number from 1 to 10000.
     rows : default=1
@@ -559,7 +560,7 @@ class EnsembleClassifierChain(Classifier, name="ecc"):
     Parameters
     ----------
     base : default=None
-        The learner for each two-class problem. None is svm.
+        The learner for each single-label problem. None is svm.
     members : default=10
         How many models vote on each label. Allowed: a whole number from 1 to 10000.
     rows : default=1
@@ -605,6 +606,48 @@ class EnsembleClassifierChain(Classifier, name="ecc"):
         self.rows = rows
         self.features = features
         self.vote = vote
+        self.threshold = threshold
+        self.resample = resample
+        self.at_least_one = at_least_one
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class LabelPowerset(Classifier, name="lp"):
+    """Label powerset: each set of labels is a class.
+
+    Parameters
+    ----------
+    base : default=None
+        The learner for each single-label problem. None is svm.
+    threshold : default="own"
+        A label is on above this score; the rules choose it from the training rows. Allowed: a
+        number from 0 to 1, prior, cardinality, f1 or own.
+    resample : default=None
+        Resamples the training rows, and only those.
+    at_least_one : default=False
+        Turn on the top label of a row that has none.
+    random_state : default=None
+        Fixes every random choice; None is the seed 1.
+    n_jobs : default=None
+        Threads; None is one, and -1 all. It never changes a result.
+
+    References
+    ----------
+    Tsoumakas and Katakis (2007), Multi-label classification: An overview.
+    """
+
+    def __init__(
+        self,
+        base: Learner | str | None = None,
+        *,
+        threshold: float | Literal["prior", "cardinality", "f1", "own"] = "own",
+        resample: Resampler | str | None = None,
+        at_least_one: bool = False,
+        random_state: RandomState = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.base = base
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one

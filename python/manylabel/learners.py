@@ -8,6 +8,8 @@ __all__ = [
     "SVM",
     "Logistic",
     "LinearSVM",
+    "NaiveBayes",
+    "KNN",
 ]
 
 
@@ -128,4 +130,58 @@ class LinearSVM(Learner, name="linear_svm"):
         self.c = c
         self.balanced = balanced
         self.calibration = calibration
+        self.scale = scale
+
+
+class NaiveBayes(Learner, name="naive_bayes"):
+    """Naive Bayes: normal for numbers, smoothed counts for categories.
+
+    Parameters
+    ----------
+    s : default=1
+        Laplace smoothing. Allowed: a number from 1e-09 to 1000000000.
+    balanced : default=False
+        Weigh each class by the inverse of its frequency.
+
+    References
+    ----------
+    John and Langley (1995), Estimating continuous distributions in Bayesian classifiers.
+    """
+
+    def __init__(
+        self,
+        s: float = 1,
+        *,
+        balanced: bool = False,
+    ) -> None:
+        self.s = s
+        self.balanced = balanced
+
+
+class KNN(Learner, name="knn"):
+    """Each class's share of the nearest neighbours.
+
+    Parameters
+    ----------
+    k : default=10
+        Neighbours. Allowed: a whole number from 1 to 1000000.
+    balanced : default=False
+        Weigh each class by the inverse of its frequency.
+    scale : default="range"
+        What numeric columns are divided by. Allowed: range, sd or none.
+
+    References
+    ----------
+    Cover and Hart (1967), Nearest neighbor pattern classification.
+    """
+
+    def __init__(
+        self,
+        k: int = 10,
+        *,
+        balanced: bool = False,
+        scale: Literal["range", "sd", "none"] = "range",
+    ) -> None:
+        self.k = k
+        self.balanced = balanced
         self.scale = scale

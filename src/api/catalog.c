@@ -7,7 +7,7 @@
 #include "classifiers/classifier.h"
 #include "compare/portfolio.h"
 #include "io/csv/csv.h"
-#include "io/infer/roles.h"
+#include "io/reader.h"
 #include "io/write.h"
 #include "pipeline/registry.h"
 #include "simulate/generator.h"
@@ -127,8 +127,5 @@ const char *mlb_nearest_name(const char *wrong, const char *const *names)
     mlb_suggestion suggestion = {.wrong = wrong};
     for (; wrong && names && *names; names++)
         mlb_suggestion_offer(&suggestion, *names);
-    /* The advice quotes a name only if it is near enough. */
-    char quoted[128];
-    snprintf(quoted, sizeof quoted, "'%.100s'", suggestion.nearest ? suggestion.nearest : "");
-    return strstr(mlb_suggestion_advice(&suggestion), quoted) ? suggestion.nearest : NULL;
+    return mlb_suggestion_is_near(&suggestion) ? suggestion.nearest : NULL;
 }

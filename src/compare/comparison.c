@@ -5,8 +5,8 @@
 #include "compare/verdict.h"
 #include "core/memory.h"
 #include "jobs/failures.h"
-#include "pipeline/fitted.h"
 #include "pipeline/registry.h"
+#include "pipeline/stages.h"
 #include "spec/options.h"
 
 /* Tuning can cost five more fits, which a large grid should not get unasked. */
@@ -43,7 +43,7 @@ static mlb_status add_missing_controls(mlb_specs *pipelines, mlb_context *contex
             mlb_spec_free(control);
     }
     for (int32_t t = 0; missing.count <= MOST_ADDED_CONTROLS && t < missing.count; t++)
-        MLB_TRY(mlb_specs_add_copy(pipelines, context, &mlb_algorithms, missing.items[t]));
+        MLB_TRY(mlb_specs_add_copy(pipelines, context, missing.items[t]));
 cleanup:
     mlb_specs_clear(&missing);
     return status;
@@ -113,8 +113,7 @@ static mlb_status design(mlb_job *job, mlb_context *context, int32_t count,
                                     mlb_metric_option(&job->settings), &job->pipelines));
     else
         for (int32_t c = 0; c < self->candidates.count; c++)
-            MLB_CHECK(mlb_specs_add_copy(&job->pipelines, context, &mlb_algorithms,
-                                         self->candidates.items[c]));
+            MLB_CHECK(mlb_specs_add_copy(&job->pipelines, context, self->candidates.items[c]));
     self->ranked = job->pipelines.count;
     MLB_CHECK(add_references(self, context, &job->pipelines));
     MLB_CHECK(mlb_experiment_configure(&protocol, context, &job->settings));

@@ -1,7 +1,7 @@
 #include "compare/effects.h"
 
 #include "core/memory.h"
-#include "pipeline/fitted.h"
+#include "pipeline/stages.h"
 
 /* The two pipelines, with and without the change, that this one belongs to; false if there are
  * none. For tuning alone, `pipeline` is the untuned one. */

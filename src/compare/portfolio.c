@@ -104,7 +104,7 @@ static mlb_status cross(mlb_specs *out, mlb_context *context, const mlb_specs *m
     mlb_string text = {0};
     for (int32_t m = 0; m < models->count; m++) {
         const mlb_spec *model = models->items[m];
-        MLB_TRY(mlb_specs_add_copy(out, context, &mlb_algorithms, model));
+        MLB_TRY(mlb_specs_add_copy(out, context, model));
         for (int32_t r = 0;
              r < resamplers->count && !mlb_arguments_get(&model->arguments, "resample")->given;
              r++) {

@@ -1,7 +1,7 @@
 #include "compare/selection_estimate.h"
 
 #include "core/memory.h"
-#include "pipeline/fitted.h"
+#include "pipeline/stages.h"
 
 typedef enum { RANKED, RESAMPLED, UNRESAMPLED } subset;
 

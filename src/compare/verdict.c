@@ -7,7 +7,7 @@
 #include "core/memory.h"
 #include "core/number.h"
 #include "measures/imbalance.h"
-#include "pipeline/fitted.h"
+#include "pipeline/stages.h"
 
 /* A grid of resamplers would bury the conclusion; "effects" has them all. */
 enum { MOST_RESAMPLERS_DESCRIBED = 12 };

@@ -15,7 +15,7 @@ typedef struct mlb_progress {
 } mlb_progress;
 
 void mlb_progress_begin(mlb_progress *self, mlb_context *context, const char *stage, int64_t total);
-/* Safe from any thread; the callback hears of it when the calling thread next advances. */
+/* Safe from any thread; the callback is told when the calling thread next advances. */
 void mlb_progress_advance(mlb_progress *self, int64_t steps);
 /* Accepts a zeroed stage that never began. */
 void mlb_progress_end(mlb_progress *self);

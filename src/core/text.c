@@ -184,11 +184,16 @@ void mlb_suggestion_offer(mlb_suggestion *self, const char *name)
     mlb_name_list_add(&self->offered, name);
 }
 
+bool mlb_suggestion_is_near(const mlb_suggestion *self)
+{
+    return self->nearest && self->distance <= 1 + lower_start(self->wrong).count / 3;
+}
+
 const char *mlb_suggestion_advice(mlb_suggestion *self)
 {
     if (!self->nearest)
         return "leave it out";
-    if (self->distance <= 1 + lower_start(self->wrong).count / 3)
+    if (mlb_suggestion_is_near(self))
         snprintf(self->advice, sizeof self->advice, "did you mean '%.100s'? The choices are %s",
                  self->nearest, self->offered.text);
     else

@@ -64,6 +64,8 @@ typedef struct mlb_suggestion {
 } mlb_suggestion;
 
 void mlb_suggestion_offer(mlb_suggestion *self, const char *name);
+/* Whether the nearest name is near enough to be what was meant. */
+bool mlb_suggestion_is_near(const mlb_suggestion *self);
 /* "did you mean X? ..." if one is near, and the names on offer. */
 const char *mlb_suggestion_advice(mlb_suggestion *self);
 

@@ -4,7 +4,8 @@
 #include "data/dataset.h"
 
 /* A hash of all that a model's results depend on, whatever the layout or the file's format.
- * `groups` is NULL or the name of a carried column. */
+ * `groups` is NULL or the name of a carried column. Stored results are found by it, so it must not
+ * change for data that a release accepted. */
 uint64_t mlb_dataset_fingerprint(const mlb_dataset *self, const char *groups);
 
 #endif

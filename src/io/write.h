@@ -1,7 +1,6 @@
 #ifndef MLB_IO_WRITE_H
 #define MLB_IO_WRITE_H
 
-#include "io/reader.h"
 #include "spec/parameter.h"
 
 extern const mlb_parameter mlb_write_options[];

@@ -26,7 +26,7 @@ int32_t mlb_arrival_find(const mlb_arrival *self, const mlb_job *job, int32_t re
 void mlb_arrival_move(mlb_arrival *self, int32_t result, int32_t pipeline);
 void mlb_arrival_clear(mlb_arrival *self);
 
-/* Gives a task all the results that it lacks, or none. The callback hears `bytes`. */
+/* Gives a task all the results that it lacks, or none. The callback gets `bytes`. */
 mlb_status mlb_job_take(mlb_job *self, mlb_context *context, int64_t task, mlb_arrival *arrival,
                         const void *bytes, int64_t size);
 /* Calls the result callback, if there is one. The caller holds the lock. */

@@ -3,7 +3,7 @@
 #include "core/memory.h"
 #include "jobs/plan.h"
 #include "jobs/result_format.h"
-#include "jobs/warning_log.h"
+#include "validation/stage_warnings.h"
 
 typedef struct {
     const mlb_job *job;
@@ -11,8 +11,7 @@ typedef struct {
     mlb_task_place place;
     mlb_schedule schedule; /* its steps are numbered from 0 */
     int32_t *pipeline_of;  /* per step */
-    int32_t last_fit;      /* whose scores were heard */
-    mlb_warning_log log;
+    int32_t last_fit;      /* whose scores came last */
     mlb_task_result *out;
 } computing;
 
@@ -41,11 +40,10 @@ static mlb_status keep_scores(computing *self, mlb_context *context, const mlb_p
     return status;
 }
 
-static mlb_status hear_predictions(void *user, mlb_context *context, const mlb_predictions *given)
+static mlb_status keep_predictions(void *user, mlb_context *context, const mlb_predictions *given)
 {
     computing *self = user;
     mlb_task_result *out = self->out;
-    mlb_warning_log_end_step(&self->log, given->step->pipeline);
     if (!out->has_decisions)
         return MLB_OK;
     out->rows = given->truth->positives.rows;
@@ -65,7 +63,6 @@ static mlb_status choose_steps(computing *self, mlb_context *context)
                 ? step->pipeline == where->winner
                 : !mlb_case_state(where, step->pipeline, self->place.fold)->reused)
             chosen->steps[chosen->count++] = *step;
-    mlb_warning_log_order(*chosen);
     MLB_CHECK(mlb_task_result_reserve(self->out, context, chosen->count));
     for (int32_t s = 0; s < chosen->count; s++) {
         self->pipeline_of[s] = chosen->steps[s].pipeline;
@@ -76,13 +73,31 @@ static mlb_status choose_steps(computing *self, mlb_context *context)
     return MLB_OK;
 }
 
+static mlb_status run_steps(computing *self, mlb_context *context)
+{
+    mlb_stage_warnings warnings;
+    mlb_trial trial = {.schedule = self->schedule,
+                       .keep_going = true,
+                       .progress = self->wanted.progress,
+                       .outcomes = self->out->outcomes,
+                       .warnings = &warnings,
+                       .on_predictions = keep_predictions,
+                       .user = self};
+    MLB_CHECK(mlb_stage_warnings_begin(&warnings, context, self->schedule.count));
+    mlb_status status =
+        mlb_experiment_run_fold(&self->place.where->experiment, context, self->place.fold, trial);
+    for (int32_t s = 0; s < self->schedule.count; s++)
+        self->out->results[s].warnings = warnings.lines[s];
+    mlb_stage_warnings_end(&warnings);
+    return status;
+}
+
 mlb_status mlb_job_compute(const mlb_job *self, mlb_context *context, mlb_computation wanted,
                            mlb_task_result *out)
 {
     mlb_task_place place = mlb_job_place(self, wanted.task);
     const mlb_experiment *experiment = &place.where->experiment;
-    computing run = {
-        self, wanted, place, .last_fit = -1, .log = {context, out, .status = MLB_OK}, .out = out};
+    computing run = {self, wanted, place, .last_fit = -1, .out = out};
     *out = (mlb_task_result){.task_key = mlb_job_key(self, wanted.task),
                              .fold_key = place.where->fold_keys[place.fold],
                              .revision = MLB_SHARED_REVISION,
@@ -91,13 +106,7 @@ mlb_status mlb_job_compute(const mlb_job *self, mlb_context *context, mlb_comput
                              .absent = experiment->absent};
     mlb_status status = choose_steps(&run, context);
     if (status == MLB_OK && run.schedule.count > 0)
-        status = mlb_warning_log_run(&run.log, experiment, place.fold,
-                                     (mlb_trial){.schedule = run.schedule,
-                                                 .keep_going = true,
-                                                 .progress = wanted.progress,
-                                                 .outcomes = out->outcomes,
-                                                 .on_predictions = hear_predictions,
-                                                 .user = &run});
+        status = run_steps(&run, context);
     free(run.schedule.steps);
     free(run.pipeline_of);
     return mlb_case_prefix_error(place.where, context, status);

@@ -5,14 +5,14 @@
 #include "core/memory.h"
 #include "core/names.h"
 
-static mlb_status repeat_new_lines(mlb_context *context, const char *line, mlb_names *heard)
+static mlb_status repeat_new_lines(mlb_context *context, const char *line, mlb_names *seen)
 {
     for (const char *end; line && (end = strchr(line, '\n')); line = end + 1) {
         char message[MLB_MESSAGE_SIZE];
         snprintf(message, sizeof message, "%.*s", (int)(end - line), line);
-        if (mlb_names_find(heard, message) >= 0)
+        if (mlb_names_find(seen, message) >= 0)
             continue;
-        MLB_CHECK(mlb_names_add(heard, context, message));
+        MLB_CHECK(mlb_names_add(seen, context, message));
         mlb_warn(context, "%s", message);
     }
     return MLB_OK;
@@ -22,7 +22,7 @@ static mlb_status repeat_new_lines(mlb_context *context, const char *line, mlb_n
 static mlb_status replay_warnings(const mlb_job *self, mlb_context *context)
 {
     mlb_status status = MLB_OK;
-    mlb_names heard = {0};
+    mlb_names seen = {0};
     for (int64_t task = 0; task < self->task_count; task++) {
         mlb_task_place place = mlb_job_place(self, task);
         mlb_schedule schedule = place.batch->schedule;
@@ -30,10 +30,10 @@ static mlb_status replay_warnings(const mlb_job *self, mlb_context *context)
             MLB_TRY(repeat_new_lines(
                 context,
                 mlb_case_state(place.where, schedule.steps[s].pipeline, place.fold)->warnings,
-                &heard));
+                &seen));
     }
 cleanup:
-    mlb_names_clear(&heard);
+    mlb_names_clear(&seen);
     return status;
 }
 

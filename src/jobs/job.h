@@ -135,7 +135,7 @@ static inline mlb_result_state *mlb_case_state(const mlb_case *self, int32_t pip
 static inline const int32_t *mlb_case_fold_numbers(const mlb_case *self, int32_t fold)
 {
     const mlb_experiment *experiment = &self->experiment;
-    return experiment->fold_of +
+    return experiment->folds.fold_of +
            (int64_t)(fold / experiment->plan.parts) * experiment->data->features.rows;
 }
 

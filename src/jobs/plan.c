@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "core/memory.h"
-#include "pipeline/fitted.h"
+#include "pipeline/stages.h"
 
 /* A task that version 1 had, with the same results, keeps its key, so that programs which filed
  * results under their keys still find them. */
@@ -50,7 +50,7 @@ static mlb_status make_batches(mlb_job *self, mlb_context *context)
         next += rest.count;
         while (rest.count > 0)
             add_batch(self,
-                      mlb_schedule_take(&rest, optional ? MLB_SAME_FIRST_LAYER : MLB_SAME_ROWS));
+                      mlb_schedule_take(&rest, optional ? MLB_SAME_CACHED_WORK : MLB_SAME_ROWS));
     }
     free(all.steps);
     return status;

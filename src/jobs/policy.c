@@ -35,8 +35,7 @@ mlb_status mlb_greedy_policy(mlb_policy *self, mlb_context *context, const mlb_s
     self->first_optional = pipelines->count;
     for (int32_t c = 0; c < candidates->count; c++)
         if (mlb_greedy_defers(&self->greedy, c))
-            MLB_CHECK(
-                mlb_specs_add_copy(pipelines, context, &mlb_algorithms, candidates->items[c]));
+            MLB_CHECK(mlb_specs_add_copy(pipelines, context, candidates->items[c]));
     self->end_optional = pipelines->count;
     return MLB_OK;
 }

@@ -177,7 +177,7 @@ mlb_status mlb_adapter_fit_many(void *state, mlb_context *context, const mlb_spe
         mlb_arguments_get(arguments, "scale") ? mlb_scale_argument(arguments) : MLB_SCALE_RANGE;
     MLB_CHECK(mlb_adapted_begin(self, context, spec, problem_set->members));
     self->training = mlb_dataset_retain(problem_set->data);
-    MLB_CHECK(mlb_inputs_fit(&self->inputs, context, self->training, scale,
+    MLB_CHECK(mlb_inputs_fit(&self->inputs, context, self->training, problem_set->original, scale,
                              mlb_adapted_chain_length(self)));
     MLB_CHECK(mlb_adapted_set_rows(self, context));
     MLB_CHECK(mlb_parallel_for(context, MLB_TRAINING_STAGE, self->members->models, fit_problem,

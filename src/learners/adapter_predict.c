@@ -72,9 +72,10 @@ static mlb_status predict_range(mlb_context *context, void *shared, int32_t firs
         for (int32_t problem = 0; problem < members->items[m].problems; problem++)
             MLB_TRY(predict_problem(self, context, &members->items[m], problem, &work));
         for (int32_t q = 0; q < rows; q++)
-            self->listener.hear(self->listener.user,
-                                (mlb_member_scores){first + q, m, work.answers + q * self->width,
-                                                    work.answers + rows * self->width});
+            self->listener.on_scores(self->listener.user,
+                                     (mlb_member_scores){first + q, m,
+                                                         work.answers + q * self->width,
+                                                         work.answers + rows * self->width});
     }
 cleanup:
     mlb_matrix_clear(&work.queries);

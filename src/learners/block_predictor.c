@@ -50,10 +50,10 @@ static mlb_status predict_range(mlb_context *context, void *shared, int32_t firs
             MLB_TRY(mlb_check_cancelled(context));
             predict_member(self, predictor, member, count, probabilities);
             for (int32_t q = 0; q < count; q++)
-                self->listener.hear(self->listener.user,
-                                    (mlb_member_scores){first + q, member,
-                                                        probabilities + q * problems,
-                                                        probabilities + BLOCK * problems});
+                self->listener.on_scores(self->listener.user,
+                                         (mlb_member_scores){first + q, member,
+                                                             probabilities + q * problems,
+                                                             probabilities + BLOCK * problems});
         }
     }
 cleanup:

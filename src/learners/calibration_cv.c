@@ -34,8 +34,9 @@ mlb_status mlb_calibration_cv_init(mlb_calibration_cv *self, mlb_context *contex
     MLB_CHECK(MLB_ALLOCATE(context, self->weights, entries));
     MLB_CHECK(MLB_ALLOCATE(context, self->withheld, entries));
     MLB_CHECK(MLB_ALLOCATE(context, self->decisions, entries));
-    MLB_CHECK(MLB_ALLOCATE(context, self->order, MLB_MAX(entries, problem_set->originals)));
-    return MLB_ALLOCATE(context, self->folds, problem_set->originals);
+    MLB_CHECK(
+        MLB_ALLOCATE(context, self->order, MLB_MAX(entries, problem_set->original->features.rows)));
+    return MLB_ALLOCATE(context, self->folds, problem_set->original->features.rows);
 }
 
 /* As libsvm does: at random, whatever the class or the parents. */
@@ -59,7 +60,7 @@ static mlb_index_list parents_of(const mlb_calibration_cv *self, int32_t entry)
 static void assign_folds_by_parent(mlb_calibration_cv *self, mlb_random *random)
 {
     enum { NO_SEED, NEGATIVE, POSITIVE };
-    int32_t originals = self->problem_set->originals, sizes[3] = {0};
+    int32_t originals = self->problem_set->original->features.rows, sizes[3] = {0};
     uint8_t *kinds = self->folds;
     MLB_ZERO(kinds, originals);
     for (int32_t e = 0; e < self->problem.count; e++) {

@@ -50,13 +50,14 @@ static mlb_status build(mlb_inputs *self, mlb_context *context, const mlb_schema
 }
 
 mlb_status mlb_inputs_fit(mlb_inputs *self, mlb_context *context, const mlb_dataset *data,
-                          mlb_scale scale, int32_t labels)
+                          const mlb_dataset *original, mlb_scale scale, int32_t labels)
 {
-    const mlb_matrix *rows = &data->features;
+    /* A resampler's fractions must not turn a 0/1 column into a numeric one. */
+    const mlb_matrix *rows = &original->features;
     mlb_status status = MLB_OK;
     mlb_scaler features = {0};
     bool *binary = NULL;
-    MLB_TRY(mlb_scaler_fit(&features, context, rows, data->schema, scale));
+    MLB_TRY(mlb_scaler_fit(&features, context, &data->features, data->schema, scale));
     MLB_TRY(MLB_ALLOCATE(context, binary, rows->columns));
     memset(binary, true, (size_t)rows->columns);
     for (int32_t r = 0; r < rows->rows; r++) {

@@ -32,7 +32,7 @@ static inline int64_t mlb_inputs_slots(const mlb_inputs *self)
 /* For the adapter. These two leave `rows` NULL; `labels` is the number of a chain's columns, or 0.
  */
 mlb_status mlb_inputs_fit(mlb_inputs *self, mlb_context *context, const mlb_dataset *data,
-                          mlb_scale scale, int32_t labels);
+                          const mlb_dataset *original, mlb_scale scale, int32_t labels);
 mlb_status mlb_inputs_serialize(mlb_inputs *self, mlb_archive *archive, const mlb_schema *schema,
                                 int32_t labels);
 void mlb_inputs_clear(mlb_inputs *self);

@@ -15,6 +15,7 @@ static mlb_status fit(void *model, mlb_context *context, const mlb_arguments *ar
     knn *self = model;
     *self =
         (knn){mlb_arguments_integer(arguments, "k"), examples->count, .classes = examples->classes};
+    MLB_CHECK(mlb_examples_check_size(examples, context, 16.0 * self->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->rows, self->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->y, self->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->weights, self->count));
@@ -32,6 +33,8 @@ static mlb_status predict_proba(const void *model, mlb_context *context, const m
     mlb_status status = MLB_OK;
     mlb_matrix references = {0};
     mlb_neighbors lists = {0};
+    double cells = (double)mlb_matrix_stored(x->rows) * self->count / x->rows->rows;
+    MLB_TRY(mlb_check_budget(context, 12 * cells, "a copy of one model's rows"));
     MLB_TRY(
         mlb_matrix_take(x->rows, context, (mlb_index_list){self->count, self->rows}, &references));
     mlb_search search = {&x->scaler, &references, queries, MLB_MIN(self->k, self->count - !queries),

@@ -177,9 +177,10 @@ static void combine(const void *user, mlb_member_scores binary)
             MLB_COPY(out, parts, classes);
         normalise(out, occurs, classes);
     }
-    job->listener.hear(job->listener.user,
-                       (mlb_member_scores){binary.query, binary.member, binary.scratch,
-                                           binary.scratch + (int64_t)member->problems * classes});
+    job->listener.on_scores(
+        job->listener.user,
+        (mlb_member_scores){binary.query, binary.member, binary.scratch,
+                            binary.scratch + (int64_t)member->problems * classes});
 }
 
 static mlb_status predict_many(const void *state, mlb_context *context, const mlb_matrix *queries,

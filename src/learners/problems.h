@@ -37,8 +37,8 @@ typedef struct mlb_problem_set {
     const mlb_dataset *data; /* a row counts by its weight */
     /* NULL, or for each row the original rows that it was made from, its seed first. */
     const mlb_ragged *parents;
-    int32_t originals;
-    const mlb_members *members; /* outlives the models */
+    const mlb_dataset *original; /* the rows before any resampling */
+    const mlb_members *members;  /* outlives the models */
     /* Fills `out`, whose arrays have room for the member's sample. Called from any thread. */
     void (*get_targets)(const struct mlb_problem_set *problem_set, const mlb_member *member,
                         int32_t problem, mlb_problem *out);
@@ -59,9 +59,10 @@ typedef struct mlb_member_scores {
     double *scratch;
 } mlb_member_scores;
 
-/* Hears each query's members in order. Different queries may come from different threads. */
+/* Is called for each query's members in order. Different queries may come from different threads.
+ */
 typedef struct mlb_listener {
-    void (*hear)(const void *user, mlb_member_scores scores);
+    void (*on_scores)(const void *user, mlb_member_scores scores);
     const void *user;
     int64_t scratch_size;
 } mlb_listener;

@@ -40,6 +40,11 @@ mlb_status mlb_cached_scaler(mlb_cache *cache, mlb_context *context, const mlb_m
     return mlb_scaler_copy(kept, context, out);
 }
 
+mlb_neighbors *mlb_find_self_join(const mlb_cache *cache, mlb_scale scale)
+{
+    return mlb_cache_find(cache, &self_join_kind, mlb_scale_names[scale]);
+}
+
 mlb_neighbors *mlb_cached_self_join(mlb_cache *cache, mlb_context *context, mlb_scale scale)
 {
     return mlb_cache_get(cache, context, &self_join_kind, mlb_scale_names[scale]);

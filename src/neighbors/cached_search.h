@@ -26,8 +26,10 @@ void mlb_cached_lists_release(mlb_cached_lists *self);
 /* The same, as a copy of exactly k: what mlb_neighbors_search() would give. */
 mlb_status mlb_cached_search_copy(mlb_cache *cache, mlb_context *context, mlb_search search,
                                   mlb_scale scale, mlb_neighbors *out);
-/* The cache's self-join, which the caller may fill or take; its k is 0 if there is none. NULL when
+/* The cache's self-join, which the caller may fill; its k is 0 if there is none. NULL when
  * out of memory. */
 mlb_neighbors *mlb_cached_self_join(mlb_cache *cache, mlb_context *context, mlb_scale scale);
+/* The same, for the caller to take. NULL if none was asked for. */
+mlb_neighbors *mlb_find_self_join(const mlb_cache *cache, mlb_scale scale);
 
 #endif

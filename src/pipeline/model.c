@@ -16,23 +16,22 @@ mlb_status mlb_model_begin(mlb_context *context, mlb_spec *spec, mlb_model **out
     return mlb_spec_format(spec, context, true, &(*out)->spec_text);
 }
 
-static mlb_status keep_for_updates(mlb_model *self, mlb_context *context,
-                                   const mlb_training *training)
+static void keep_for_updates(mlb_model *self, const mlb_training *training)
 {
     self->stream = training->stream;
     self->tuned_by_groups = training->data->targets.groups && mlb_spec_is_tuned(self->spec);
     self->original = mlb_dataset_retain(training->data);
+    self->join_scale = MLB_SCALE_RANGE;
     for (mlb_scale scale = 0; scale < MLB_SCALE_COUNT && self->self_join.k == 0; scale++) {
-        mlb_neighbors *made = mlb_cached_self_join(training->cache, context, scale);
-        if (!made)
-            return MLB_ERROR_MEMORY;
-        self->join_scale = made->k ? scale : MLB_SCALE_RANGE;
+        mlb_neighbors *made = mlb_find_self_join(training->cache, scale);
+        if (!made || made->k == 0)
+            continue;
+        self->join_scale = scale;
         self->self_join = (mlb_neighbors){
             .rows = self->original->features.rows, .k = made->k, .indices = made->indices};
         made->indices = NULL;
         mlb_neighbors_clear(made);
     }
-    return MLB_OK;
 }
 
 mlb_status mlb_model_train(mlb_context *context, const mlb_spec *spec, const mlb_training *training,
@@ -41,13 +40,13 @@ mlb_status mlb_model_train(mlb_context *context, const mlb_spec *spec, const mlb
     mlb_status status = MLB_OK;
     mlb_spec *copy = NULL;
     mlb_model *self = NULL;
-    MLB_TRY(mlb_spec_copy(spec, context, &mlb_algorithms, &copy));
+    MLB_TRY(mlb_spec_copy(spec, context, &copy));
     MLB_TRY(mlb_model_begin(context, copy, &self));
     self->schema = mlb_schema_retain(training->data->schema);
     MLB_TRY(mlb_pipeline_fit(&self->pipeline, context, self->spec, training));
     mlb_pipeline_trim(&self->pipeline);
     if (self->pipeline.classifier->lazy)
-        MLB_TRY(keep_for_updates(self, context, training));
+        keep_for_updates(self, training);
 cleanup:
     return mlb_model_finish(self, status, out);
 }

@@ -157,24 +157,45 @@ cleanup:
     return mlb_model_finish(self, status, out);
 }
 
-static mlb_status load_format1(mlb_context *context, const uint8_t *body, int64_t size,
-                               mlb_model **out)
+static mlb_status convert_format1(mlb_context *context, const uint8_t *body, int64_t size,
+                                  mlb_archive *converted)
 {
     mlb_status status = MLB_OK;
     mlb_bytes old = {context, .loading = true, .at = body, .end = body + size};
-    mlb_archive converted;
     char *text = NULL;
     mlb_spec *spec = NULL;
-    mlb_archive_begin_saving(&converted, context);
     MLB_TRY(mlb_bytes_text(&old, &text));
     MLB_TRY(parse_spec(context, text, &spec));
-    MLB_TRY(mlb_archive_text(&converted, "spec", &text));
-    MLB_TRY(mlb_convert_format1(&old, spec, &converted));
-    MLB_TRY(load(context, converted.bytes.saved.bytes, converted.bytes.saved.length, out));
+    MLB_TRY(mlb_archive_text(converted, "spec", &text));
+    MLB_TRY(mlb_convert_format1(&old, spec, converted));
 cleanup:
-    free(converted.bytes.saved.bytes);
     free(text);
     mlb_spec_free(spec);
+    return status;
+}
+
+/* `owned` is NULL, or the bytes again, to be freed as soon as they are no longer needed. Loading
+ * then never holds more than two copies of the model. */
+static mlb_status load_file(mlb_context *context, const uint8_t *bytes, int64_t size, void *owned,
+                            mlb_model **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_archive converted;
+    mlb_archive_begin_saving(&converted, context);
+    MLB_TRY(check_whole(context, bytes, size));
+    const void *entries = bytes + HEADER_BYTES;
+    int64_t entries_size = size - HEADER_BYTES - WORD_BYTES;
+    if (mlb_read_word(bytes + WORD_BYTES) < VERSION) {
+        MLB_TRY(convert_format1(context, entries, entries_size, &converted));
+        entries = converted.bytes.saved.bytes;
+        entries_size = converted.bytes.saved.length;
+        free(owned);
+        owned = NULL;
+    }
+    MLB_TRY(load(context, entries, entries_size, out));
+cleanup:
+    free(owned);
+    free(converted.bytes.saved.bytes);
     return status;
 }
 
@@ -183,12 +204,7 @@ mlb_status mlb_model_from_buffer(mlb_context *context, const void *buffer, int64
 {
     MLB_CLEAR_OUTPUT(out);
     MLB_REQUIRE(context, buffer && size >= 0 && out);
-    const uint8_t *bytes = buffer;
-    MLB_CHECK(check_whole(context, bytes, size));
-    int64_t body_size = size - HEADER_BYTES - WORD_BYTES;
-    if (mlb_read_word(bytes + WORD_BYTES) < VERSION)
-        return load_format1(context, bytes + HEADER_BYTES, body_size, out);
-    return load(context, bytes + HEADER_BYTES, body_size, out);
+    return load_file(context, buffer, size, NULL, out);
 }
 
 /* Stops early at what is no model, and reads no more than a chunk past the size that one claims. */
@@ -197,8 +213,8 @@ static mlb_status read_bytes(mlb_context *context, const char *path, gzFile file
     uint64_t expected = 0;
     for (int count = CHUNK_BYTES; count == CHUNK_BYTES && (uint64_t)out->length <= expected;) {
         MLB_CHECK(mlb_check_cancelled(context));
-        if ((double)out->length >
-            (double)context->memory / 2) /* its size is now more than a claim */
+        /* The header's size may be damaged, so it counts only once this much has been read. */
+        if ((double)out->length > (double)context->memory / 2)
             MLB_CHECK(mlb_check_budget(context, 2 * (double)expected, "loading the model"));
         MLB_CHECK(MLB_RESERVE(context, out->bytes, out->capacity, out->length + CHUNK_BYTES));
         count = gzread(file, out->bytes + out->length, CHUNK_BYTES);
@@ -223,9 +239,10 @@ mlb_status mlb_model_read(mlb_context *context, const char *path, mlb_model **ou
     mlb_status status = read_bytes(context, path, file, &bytes);
     gzclose(file);
     if (status == MLB_OK)
-        status = mlb_model_from_buffer(context, bytes.bytes, bytes.length, out);
+        status = load_file(context, (uint8_t *)bytes.bytes, bytes.length, bytes.bytes, out);
+    else
+        free(bytes.bytes);
     if (status == MLB_ERROR_DATA || status == MLB_ERROR_MEMORY)
         mlb_prefix_error(context, "%s: ", path);
-    free(bytes.bytes);
     return status;
 }

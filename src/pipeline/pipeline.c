@@ -166,10 +166,13 @@ static mlb_status check_targets(const mlb_classifier *classifier, mlb_context *c
 static mlb_status fit_scorer(mlb_pipeline *self, mlb_context *context, mlb_stage first,
                              const mlb_training *training, mlb_oof_scores *oof_scores)
 {
+    self->fitting = MLB_TRANSFORMING;
     if (first <= MLB_TRANSFORMING)
         MLB_CHECK(transform(self, context, training));
+    self->fitting = MLB_RESAMPLING;
     if (first <= MLB_RESAMPLING)
         MLB_CHECK(resample(self, context, training));
+    self->fitting = MLB_CLASSIFYING;
     mlb_training rows = resampled(self, training);
     /* A classifier's own scores know nothing of groups, or of the labels that a transform saw. */
     if (!training->data->targets.groups && !mlb_transforms_use_labels(self->transforms))
@@ -263,10 +266,12 @@ mlb_status mlb_pipeline_fit(mlb_pipeline *self, mlb_context *context, const mlb_
         status = tuned ? fit_scorer_with_oof(self, context, first, training)
                        : fit_scorer(self, context, first, training, NULL);
     mlb_training rows = resampled(self, training);
+    self->fitting = MLB_THRESHOLDING;
     if (status == MLB_OK)
         status = mlb_thresholds_fit(&self->thresholds, context, spec, &rows, self->work.oof_scores);
     if (status != MLB_OK) {
         mlb_pipeline_clear(self);
+        self->first_refitted = first;
         if (training->cache) /* an entry may be half made */
             mlb_cache_clear(training->cache);
     }

@@ -15,7 +15,8 @@ typedef struct mlb_pipeline {
     void *state;
     mlb_thresholds thresholds;
     /* Of the last fit: */
-    mlb_stage first_refitted;
+    mlb_stage first_refitted; /* kept after a failure too */
+    mlb_stage fitting;        /* while it runs */
     double resample_seconds;
     /* Kept for the next fit: */
     struct mlb_pipeline_work {

@@ -9,7 +9,8 @@ typedef enum mlb_stage {
     MLB_TRANSFORMING,
     MLB_RESAMPLING,
     MLB_CLASSIFYING,
-    MLB_THRESHOLDING
+    MLB_THRESHOLDING,
+    MLB_STAGE_COUNT
 } mlb_stage;
 
 /* These two give NULL for none. */

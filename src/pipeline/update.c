@@ -1,5 +1,5 @@
 /* Adding rows to a lazy model. It is fitted afresh on all rows, with its own seed, so the result is
- * that of such a fit by construction. What is saved is the self-join: old pairs are not measured
+ * that of such a fit by construction. Only the self-join is reused: old pairs are not measured
  * again unless the new rows change their distances. */
 #include "core/memory.h"
 #include "data/concatenate.h"
@@ -34,10 +34,11 @@ mlb_status mlb_model_update(const mlb_model *self, mlb_context *context, const m
     MLB_REQUIRE(context, self && data && out);
     MLB_CHECK(mlb_options_refuse_any(context, options));
     if (!self->original)
-        return MLB_FAIL(context, MLB_ERROR_USAGE,
-                        "%s does not keep its training rows, so it cannot take more; train it "
-                        "again on all rows, or use a lazy classifier such as mlknn",
-                        self->spec->descriptor->name);
+        return MLB_FAIL(
+            context, MLB_ERROR_USAGE,
+            "%s does not keep its training rows as a data set, so it cannot take more; train it "
+            "again on all rows, or use a lazy classifier such as mlknn",
+            self->spec->descriptor->name);
     if (self->tuned_by_groups)
         return MLB_FAIL(context, MLB_ERROR_USAGE,
                         "the model's threshold was tuned by --groups, which it does not keep; "

@@ -16,7 +16,7 @@ static mlb_status check_and_copy(const mlb_spec *draft, mlb_context *context, ml
     const mlb_descriptor *descriptor = draft->descriptor;
     mlb_status status = descriptor->check ? descriptor->check(context, &draft->arguments) : MLB_OK;
     if (status == MLB_OK)
-        return mlb_spec_copy(draft, context, NULL, out);
+        return mlb_spec_copy(draft, context, out);
     mlb_string text = {0};
     if (mlb_spec_format(draft, context, false, &text) == MLB_OK)
         mlb_prefix_error(context, "spec '%.200s': ", text.bytes);
@@ -33,7 +33,7 @@ mlb_status mlb_spec_with(const mlb_spec *self, mlb_context *context, const mlb_r
     mlb_argument *argument = NULL;
     *out = NULL;
     if (!value && !mlb_arguments_get(&self->arguments, name))
-        return mlb_spec_copy(self, context, registry, out);
+        return mlb_spec_copy(self, context, out);
     MLB_CHECK(claim(&draft, context, name, &argument));
     const mlb_parameter *parameter = argument->parameter;
     const char *text = value ? value : parameter->default_value;

@@ -28,11 +28,10 @@ mlb_status mlb_specs_add(mlb_specs *self, mlb_context *context, mlb_spec *spec)
     return status;
 }
 
-mlb_status mlb_specs_add_copy(mlb_specs *self, mlb_context *context, const mlb_registry *registry,
-                              const mlb_spec *spec)
+mlb_status mlb_specs_add_copy(mlb_specs *self, mlb_context *context, const mlb_spec *spec)
 {
     mlb_spec *copy = NULL;
-    MLB_CHECK(mlb_spec_copy(spec, context, registry, &copy));
+    MLB_CHECK(mlb_spec_copy(spec, context, &copy));
     return mlb_specs_add(self, context, copy);
 }
 

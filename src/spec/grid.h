@@ -15,8 +15,7 @@ typedef struct mlb_specs {
 
 /* Takes the spec over, after a failure too, and drops it if an equal one is there. */
 mlb_status mlb_specs_add(mlb_specs *self, mlb_context *context, mlb_spec *spec);
-mlb_status mlb_specs_add_copy(mlb_specs *self, mlb_context *context, const mlb_registry *registry,
-                              const mlb_spec *spec);
+mlb_status mlb_specs_add_copy(mlb_specs *self, mlb_context *context, const mlb_spec *spec);
 /* The place of an equal spec, or -1. */
 int32_t mlb_specs_find(const mlb_specs *self, const mlb_spec *wanted);
 /* Adds every point of the grid, its last parameter changing fastest. A plain spec is one point. */

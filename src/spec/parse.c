@@ -206,7 +206,7 @@ static mlb_status append_steps(mlb_spec **spec, mlb_context *context, const mlb_
         if (++steps > MOST_STEPS)
             return MLB_FAIL(context, MLB_ERROR_USAGE, "more than %d %ss are joined; use fewer",
                             MOST_STEPS, mlb_kind_name(step->descriptor->kind));
-    return mlb_spec_copy(value->spec, context, NULL, spec);
+    return mlb_spec_copy(value->spec, context, spec);
 }
 
 static mlb_status parse_spec(parser *self, mlb_kind kind, mlb_values *out)

@@ -42,6 +42,11 @@ mlb_status mlb_registry_find(const mlb_registry *self, mlb_context *context, mlb
     if (!found)
         return MLB_FAIL(context, MLB_ERROR_USAGE, "unknown %s '%.100s'; %s", mlb_kind_name(kind),
                         name, mlb_suggestion_advice(&suggestion));
+    if (kind == MLB_CLASSIFIER && found->kind == MLB_LEARNER)
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "%s is a %s, but a %s is needed here; use br(base=%s), or one of %s", name,
+                        mlb_kind_name(found->kind), mlb_kind_name(kind), name,
+                        suggestion.offered.text);
     if (kind != MLB_KIND_COUNT && found->kind != kind)
         return MLB_FAIL(context, MLB_ERROR_USAGE,
                         "%s is a %s, but a %s is needed here; use one of %s", name,
@@ -58,7 +63,7 @@ static mlb_status copy_list(const mlb_texts *list, mlb_context *context, mlb_tex
     return MLB_OK;
 }
 
-static mlb_status copy_tree(const mlb_spec *self, mlb_context *context, mlb_spec **out)
+mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, mlb_spec **out)
 {
     *out = NULL;
     if (!self)
@@ -70,7 +75,7 @@ static mlb_status copy_tree(const mlb_spec *self, mlb_context *context, mlb_spec
     for (int32_t i = 0; i < self->arguments.count; i++)
         MLB_TRY(mlb_argument_copy(&self->arguments.items[i], context,
                                   &copy->arguments.items[copy->arguments.count++]));
-    MLB_TRY(copy_tree(self->then, context, &copy->then));
+    MLB_TRY(mlb_spec_copy(self->then, context, &copy->then));
     *out = copy;
     copy = NULL;
 cleanup:
@@ -82,15 +87,8 @@ mlb_status mlb_argument_copy(const mlb_argument *self, mlb_context *context, mlb
 {
     *out = *self;
     out->list = NULL;
-    MLB_CHECK(copy_tree(self->spec, context, &out->spec));
+    MLB_CHECK(mlb_spec_copy(self->spec, context, &out->spec));
     return self->list ? copy_list(self->list, context, &out->list) : MLB_OK;
-}
-
-mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
-                         mlb_spec **out)
-{
-    (void)registry;
-    return copy_tree(self, context, out);
 }
 
 static bool lists_equal(const mlb_texts *a, const mlb_texts *b)

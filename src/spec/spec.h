@@ -63,9 +63,8 @@ mlb_status mlb_spec_parse(mlb_context *context, const mlb_registry *registry, ml
 mlb_status mlb_spec_parse_stored(mlb_context *context, const mlb_registry *registry, mlb_kind kind,
                                  const char *text, mlb_spec **out);
 
-/* A new spec that equals this one, which may be NULL. The registry is not read. */
-mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
-                         mlb_spec **out);
+/* A new spec that equals this one, which may be NULL. */
+mlb_status mlb_spec_copy(const mlb_spec *self, mlb_context *context, mlb_spec **out);
 /* The same, but one argument of the outermost algorithm has this value, or its default if NULL. */
 mlb_status mlb_spec_with(const mlb_spec *self, mlb_context *context, const mlb_registry *registry,
                          const char *name, const char *value, mlb_spec **out);

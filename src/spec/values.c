@@ -85,7 +85,7 @@ mlb_status mlb_values_multiply(mlb_values *specs, mlb_context *context, const ml
         for (int64_t v = 0; v < values->count; v++) {
             mlb_argument point = {0};
             if (v + 1 < values->count)
-                MLB_TRY(mlb_spec_copy(factors.items[s].spec, context, NULL, &point.spec));
+                MLB_TRY(mlb_spec_copy(factors.items[s].spec, context, &point.spec));
             else
                 point = mlb_values_take(&factors, s);
             MLB_TRY(mlb_values_add(specs, context, point));

@@ -32,19 +32,16 @@ static mlb_status add_resampled(mlb_specs *out, mlb_context *context, const mlb_
 {
     mlb_status status = MLB_OK;
     mlb_spec *resampler = NULL, *pipeline = NULL;
-    mlb_string text = {0};
     MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_RESAMPLER, name, &resampler));
     if (resampler) {
         MLB_TRY(mlb_spec_suggest(resampler, context, "rule", "thesis"));
         MLB_TRY(mlb_spec_suggest(resampler, context, "scale", "none"));
         MLB_TRY(median_cut ? mlb_spec_suggest(resampler, context, "cut", "median") : MLB_OK);
-        MLB_TRY(mlb_spec_format(resampler, context, false, &text));
     }
-    MLB_TRY(mlb_spec_with(model, context, &mlb_algorithms, "resample", text.bytes, &pipeline));
+    MLB_TRY(mlb_spec_with_spec(model, context, "resample", resampler, &pipeline));
     MLB_TRY(mlb_specs_add(out, context, pipeline));
 cleanup:
     mlb_spec_free(resampler);
-    free(text.bytes);
     return status;
 }
 

@@ -76,7 +76,6 @@ mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
     else if (!self->folds.data && self->plan.parts > 1)
         MLB_CHECK(mlb_folds_split(&self->folds, context, self->data, self->plan, self->repeats,
                                   self->stream));
-    self->fold_of = self->folds.fold_of;
     return MLB_OK;
 }
 

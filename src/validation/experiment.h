@@ -28,9 +28,8 @@ typedef struct mlb_experiment {
                        mlb_dataset **training, mlb_dataset **test);
     void *user;
     mlb_folds folds;
-    const int32_t *fold_of; /* repeats x rows */
-    int32_t finished;       /* pipelines */
-    mlb_outcomes outcomes;  /* pipelines x repeats x folds */
+    int32_t finished;      /* pipelines */
+    mlb_outcomes outcomes; /* pipelines x repeats x folds */
     int64_t outcome_count, metric_capacity, record_capacity;
 } mlb_experiment;
 

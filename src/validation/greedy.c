@@ -10,7 +10,7 @@ static mlb_status add_first_layer(mlb_specs *specs, mlb_context *context, const 
 {
     mlb_status status = MLB_OK;
     mlb_spec *from = NULL, *layer = NULL;
-    MLB_TRY(mlb_spec_copy(stacked, context, &mlb_algorithms, &from));
+    MLB_TRY(mlb_spec_copy(stacked, context, &from));
     MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_CLASSIFIER, "mlknn", &layer));
     for (mlb_argument *to = layer->arguments.items;
          to < layer->arguments.items + layer->arguments.count; to++) {
@@ -22,7 +22,7 @@ static mlb_status add_first_layer(mlb_specs *specs, mlb_context *context, const 
         to->parameter = parameter;
         taken->spec = NULL;
     }
-    MLB_TRY(mlb_specs_add_copy(specs, context, &mlb_algorithms, layer));
+    MLB_TRY(mlb_specs_add_copy(specs, context, layer));
     *place = mlb_specs_find(specs, layer);
 cleanup:
     mlb_spec_free(from);
@@ -40,7 +40,7 @@ mlb_status mlb_greedy_begin(mlb_greedy *self, mlb_context *context, const mlb_sp
         const mlb_spec *spec = candidates->items[c];
         MLB_CHECK(mlb_greedy_defers(self, c)
                       ? add_first_layer(first_round, context, spec, &self->layer_of[c])
-                      : mlb_specs_add_copy(first_round, context, &mlb_algorithms, spec));
+                      : mlb_specs_add_copy(first_round, context, spec));
     }
     return MLB_OK;
 }

@@ -35,7 +35,7 @@ static mlb_status search(mlb_experiment *experiment, mlb_context *context,
     mlb_greedy_judge(&greedy, experiment, mlb_metric_option(settings));
     for (int32_t c = 0; c < candidates->count; c++)
         if (mlb_greedy_defers(&greedy, c) && mlb_greedy_wants(&greedy, c))
-            MLB_TRY(mlb_specs_add_copy(pipelines, context, &mlb_algorithms, candidates->items[c]));
+            MLB_TRY(mlb_specs_add_copy(pipelines, context, candidates->items[c]));
     MLB_TRY(mlb_experiment_cross_validate(experiment, context));
 cleanup:
     mlb_greedy_clear(&greedy);

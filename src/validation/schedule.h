@@ -8,7 +8,6 @@
 typedef enum mlb_sharing {
     MLB_SAME_ROWS,
     MLB_SAME_CACHED_WORK,
-    MLB_SAME_FIRST_LAYER = MLB_SAME_CACHED_WORK,
     MLB_SAME_FIT,
     MLB_SHARING_COUNT
 } mlb_sharing;

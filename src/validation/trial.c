@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "pipeline/pipeline.h"
+#include "validation/stage_warnings.h"
 
 /* One pipeline object is fitted with each spec in turn, and keeps the stages that they share. */
 typedef struct {
@@ -28,6 +29,7 @@ static mlb_status fit_and_judge(trial_run *self, const mlb_step *step, int64_t p
     double started = mlb_seconds_now();
     MLB_CHECK(mlb_pipeline_fit(&self->pipeline, self->context, step->spec, &self->training));
     double fitted = mlb_seconds_now();
+    self->pipeline.fitting = MLB_CLASSIFYING; /* the scores are shared as the fit is */
     if (pipeline->first_refitted <= MLB_CLASSIFYING)
         MLB_CHECK(mlb_pipeline_score(pipeline, self->context, trial->test, true, self->scoring));
     mlb_thresholds_apply(&pipeline->thresholds, trial->test->features.rows, &self->scoring,
@@ -63,6 +65,8 @@ static mlb_status run_step(trial_run *self, const mlb_step *step)
     mlb_status status = fit_and_judge(self, step, place);
     if (status == MLB_CANCELLED)
         return status;
+    if (trial->warnings)
+        MLB_CHECK(mlb_stage_warnings_record(trial->warnings, step->pipeline));
     if (status != MLB_OK && !trial->keep_going)
         return name_the_pipeline(self->context, step->spec, status);
     if (trial->progress)
@@ -87,6 +91,18 @@ static mlb_status run_same_fit(trial_run *self, mlb_schedule steps)
     return MLB_OK;
 }
 
+/* Work that a classifier shares among its own settings is of no use to the pipelines after them. */
+static mlb_status run_same_cached_work(trial_run *self, mlb_schedule steps)
+{
+    for (mlb_schedule rest = steps; rest.count > 0;)
+        MLB_CHECK(run_same_fit(self, mlb_schedule_take(&rest, MLB_SAME_FIT)));
+    const mlb_arguments *arguments = &steps.steps->spec->arguments;
+    for (int32_t i = 0; i < arguments->count; i++)
+        if (arguments->items[i].parameter->shares_work)
+            mlb_cache_drop_large(self->pipeline.work.cache);
+    return MLB_OK;
+}
+
 mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
 {
     int64_t cells = (int64_t)self->test->features.rows * self->test->targets.positives.count;
@@ -94,6 +110,8 @@ mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
     mlb_cache cache = {0};
     const mlb_spec **specs = NULL;
     trial_run run = {.trial = self, .context = context};
+    if (self->warnings)
+        self->warnings->pipeline = &run.pipeline;
     MLB_TRY(mlb_check_budget(context, 11 * (double)cells, "the table of test scores"));
     MLB_TRY(MLB_ALLOCATE(context, run.scoring.scores, cells));
     MLB_TRY(MLB_ALLOCATE(context, run.scoring.own, cells));
@@ -104,8 +122,10 @@ mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
     run.training = (mlb_training){self->training, self->stream, &cache,
                                   .peers = {self->schedule.count, specs}};
     for (mlb_schedule rest = self->schedule; rest.count > 0;)
-        MLB_TRY(run_same_fit(&run, mlb_schedule_take(&rest, MLB_SAME_FIT)));
+        MLB_TRY(run_same_cached_work(&run, mlb_schedule_take(&rest, MLB_SAME_CACHED_WORK)));
 cleanup:
+    if (self->warnings)
+        self->warnings->pipeline = NULL;
     mlb_pipeline_clear(&run.pipeline);
     mlb_cache_clear(&cache);
     free(run.scoring.scores);

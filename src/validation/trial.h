@@ -44,7 +44,8 @@ typedef struct mlb_trial {
     bool keep_going;        /* a pipeline's failure goes into its record, and the others run */
     mlb_progress *progress; /* advanced once per pipeline; may be NULL */
     mlb_outcomes outcomes;
-    /* NULL, or hears each pipeline's predictions once its outcome is filled. */
+    struct mlb_stage_warnings *warnings; /* NULL, or has begun, and is to keep each pipeline's */
+    /* NULL, or is given each pipeline's predictions once its outcome is filled. */
     mlb_status (*on_predictions)(void *user, mlb_context *context, const mlb_predictions *given);
     void *user;
 } mlb_trial;

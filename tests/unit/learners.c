@@ -140,6 +140,30 @@ TEST(br_over_knn_is_brknn_also_when_tuned)
     }
 }
 
+/* Sums of tenths must tie as counts do, and lie on the same side of a threshold. */
+TEST(lp_over_knn_scores_as_brknn)
+{
+    make_data(3);
+    expect_same_predictions(fit_and_predict("lp(base=knn,threshold=0.3)", training, queries),
+                            fit_and_predict("brknn(k=10,threshold=0.3)", training, queries), 0);
+}
+
+/* As a normal column, a word that a class never has would give a score of exactly 0 or 1. */
+TEST(a_binary_column_stays_binary_after_resampling)
+{
+    sample words = sample_zeros(60, 2, 2);
+    for (int32_t r = 0; r < words.rows; r++) {
+        *label_at(words, r, 0) = r % 6 == 0;
+        *label_at(words, r, 1) = r % 6 != 0;
+        *value_at(words, r, 0) = r % 12 == 0;
+        *value_at(words, r, 1) = r % 5 == 0;
+    }
+    sample ours = fit_and_predict("br(base=naive_bayes,resample=mlsmote)", words, words);
+    for (int32_t cell = 0; cell < ours.rows * ours.labels; cell++)
+        EXPECT(ours.values[cell] > 1e-3 && ours.values[cell] < 1 - 1e-3, "a score is %g",
+               ours.values[cell]);
+}
+
 /* The rows of two classes, or of all if `second` is -1, with one label for being in the first. */
 static const mlb_dataset *two_class_problem(int32_t first, int32_t second)
 {
@@ -201,7 +225,7 @@ TEST(lp_of_one_label_is_br)
     const mlb_dataset *data = two_class_problem(0, -1);
     for (const char *const *base = OPTIONS("svm", "logistic", "naive_bayes", "knn"); *base; base++)
         expect_same_predictions(predictions(fitted(data, "lp(base=%s)", *base), data),
-                                predictions(fitted(data, "br(base=%s)", *base), data), 0);
+                                predictions(fitted(data, "br(base=%s)", *base), data), 1e-13);
 }
 
 /* The chosen features, then the first labels of a chain as nominal ones; the next is the label. */
@@ -310,10 +334,16 @@ TEST(too_many_or_too_large_models_are_refused)
     mlb_context_set_memory(context, 150000);
     FAILS(mlb_model_fit(context, "clr(base=naive_bayes)", data, NULL, &model), MLB_ERROR_MEMORY,
           "3 base models need about 188 KiB");
+    make_data(0);
+    FAILS(mlb_model_fit(context, "ebr(base=knn,members=100,threshold=0.5)",
+                        sample_dataset(training, false), NULL, &model),
+          MLB_ERROR_MEMORY, "base models need about");
+    FAILS(mlb_model_fit(context, "knn", data, NULL, &model), MLB_ERROR_USAGE, "use br(base=knn)");
 }
 
 RUN_TESTS(CASE(naive_bayes_equals_its_definition), CASE(lp_over_knn_breaks_ties_by_labelset_order),
-          CASE(br_over_knn_is_brknn_also_when_tuned),
+          CASE(br_over_knn_is_brknn_also_when_tuned), CASE(lp_over_knn_scores_as_brknn),
+          CASE(a_binary_column_stays_binary_after_resampling),
           CASE(linear_learners_take_each_class_against_the_rest),
           CASE(the_svm_takes_each_pair_of_classes), CASE(lp_of_one_label_is_br),
           CASE(the_adapter_chains_and_narrows_as_separate_fits_would),

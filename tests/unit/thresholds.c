@@ -98,7 +98,7 @@ TEST(cuts_lie_midway)
 {
     sample scores = {4,    2,
                      2,    (double[]){0.9, 0.1, 0.4, 0.1, 0.2, 0.3, 0.1, 0.05},
-                     NULL, (uint8_t[]){1, 0, 1, 0, 0, 0, 0, 0}};
+                     NULL, .on = (uint8_t[]){1, 0, 1, 0, 0, 0, 0, 0}};
     NEAR(tune("br(threshold=f1)", scores).cuts[0], 0.3, 1e-15);
     NEAR(tune("br(threshold=cardinality)", scores).cuts[1], 0.35, 1e-15);
     NEAR(tune("br(threshold=0.25)", scores).cuts[1], 0.25, 0);

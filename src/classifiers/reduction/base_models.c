@@ -56,7 +56,7 @@ mlb_problem_set mlb_base_models_problem_set(const mlb_base_models *self,
 {
     return (mlb_problem_set){.data = training->data,
                              .parents = training->parents,
-                             .originals = mlb_training_original(training)->features.rows,
+                             .original = mlb_training_original(training),
                              .members = &self->members,
                              .get_targets = get_label_targets,
                              .cache = training->cache,
@@ -130,10 +130,10 @@ typedef struct {
     int32_t labels;
 } score_table;
 
-static void copy_scores(const void *user, mlb_member_scores heard)
+static void copy_scores(const void *user, mlb_member_scores given)
 {
     const score_table *table = user;
-    MLB_COPY(table->scores + (int64_t)heard.query * table->labels, heard.probabilities,
+    MLB_COPY(table->scores + (int64_t)given.query * table->labels, given.probabilities,
              table->labels);
 }
 

@@ -8,7 +8,7 @@
 static bool find_copies(const mlb_problem_set *problem_set, int32_t *copy_of)
 {
     int32_t found = 0;
-    for (int32_t row = 0; row < problem_set->originals; row++)
+    for (int32_t row = 0; row < problem_set->original->features.rows; row++)
         copy_of[row] = -1;
     for (int32_t row = 0; row < problem_set->parents->count; row++) {
         int32_t parent = mlb_ragged_items(problem_set->parents, row)[0];
@@ -17,7 +17,7 @@ static bool find_copies(const mlb_problem_set *problem_set, int32_t *copy_of)
             found++;
         }
     }
-    return found == problem_set->originals;
+    return found == problem_set->original->features.rows;
 }
 
 /* The learner scores the resampled rows, and each original takes its copy's scores. */
@@ -28,13 +28,13 @@ static mlb_status fit_resampled(mlb_base_models *self, mlb_context *context,
     int64_t labels = self->labels;
     mlb_status status = MLB_OK;
     int32_t *copy_of = NULL;
-    MLB_TRY(MLB_ALLOCATE(context, copy_of, problem_set.originals));
+    MLB_TRY(MLB_ALLOCATE(context, copy_of, problem_set.original->features.rows));
     oof_scores->filled = find_copies(&problem_set, copy_of);
     if (oof_scores->filled)
         MLB_TRY(MLB_ALLOCATE(context, problem_set.oof_scores,
                              problem_set.data->features.rows * labels));
     MLB_TRY(mlb_base_models_fit(self, context, arguments, &problem_set));
-    for (int32_t row = 0; oof_scores->filled && row < problem_set.originals; row++)
+    for (int32_t row = 0; oof_scores->filled && row < problem_set.original->features.rows; row++)
         MLB_COPY(oof_scores->scores + row * labels, problem_set.oof_scores + copy_of[row] * labels,
                  labels);
 cleanup:

@@ -54,12 +54,12 @@ typedef struct {
 } vote_count;
 
 /* A pair that no row tells apart splits its vote, so that the order of the columns has no say. */
-static void count_votes(const void *user, mlb_member_scores heard)
+static void count_votes(const void *user, mlb_member_scores given)
 {
-    const double *probabilities = heard.probabilities;
+    const double *probabilities = given.probabilities;
     const vote_count *self = user;
     int64_t labels = self->labels;
-    double *votes = self->scoring->scores + heard.query * labels, virtual_votes = 0;
+    double *votes = self->scoring->scores + given.query * labels, virtual_votes = 0;
     for (int32_t l = 0; l < labels; l++) {
         votes[l] = probabilities[l] > 0.5;
         virtual_votes += 1 - votes[l];
@@ -74,7 +74,7 @@ static void count_votes(const void *user, mlb_member_scores heard)
     }
     for (int32_t l = 0; l < labels; l++) {
         if (self->scoring->own)
-            self->scoring->own[heard.query * labels + l] = votes[l] > virtual_votes;
+            self->scoring->own[given.query * labels + l] = votes[l] > virtual_votes;
         votes[l] /= (double)labels;
     }
 }

@@ -69,10 +69,10 @@ typedef struct {
     double *scores;
 } voting;
 
-static void add_votes(const void *user, mlb_member_scores heard)
+static void add_votes(const void *user, mlb_member_scores given)
 {
-    int32_t query = heard.query, member = heard.member;
-    const double *probabilities = heard.probabilities;
+    int32_t query = given.query, member = given.member;
+    const double *probabilities = given.probabilities;
     const voting *self = user;
     const mlb_ensemble *ensemble = self->ensemble;
     int32_t labels = ensemble->base_models.labels, members = ensemble->base_models.members.count;

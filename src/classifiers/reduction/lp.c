@@ -95,23 +95,31 @@ typedef struct {
     const mlb_scoring *scoring;
 } summing;
 
-static void sum_classes(const void *user, mlb_member_scores heard)
+/* So that 0.1 + 0.2 ties with 0.3, and no sum passes 1. Tiny sums keep their order. */
+static double round_sum(double sum)
+{
+    return sum < 1e-6 ? sum : fmin(1, round(sum * 1e13) / 1e13);
+}
+
+static void sum_classes(const void *user, mlb_member_scores given)
 {
     const summing *self = user;
     int32_t classes = self->labelsets->rows, labels = self->labelsets->count, likeliest = 0;
-    const double both[] = {1 - heard.probabilities[0], heard.probabilities[0]};
-    const double *probabilities = classes > 2 ? heard.probabilities : both;
-    double *scores = self->scoring->scores + (int64_t)heard.query * labels;
+    const double both[] = {1 - given.probabilities[0], given.probabilities[0]};
+    const double *probabilities = classes > 2 ? given.probabilities : both;
+    double *scores = self->scoring->scores + (int64_t)given.query * labels;
     MLB_ZERO(scores, labels);
     for (int32_t c = 0; c < classes; c++) {
         mlb_labelset set = mlb_labels_row(self->labelsets, c);
-        for (int32_t i = 0; i < set.count; i++) /* rounding could take a sum past 1 */
-            scores[set.items[i]] = MLB_MIN(1, scores[set.items[i]] + probabilities[c]);
+        for (int32_t i = 0; i < set.count; i++)
+            scores[set.items[i]] += probabilities[c];
         likeliest = probabilities[c] > probabilities[likeliest] ? c : likeliest;
     }
+    for (int32_t l = 0; l < labels; l++)
+        scores[l] = round_sum(scores[l]);
     if (self->scoring->own)
         mlb_index_list_expand(mlb_labels_row(self->labelsets, likeliest), labels,
-                              self->scoring->own + (int64_t)heard.query * labels);
+                              self->scoring->own + (int64_t)given.query * labels);
 }
 
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)

@@ -1,7 +1,7 @@
 #include "jobs/v1/earlier_runs.h"
 
 #include "core/memory.h"
-#include "pipeline/fitted.h"
+#include "pipeline/stages.h"
 
 static bool sets(const char *option, const char *name)
 {
