@@ -8,6 +8,6 @@
 
 #define LEARNING_KERNELS \
     { \
-        measure_reals, measure_bits, apply, weigh, smo_step, smo_partner, multiply, accumulate, \
-            curve \
+        measure_reals, measure_bits, apply, weigh, add_to_lines, gather_sums, smo_step, \
+            smo_partner, multiply, accumulate, curve \
     }

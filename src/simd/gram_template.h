@@ -153,3 +153,26 @@ static TARGET void weigh(const float *table, const int32_t *lines, const double 
     }
     memcpy(out, sums, sizeof sums);
 }
+
+static TARGET void add_to_lines(float *table, const int32_t *lines, int32_t count,
+                                const float *change)
+{
+    for (int32_t i = 0; i < count; i++) {
+        float *line = table + (int64_t)lines[i] * MLB_QUERY_BLOCK;
+        UNROLLED
+        for (int b = 0; b < MLB_QUERY_BLOCK; b += LANES)
+            store_reals(line + b, load_reals(line + b) + load_reals(change + b));
+    }
+}
+
+static TARGET void gather_sums(const float *a, const float *b, const float *offset,
+                               const int32_t *lines, int32_t count, float *out)
+{
+    for (int32_t i = 0; i < count; i++, out += MLB_QUERY_BLOCK) {
+        int64_t line = (int64_t)lines[i] * MLB_QUERY_BLOCK;
+        UNROLLED
+        for (int q = 0; q < MLB_QUERY_BLOCK; q += LANES)
+            store_reals(out + q, load_reals(a + line + q) +
+                                     (load_reals(b + line + q) + load_reals(offset + q)));
+    }
+}

@@ -74,6 +74,11 @@ typedef struct mlb_learning_kernels {
      * lines in order. */
     void (*weigh)(const float *table, const int32_t *lines, const double *weights, int32_t count,
                   double *out);
+    /* Adds the line `change` to each of those lines of the table. */
+    void (*add_to_lines)(float *table, const int32_t *lines, int32_t count, const float *change);
+    /* Line i of `out` = line lines[i] of `a` + (that of `b` + the line `offset`). */
+    void (*gather_sums)(const float *a, const float *b, const float *offset, const int32_t *lines,
+                        int32_t count, float *out);
     /* residuals -= step (a - b). Returns the largest residual of a variable that may rise. */
     mlb_smo_choice (*step)(const mlb_smo_arrays *arrays, const float *a, const float *b,
                            float step);

@@ -110,15 +110,9 @@ static void set_member(void *predictor, int32_t member)
 
 static void gather_with_labels(svm_predictor *self, const mlb_machine *machine)
 {
-    const float *restrict values = self->values, *restrict terms = self->label_terms;
-    const float *restrict labels_on = self->labels_on;
-    float *restrict gathered = self->gathered;
-    for (int64_t v = 0; v < machine->count; v++) {
-        int64_t line = (int64_t)machine->vectors[v] * BLOCK;
-        for (int32_t q = 0; q < BLOCK; q++)
-            gathered[v * BLOCK + q] = values[line + q] + (terms[line + q] + labels_on[q]);
-    }
-    self->kernels.learning.apply(self->machines->function, gathered, NULL,
+    self->kernels.learning.gather_sums(self->values, self->label_terms, self->labels_on,
+                                       machine->vectors, machine->count, self->gathered);
+    self->kernels.learning.apply(self->machines->function, self->gathered, NULL,
                                  (int64_t)machine->count * BLOCK);
 }
 
@@ -150,11 +144,8 @@ static void add_decisions(void *predictor, int32_t problem, const bool *on)
         change[q] = (float)(distances ? 1 - 2 * on[q] : on[q]);
         self->labels_on[q] += (float)(distances && on[q]);
     }
-    for (int32_t h = 0; h < mlb_ragged_size(with_label, label); h++) {
-        float *line = self->label_terms + (int64_t)mlb_ragged_items(with_label, label)[h] * BLOCK;
-        for (int32_t q = 0; q < BLOCK; q++)
-            line[q] += change[q];
-    }
+    self->kernels.learning.add_to_lines(self->label_terms, mlb_ragged_items(with_label, label),
+                                        mlb_ragged_size(with_label, label), change);
 }
 
 static void close_predictor(void *predictor)
