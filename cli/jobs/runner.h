@@ -3,9 +3,9 @@
 #define CLI_JOBS_RUNNER_H
 
 #include "datasets.h"
-#include "jobs/store.h"
 #include "output/json.h"
 #include "report/page.h"
+#include "store.h"
 
 #define JOB_FLAGS \
     OUTPUT_FLAG("DIR", "the folder for the results; the same command resumes there"), \

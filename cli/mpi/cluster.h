@@ -3,7 +3,7 @@
 #ifndef CLI_MPI_CLUSTER_H
 #define CLI_MPI_CLUSTER_H
 
-#include "jobs/store.h"
+#include "store.h"
 
 typedef struct cluster {
     int rank, size; /* 0 of 1 for a process on its own */

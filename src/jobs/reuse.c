@@ -1,6 +1,6 @@
 /* Taking what fits a job from the stored results of any other. */
 #include "jobs/accept.h"
-#include "jobs/v1/earlier_runs.h"
+#include "jobs/earlier_runs.h"
 
 static void mark_outdated(const mlb_job *job, mlb_arrival *arrival, int32_t result)
 {

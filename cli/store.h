@@ -1,6 +1,6 @@
 /* The results of finished tasks, in SQLite. docs/results-store.md has the format. */
-#ifndef CLI_JOBS_STORE_H
-#define CLI_JOBS_STORE_H
+#ifndef CLI_STORE_H
+#define CLI_STORE_H
 
 #include <sqlite3.h>
 

@@ -1,6 +1,6 @@
 /* Users keep these files. Whatever changes the tables must raise STORE_VERSION, and migrate from
  * every earlier one. */
-#include "jobs/store.h"
+#include "store.h"
 
 #include <errno.h>
 #include <fcntl.h>

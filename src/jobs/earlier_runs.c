@@ -1,4 +1,4 @@
-#include "jobs/v1/earlier_runs.h"
+#include "jobs/earlier_runs.h"
 
 #include "core/memory.h"
 #include "pipeline/stages.h"

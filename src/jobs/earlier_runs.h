@@ -1,6 +1,6 @@
 /* The version 1 runs that may have come before a job. */
-#ifndef MLB_JOBS_V1_EARLIER_RUNS_H
-#define MLB_JOBS_V1_EARLIER_RUNS_H
+#ifndef MLB_JOBS_EARLIER_RUNS_H
+#define MLB_JOBS_EARLIER_RUNS_H
 
 #include "jobs/job.h"
 
