@@ -1,5 +1,5 @@
-/* Users keep these files. Whatever changes the tables must raise STORE_VERSION, and migrate from
- * every earlier one. */
+/* Users keep these files. Whatever changes the tables or a result's format must raise
+ * STORE_VERSION, and migrate from every earlier one. */
 #include "store.h"
 
 #include <errno.h>
@@ -223,10 +223,10 @@ static mlb_status count_reused(store *self)
 
 static void tell_reused(const store *self)
 {
-    char partial[60] = "";
+    char partial[100] = "";
     if (self->reused.partial_tasks > 0)
-        snprintf(partial, sizeof partial, ", and parts of %lld more",
-                 (long long)self->reused.partial_tasks);
+        snprintf(partial, sizeof partial, ", and parts of %lld more, so %lld results are reused",
+                 (long long)self->reused.partial_tasks, (long long)self->reused.results);
     if (self->reused.results > 0)
         tell(self->call, "Resuming: %lld of %lld tasks are in %s%s", (long long)self->reused.tasks,
              (long long)mlb_table_rows(tasks_of(self)), self->path, partial);
