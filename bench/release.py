@@ -20,6 +20,7 @@ from reading import LABELS, write_table
 from scale import write_sparse
 
 COMMIT = (ROOT / "tests" / "release" / "commit").read_text().strip()
+FEWER_ROUNDS = {"study": 3, "scale": 3, "command": 1}
 Case = tuple[str, str, Work]  # the suite, the work's name, and the work
 
 
@@ -61,7 +62,7 @@ def simulated_cases(build: ModuleType, folder: Path) -> Iterator[Case]:
 
 def compare_afresh(build: ModuleType, out: Path) -> None:
     shutil.rmtree(out, ignore_errors=True)
-    build.run_command("compare", DATA / "yeast.arff.gz", "-o", out)
+    build.run_command("compare", DATA / "yeast.arff.gz", "--cv", "3", "-o", out)
 
 
 def public_cases(build: ModuleType, folder: Path) -> Iterator[Case]:
@@ -77,7 +78,7 @@ def public_cases(build: ModuleType, folder: Path) -> Iterator[Case]:
     grid = "model=stacked_mlknn(k1=4..26:2,k2=4..26:2)"
     yield "lazy", "144 points on yeast", partial(yeast.compare, grid, "cv=5")
     yield "lazy", "12 k on bibtex", partial(bibtex.compare, "model=mlknn(k=4..26:2)", "cv=5")
-    yield "command", "compare on yeast", partial(compare_afresh, build, folder / "out")
+    yield "command", "compare yeast, 3 folds", partial(compare_afresh, build, folder / "out")
 
 
 def run(rounds: int) -> None:
@@ -89,7 +90,7 @@ def run(rounds: int) -> None:
         write_sparse(folder / "data.xmc")
         for cases in [simulated_cases, public_cases][: 1 + DATA.is_dir()]:
             for ours, theirs in zip(*(cases(build, folder) for build in builds), strict=True):
-                turns = min(rounds, 3) if ours[0] in ("study", "scale", "command") else rounds
+                turns = min(rounds, FEWER_ROUNDS.get(ours[0], rounds))
                 now, before = seconds([ours[2], theirs[2]], turns, return_free_memory)
                 rows.append([*ours[:2], f"{now:.4f}", f"{before:.4f}", f"{now / before:.2f}x"])
     print_table(
