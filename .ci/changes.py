@@ -39,7 +39,8 @@ def tools() -> str:
 def working_files() -> Files:
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     paths = [Path(os.fsdecode(name)) for name in subprocess.check_output(listing).split(b"\0")]
-    return {str(path): path.read_bytes() for path in paths if path.is_file()}
+    # A link's target is among the files, and an archive of the commit has no content for a link.
+    return {str(p): p.read_bytes() for p in paths if p.is_file() and not p.is_symlink()}
 
 
 def committed_files(commit: str) -> Files:

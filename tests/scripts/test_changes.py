@@ -181,6 +181,12 @@ def test_uncommitted_changes_verify_no_commit(clone):
     assert not (clone.folder / ".ci/verified").exists()
 
 
+def test_a_link_is_no_uncommitted_change(clone):
+    (clone.folder / "link").symlink_to(METRICS)
+    clone.commit()
+    assert "Everything passed" in clone.verify()
+
+
 def test_only_the_files_that_failed_or_changed_are_linted_again(clone):
     linter = ["each-source", "sh", "-c", '! grep -H fault "$0"']
     clone.write(METRICS, b"fault")
