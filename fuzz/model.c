@@ -21,9 +21,14 @@ static void use(const mlb_model *model, mlb_context *context)
     int64_t size = 0;
     if (!scores || !predicted ||
         mlb_dataset_begin(context, model->schema, true, 1, &row) != MLB_OK ||
-        mlb_dataset_append(row, context, (mlb_row){1, (const int32_t[]){0}, (const double[]){NAN}},
+        mlb_dataset_append(row, context,
+                           (mlb_row){model->schema->counts[MLB_FEATURE] > 0, (const int32_t[]){0},
+                                     (const double[]){NAN}},
                            (mlb_labelset){0}) != MLB_OK)
         abort();
+    for (int32_t c = 0; c < model->schema->counts[MLB_CARRIED]; c++)
+        if (mlb_dataset_append_carried(row, context, "2024-03-31") != MLB_OK)
+            abort();
     bool scored = succeeded(mlb_model_predict(model, context, row, NULL, scores, predicted));
     for (int32_t l = 0; scored && l < labels; l++)
         if (!(scores[l] >= 0 && scores[l] <= 1))

@@ -97,13 +97,17 @@ MLB_API const char *mlb_table_text(const mlb_table *self, int64_t row, int32_t c
 
 /* ---- Data sets ---- */
 
-/* Reads CSV, ARFF, KEEL or LIBSVM; the path - is standard input. Options: "read", "groups". With
- * `like`, a training set, features and labels are its own, in its order, and the options that would
- * choose them have no effect. */
+/* A label cell that is neither on nor off. It is left out of fitting and of every metric. */
+enum { MLB_UNKNOWN_LABEL = 255 };
+
+/* Reads CSV, ARFF, KEEL, LIBSVM, JSON Lines or fastText; the path - is standard input. Options:
+ * "read", "groups". With `like`, a training set, features and labels are its own, in its order, and
+ * the options that would choose them have no effect. */
 MLB_API mlb_status mlb_dataset_read(mlb_context *context, const char *path, const mlb_dataset *like,
                                     const char *const *options, mlb_dataset **out);
-/* Numeric features, with NaN for a missing value; `labels` is rows x label_count, 0 or 1, or NULL
- * for rows that are only to be predicted. */
+/* Numeric features, with NaN for a missing value; there may be none, if text is to be added.
+ * `labels` is rows x label_count, each 0, 1 or MLB_UNKNOWN_LABEL. With NULL the rows can only be
+ * predicted, until mlb_dataset_with_labels() gives them some. */
 MLB_API mlb_status mlb_dataset_from_dense(mlb_context *context, int32_t rows, int32_t features,
                                           const double *values, int32_t label_count,
                                           const uint8_t *labels, mlb_dataset **out);
@@ -121,8 +125,30 @@ MLB_API mlb_status mlb_dataset_annotate(const mlb_dataset *self, mlb_context *co
                                         const char *const *const *feature_values,
                                         const char *const *label_names, const char *group_column,
                                         const int32_t *group_of, mlb_dataset **out);
-/* Tables: "features", "labels" and "carried", each with "name"; "values", those of the nominal
- * features in order; "summary", whose "named" is 0 if columns go by position. */
+/* The same rows with other labels, as compressed sparse rows: a row lists its labels' positions,
+ * rising, and the others are off. `cells` is NULL if all that are listed are on; otherwise it has
+ * 0, 1 or MLB_UNKNOWN_LABEL for each. */
+MLB_API mlb_status mlb_dataset_with_labels(const mlb_dataset *self, mlb_context *context,
+                                           const int64_t *row_starts, const int32_t *labels,
+                                           const uint8_t *cells, mlb_dataset **out);
+/* The same rows with a weight each, from 0 to 1e12, for fitting and scoring. */
+MLB_API mlb_status mlb_dataset_with_weights(const mlb_dataset *self, mlb_context *context,
+                                            const double *weights, mlb_dataset **out);
+
+typedef enum mlb_column_kind {
+    MLB_COLUMN_CARRIED = 0, /* not learned from; "groups", "order" or "fold-column" may name it */
+    MLB_COLUMN_TEXT = 1,
+    MLB_COLUMN_DATES = 2
+} mlb_column_kind;
+
+/* The same rows with one more carried column. It has a cell for each row: UTF-8, or NULL if
+ * missing. mlb_dataset_annotate() keeps only the columns of text and dates. */
+MLB_API mlb_status mlb_dataset_with_column(const mlb_dataset *self, mlb_context *context,
+                                           const char *name, mlb_column_kind kind,
+                                           const char *const *cells, mlb_dataset **out);
+/* Tables: "features", "labels" and "carried", each with "name", and the last with "use": text,
+ * dates, weights or nothing; "values", those of the nominal features in order; "summary", whose
+ * "named" is 0 if columns go by position. */
 MLB_API mlb_status mlb_dataset_columns(const mlb_dataset *self, mlb_context *context,
                                        mlb_report **out);
 /* Options: "simulate", "seed". `design` may be NULL; its tables are "summary" and "per_label". */
@@ -135,8 +161,10 @@ MLB_API mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *co
 MLB_API mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context,
                                         const char *spec, const char *const *options,
                                         mlb_dataset **out, mlb_report **provenance);
-/* Fills part_of[row], from 0. Options: "parts", "split", "groups", "seed". `out` may be NULL; its
- * tables are "parts", "counts" (a row per label and part) and "gaps" (labels that miss a part). */
+/* Fills part_of[row], from 0. With "order" and "folds", or with "fold-column", a row that is only
+ * trained on gets -1; by "order", a fold trains on the parts before its own. Options: "parts",
+ * "split", "groups", "seed". `out` may be NULL; its tables are "parts", "counts" (a row per label
+ * and part) and "gaps" (labels that miss a part). */
 MLB_API mlb_status mlb_dataset_split(const mlb_dataset *self, mlb_context *context,
                                      const char *const *options, int32_t *part_of,
                                      mlb_report **out);
@@ -150,9 +178,11 @@ MLB_API int32_t mlb_dataset_labels(const mlb_dataset *self);
 /* NULL if there is no such label. */
 MLB_API const char *mlb_dataset_label_name(const mlb_dataset *self, int32_t label);
 /* Copies one row into whichever array is not NULL. A nominal value is its position among the
- * declared values. False if there is no such row. */
+ * declared values, and a label may be MLB_UNKNOWN_LABEL. False if there is no such row. */
 MLB_API bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features,
                                   uint8_t *labels);
+/* 1 unless weights were given. NaN if there is no such row. */
+MLB_API double mlb_dataset_weight(const mlb_dataset *self, int32_t row);
 MLB_API bool mlb_dataset_is_sparse(const mlb_dataset *self);
 /* Copies the cells that a row stores into whichever array is not NULL, and returns their number; -1
  * if there is no such row. */
@@ -196,7 +226,8 @@ MLB_API mlb_status mlb_model_predict(const mlb_model *self, mlb_context *context
 /* Takes the next piece of a text. Returning false stops the work, with MLB_ERROR_FILE. */
 typedef bool (*mlb_text_callback)(void *user, const char *text, int64_t length);
 /* Predicts a file of any size, which may lack the labels, a batch of rows at a time. The result is
- * CSV: the file's carried columns, then the model's labels. Options: "predict", "read". */
+ * CSV: the file's carried columns, then the model's labels or a column of tags. Options: "predict",
+ * "read". */
 MLB_API mlb_status mlb_model_predict_file(const mlb_model *self, mlb_context *context,
                                           const char *path, const char *const *options,
                                           mlb_text_callback sink, void *user);
@@ -242,7 +273,7 @@ MLB_API void mlb_buffer_free(void *buffer);
 MLB_API mlb_status mlb_score(mlb_context *context, const mlb_dataset *truth, const double *scores,
                              const uint8_t *predicted, const char *const *options,
                              mlb_report **out);
-/* The same for a CSV file with a column per label. Options: "score", "metrics". */
+/* The same for a CSV file with a column per label, or one of tags. Options: "score", "metrics". */
 MLB_API mlb_status mlb_score_file(mlb_context *context, const mlb_dataset *truth, const char *path,
                                   const char *const *options, mlb_report **out);
 /* Scores a model on `test`, or by cross-validation if that is NULL. With a grid, each training set

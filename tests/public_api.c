@@ -44,6 +44,40 @@ static void a_model_outlives_its_data(void **state)
     mlb_context_free(context);
 }
 
+static void text_sparse_labels_and_weights_come_from_arrays(void **state)
+{
+    (void)state;
+    mlb_context *context = mlb_context_create();
+    const char *const texts[] = {"it hums", "it leaks", "hums on", "leaks on", NULL};
+    mlb_dataset *data[4] = {0};
+    mlb_model *model = NULL;
+    uint8_t cells[2], predicted[10];
+    assert_int_equal(mlb_dataset_from_dense(context, 5, 0, values, 2, NULL, &data[0]), MLB_OK);
+    assert_int_equal(
+        mlb_dataset_with_column(data[0], context, "t", MLB_COLUMN_TEXT, texts, &data[1]), MLB_OK);
+    expect_failure(context, mlb_model_fit(context, "br", data[1], NULL, &model), MLB_ERROR_DATA,
+                   "no labels");
+    assert_int_equal(mlb_dataset_with_labels(data[1], context, (int64_t[]){0, 1, 2, 3, 4, 5},
+                                             (int32_t[]){0, 1, 0, 1, 1},
+                                             (uint8_t[]){1, 1, 1, 1, MLB_UNKNOWN_LABEL}, &data[2]),
+                     MLB_OK);
+    expect_failure(context,
+                   mlb_dataset_with_weights(data[2], context, (double[]){1, 1, -1, 1, 1}, &data[3]),
+                   MLB_ERROR_DATA, "row 2");
+    assert_int_equal(
+        mlb_dataset_with_weights(data[2], context, (double[]){9, 9, 9, 9, 0.5}, &data[3]), MLB_OK);
+    assert_true(mlb_dataset_copy_row(data[3], 4, NULL, cells));
+    assert_true(cells[0] == 0 && cells[1] == MLB_UNKNOWN_LABEL &&
+                mlb_dataset_weight(data[3], 4) == 0.5);
+    assert_int_equal(mlb_model_fit(context, "br(base=logistic)", data[3], NULL, &model), MLB_OK);
+    assert_int_equal(mlb_model_predict(model, context, data[1], NULL, NULL, predicted), MLB_OK);
+    assert_memory_equal(predicted, ((uint8_t[]){1, 0, 0, 1, 1, 0, 0, 1}), 8);
+    mlb_model_free(model);
+    for (int d = 0; d < 4; d++)
+        mlb_dataset_free(data[d]);
+    mlb_context_free(context);
+}
+
 static void wrong_arguments_are_errors(void **state)
 {
     (void)state;
@@ -192,10 +226,12 @@ static void only_near_names_are_suggested(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_model_outlives_its_data),
-                                       cmocka_unit_test(arrays_take_names_and_nominal_values),
-                                       cmocka_unit_test(wrong_arguments_are_errors),
-                                       cmocka_unit_test(specs_come_as_trees),
-                                       cmocka_unit_test(only_near_names_are_suggested)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_outlives_its_data),
+        cmocka_unit_test(arrays_take_names_and_nominal_values),
+        cmocka_unit_test(text_sparse_labels_and_weights_come_from_arrays),
+        cmocka_unit_test(wrong_arguments_are_errors),
+        cmocka_unit_test(specs_come_as_trees),
+        cmocka_unit_test(only_near_names_are_suggested)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

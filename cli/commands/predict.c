@@ -35,7 +35,7 @@ cleanup:
 
 const command predict_command = {
     .name = "predict",
-    .usage = "MODEL DATA [--scores] [-o OUT.csv]",
+    .usage = "MODEL DATA [--scores | --tags] [-o OUT.csv]",
     .summary = "Label the rows of a file of any size with a saved model",
     .fewest_operands = 2,
     .needs = "more than this",

@@ -12,7 +12,8 @@ typedef struct {
     mlb_dataset *data;
     int32_t *part_of;
     int parts;
-    bool folds;
+    bool folds, ordered;
+    int32_t *is_earlier; /* per row, for the fold in hand */
     const char *prefix, *ending;
     int prefix_length;
     json_t *files;
@@ -64,7 +65,14 @@ static mlb_status add_file(splitting *self, int part, bool inside, const char *s
     TRY(format_path(self->call, &path, "%.*s-%s%s%s", self->prefix_length, self->prefix, name,
                     suffix, self->ending));
     TRY(check_not_an_input(self->call, path));
-    TRY(mlb_dataset_select(self->data, self->call->context, self->part_of, part, inside, &rows));
+    if (self->ordered && !inside) {
+        for (int32_t row = 0; row < mlb_dataset_rows(self->data); row++)
+            self->is_earlier[row] = self->part_of[row] < part;
+        TRY(mlb_dataset_select(self->data, self->call->context, self->is_earlier, 1, true, &rows));
+    } else {
+        TRY(mlb_dataset_select(self->data, self->call->context, self->part_of, part, inside,
+                               &rows));
+    }
     TRY(add_data(self->call, rows, path));
     if (json_array_append_new(self->files, json_text(path)) != 0)
         TRY(OUT_OF_MEMORY(self->call));
@@ -115,11 +123,15 @@ static mlb_status run(invocation *call)
 {
     mlb_status status = MLB_OK;
     mlb_report *report = NULL;
-    splitting self = {.call = call, .folds = flag_value(call, "folds"), .files = json_array()};
+    splitting self = {.call = call,
+                      .folds = flag_value(call, "folds") || flag_value(call, "fold-column"),
+                      .ordered = flag_value(call, "order"),
+                      .files = json_array()};
     take_prefix(&self, flag_value(call, "output"));
     TRY(read_data(call, call->operands[0], NULL, &self.data));
     self.part_of = calloc((size_t)mlb_dataset_rows(self.data), sizeof *self.part_of);
-    TRY(self.part_of ? MLB_OK : OUT_OF_MEMORY(call));
+    self.is_earlier = calloc((size_t)mlb_dataset_rows(self.data), sizeof *self.is_earlier);
+    TRY(self.part_of && self.is_earlier ? MLB_OK : OUT_OF_MEMORY(call));
     TRY(mlb_dataset_split(self.data, call->context,
                           options_for(call, LIST("parts", "split", "groups", "seed")), self.part_of,
                           &report));
@@ -142,12 +154,13 @@ cleanup:
     mlb_report_free(report);
     mlb_dataset_free(self.data);
     free(self.part_of);
+    free(self.is_earlier);
     return status;
 }
 
 const command split_command = {
     .name = "split",
-    .usage = "DATA (--shares 70,15,15 | --folds 5) [--groups COLUMN] -o PREFIX",
+    .usage = "DATA (--shares 70,15,15 | --folds 5) [--groups COLUMN | --order COLUMN] -o PREFIX",
     .summary = "Divide a data set into parts that each get their share of every label",
     .fewest_operands = 1,
     .most_operands = 1,

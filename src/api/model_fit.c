@@ -1,5 +1,6 @@
 /* Training: choose a point of the grid, then fit it on all rows. */
 #include "core/memory.h"
+#include "data/weights.h"
 #include "pipeline/model.h"
 #include "pipeline/registry.h"
 #include "spec/options.h"
@@ -14,7 +15,7 @@ mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_datas
     mlb_arguments settings;
     mlb_specs candidates = {0};
     const mlb_spec *chosen = NULL;
-    mlb_dataset *grouped = NULL;
+    mlb_dataset *grouped = NULL, *rows = NULL;
     mlb_cache cache = {0};
     MLB_TRY(mlb_options_parse(
         context, options,
@@ -23,13 +24,14 @@ mlb_status mlb_model_fit(mlb_context *context, const char *spec, const mlb_datas
     MLB_TRY(mlb_specs_expand(&candidates, context, &mlb_algorithms, MLB_CLASSIFIER, spec));
     MLB_TRY(mlb_dataset_group_by(data, context, mlb_arguments_get(&settings, "groups")->text,
                                  &grouped));
+    MLB_TRY(mlb_dataset_training_rows(grouped, context, &rows));
     mlb_stream stream = mlb_options_stream(&settings);
-    MLB_TRY(mlb_select(context, &candidates, grouped, &settings, stream, &chosen));
-    MLB_TRY(
-        mlb_model_train(context, chosen, &(mlb_training){grouped, stream, .cache = &cache}, out));
+    MLB_TRY(mlb_select(context, &candidates, rows, &settings, stream, &chosen));
+    MLB_TRY(mlb_model_train(context, chosen, &(mlb_training){rows, stream, .cache = &cache}, out));
 cleanup:
     mlb_cache_clear(&cache);
     mlb_dataset_free(grouped);
+    mlb_dataset_free(rows);
     mlb_specs_clear(&candidates);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "io/csv/write.h"
 #include "io/reader.h"
 #include "io/stream/endings.h"
+#include "io/tag_writer.h"
 #include "pipeline/model.h"
 
 /* Enough rows to make up for preparing a search, unless they are very wide. */
@@ -16,6 +17,11 @@ const mlb_parameter mlb_predict_options[] = {
      .default_value = "false",
      .choices = mlb_truth_names,
      .help = "write scores in place of 0 and 1"},
+    {.name = "tags",
+     .type = MLB_PARAMETER_CHOICE,
+     .default_value = "false",
+     .choices = mlb_truth_names,
+     .help = "write one column that lists each row's tags, in place of a column per label"},
     {0},
 };
 
@@ -23,7 +29,8 @@ typedef struct {
     const mlb_model *model;
     mlb_context *context;
     char delimiter;
-    bool as_scores;
+    bool as_scores, as_tags;
+    mlb_tag_writer tags;
     mlb_reader reader;
     double *scores;
     uint8_t *predicted;
@@ -33,9 +40,26 @@ typedef struct {
 /* The file's own labels would be mistaken for predictions. */
 static bool is_carried_over(const prediction *self, int32_t place)
 {
-    const char *name = mlb_schema_column(self->reader.schema, MLB_CARRIED, place)->name;
-    const mlb_column *known = mlb_schema_find(self->model->schema, name);
-    return !(known && known->role == MLB_LABEL) && name != self->reader.tag_column;
+    const mlb_column *column = mlb_schema_column(self->reader.schema, MLB_CARRIED, place),
+                     *known = mlb_schema_find(self->model->schema, column->name);
+    return !(known && known->role == MLB_LABEL) && column->use != MLB_TAG_LIST;
+}
+
+static mlb_status add_tags_name(prediction *self)
+{
+    const char *name = mlb_tags_column_name(self->model->schema);
+    const mlb_column *taken = mlb_schema_find(self->reader.schema, name);
+    bool clashes = taken && taken->role == MLB_CARRIED && is_carried_over(self, taken->place);
+    return mlb_csv_add_name(&self->text, self->context, clashes ? MLB_PREDICTED_TAGS : name,
+                            self->delimiter);
+}
+
+/* An empty cell has quotes, so that a line with nothing else is not taken for spacing. */
+static mlb_status add_tags(prediction *self, const uint8_t *predicted)
+{
+    const char *cell = NULL;
+    MLB_CHECK(mlb_tag_writer_cell(&self->tags, self->context, predicted, &cell));
+    return mlb_csv_add_text(&self->text, self->context, cell, self->delimiter);
 }
 
 static mlb_status add_header(prediction *self)
@@ -45,7 +69,9 @@ static mlb_status add_header(prediction *self)
             MLB_CHECK(mlb_csv_add_name(&self->text, self->context,
                                        mlb_schema_column(self->reader.schema, MLB_CARRIED, c)->name,
                                        self->delimiter));
-    for (int32_t l = 0; l < mlb_model_labels(self->model); l++)
+    if (self->as_tags)
+        MLB_CHECK(add_tags_name(self));
+    for (int32_t l = 0; l < mlb_model_labels(self->model) && !self->as_tags; l++)
         MLB_CHECK(mlb_csv_add_name(&self->text, self->context, mlb_model_label_name(self->model, l),
                                    self->delimiter));
     mlb_csv_end_line(&self->text);
@@ -62,7 +88,9 @@ static mlb_status add_batch(prediction *self, const mlb_dataset *batch)
             if (is_carried_over(self, c))
                 MLB_CHECK(mlb_csv_add_text(&self->text, self->context,
                                            mlb_dataset_carried(batch, row, c), self->delimiter));
-        for (int64_t cell = row * labels; cell < (row + 1) * labels; cell++)
+        if (self->as_tags)
+            MLB_CHECK(add_tags(self, self->predicted + row * labels));
+        for (int64_t cell = row * labels; cell < (row + 1) * labels && !self->as_tags; cell++)
             MLB_CHECK(mlb_csv_add_number(
                 &self->text, self->context,
                 self->as_scores ? self->scores[cell] : self->predicted[cell], self->delimiter));
@@ -83,6 +111,11 @@ static mlb_status predict_file(prediction *self, const char *path, const char *c
     MLB_TRY(mlb_reader_open(&self->reader, context, path, self->model->schema, true, options,
                             mlb_predict_options));
     self->as_scores = mlb_arguments_integer(&self->reader.settings, "scores");
+    self->as_tags = mlb_arguments_integer(&self->reader.settings, "tags");
+    if (self->as_scores && self->as_tags)
+        MLB_TRY(MLB_FAIL(context, MLB_ERROR_USAGE,
+                         "--scores and --tags are two forms of the predictions; give one of them"));
+    mlb_tag_writer_init(&self->tags, self->model->schema);
     MLB_TRY(MLB_ALLOCATE(context, self->scores, (int64_t)rows * mlb_model_labels(self->model)));
     MLB_TRY(MLB_ALLOCATE(context, self->predicted, (int64_t)rows * mlb_model_labels(self->model)));
     MLB_TRY(add_header(self));
@@ -104,6 +137,7 @@ static mlb_status predict_file(prediction *self, const char *path, const char *c
 cleanup:
     mlb_dataset_free(batch);
     mlb_reader_close(&self->reader);
+    mlb_tag_writer_clear(&self->tags);
     free(self->scores);
     free(self->predicted);
     free(self->text.bytes);

@@ -12,6 +12,18 @@ static mlb_status report_provenance(mlb_resampling *run, mlb_report **out)
     return mlb_report_finish(&report, mlb_origins_report(&run->origins, &report), out);
 }
 
+/* Such a resampler would be blind to the text, and would give new rows their seed's. */
+static mlb_status refuse_text(const mlb_schema *schema, mlb_context *context, const mlb_spec *step)
+{
+    for (; step && schema->has_text; step = step->then)
+        if (mlb_arguments_get(&step->arguments, "scale"))
+            return MLB_FAIL(context, MLB_ERROR_DATA,
+                            "%s measures distances, and text has none until a model turns it into "
+                            "features; use it within a model, as in br(resample=%s), or use ml_ros",
+                            step->descriptor->name, step->descriptor->name);
+    return MLB_OK;
+}
+
 mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context, const char *spec,
                                 const char *const *options, mlb_dataset **out,
                                 mlb_report **provenance)
@@ -25,6 +37,8 @@ mlb_status mlb_dataset_resample(const mlb_dataset *self, mlb_context *context, c
     mlb_resampling run = {0};
     MLB_TRY(mlb_options_parse(context, options, MLB_GROUPS(mlb_seed_options), &settings));
     MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_RESAMPLER, spec, &parsed));
+    MLB_TRY(mlb_schema_require_labels(self->schema, context));
+    MLB_TRY(refuse_text(self->schema, context, parsed));
     MLB_TRY(mlb_resample(context, parsed, self, mlb_options_stream(&settings), NULL, &run));
     if (provenance)
         MLB_TRY(report_provenance(&run, provenance));

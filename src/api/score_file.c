@@ -1,7 +1,8 @@
-/* Metrics for predictions in a CSV file, ours or anyone's: a column per label, a row per true row.
- */
+/* Metrics for predictions in a CSV file, ours or anyone's: a row per true row, with a column per
+ * label or one of tags. */
 #include "api/score_file.h"
 
+#include "api/score_tags.h"
 #include "core/memory.h"
 #include "core/number.h"
 #include "io/csv/csv.h"
@@ -94,6 +95,20 @@ static mlb_status list_labels(const scoring *self, const mlb_csv *csv, mlb_schem
     return mlb_schema_index(chosen, self->context);
 }
 
+/* `place_of` is NULL if the true labels keep their places. */
+static mlb_status copy_truth(scoring *self, mlb_schema *chosen, const int32_t *place_of)
+{
+    MLB_CHECK(mlb_dataset_begin(self->context, chosen, true, 0, &self->scored));
+    mlb_targets *targets = &self->scored->targets;
+    for (int32_t row = 0; row < self->truth->features.rows; row++)
+        MLB_CHECK(mlb_dataset_append_targets(self->scored, self->context, (mlb_row){0},
+                                             mlb_targets_row(&self->truth->targets, row)));
+    mlb_labels_renumber(&targets->positives, place_of, chosen->names.count);
+    if (mlb_targets_have_unknown(targets))
+        mlb_labels_renumber(&targets->unknown, place_of, chosen->names.count);
+    return MLB_OK;
+}
+
 static mlb_status choose_labels(scoring *self, const mlb_csv *csv)
 {
     mlb_status status = MLB_OK;
@@ -102,11 +117,7 @@ static mlb_status choose_labels(scoring *self, const mlb_csv *csv)
     MLB_TRY(mlb_schema_create(self->context, &schema));
     MLB_TRY(MLB_ALLOCATE(self->context, place_of, self->truth->targets.positives.count));
     MLB_TRY(list_labels(self, csv, schema, place_of));
-    MLB_TRY(mlb_dataset_begin(self->context, schema, true, 0, &self->scored));
-    for (int32_t row = 0; row < self->truth->features.rows; row++)
-        MLB_TRY(mlb_dataset_append(self->scored, self->context, (mlb_row){0},
-                                   mlb_labels_row(&self->truth->targets.positives, row)));
-    mlb_labels_renumber(&self->scored->targets.positives, place_of, schema->names.count);
+    MLB_TRY(copy_truth(self, schema, place_of));
 cleanup:
     mlb_schema_release(schema);
     free(place_of);
@@ -183,9 +194,88 @@ static mlb_status read_row(const scoring *self, mlb_csv *csv, int32_t row, doubl
     return MLB_OK;
 }
 
+static mlb_status allocate_table(const scoring *self, double **values)
+{
+    int64_t cells = (int64_t)self->truth->features.rows * self->scored->targets.positives.count;
+    MLB_CHECK(mlb_check_budget(self->context, 18.0 * (double)cells, "the table of predictions"));
+    return MLB_ALLOCATE(self->context, *values, cells);
+}
+
+/* Reads the row that should follow so many, or checks that none follows the last. */
+static mlb_status next_row(const scoring *self, mlb_csv *csv, int32_t found)
+{
+    int32_t rows = self->truth->features.rows;
+    MLB_CHECK(mlb_csv_next_row(csv));
+    if ((csv->count > 0) == (found < rows))
+        return MLB_OK;
+    return MLB_CSV_FAIL(csv,
+                        "there are %s%d rows of predictions for %d true rows; give one for each",
+                        csv->count ? "more than " : "", found, rows);
+}
+
+static mlb_status read_columns(scoring *self, mlb_csv *csv, double **values)
+{
+    MLB_CHECK(self->scored ? MLB_OK : choose_labels(self, csv));
+    MLB_CHECK(check_columns(self, csv));
+    MLB_CHECK(allocate_table(self, values));
+    for (int32_t row = 0; row < self->truth->features.rows; row++) {
+        MLB_CHECK(next_row(self, csv, row));
+        MLB_CHECK(read_row(self, csv, row, *values));
+    }
+    return MLB_OK;
+}
+
+static mlb_status tabulate_tags(scoring *self, const mlb_predicted_tags *tags, const char *path,
+                                double **values)
+{
+    mlb_status status = MLB_OK;
+    mlb_schema *schema = NULL;
+    mlb_name_list added = {0};
+    MLB_TRY(mlb_schema_create(self->context, &schema));
+    for (int32_t l = 0; l < tags->labels.count; l++) {
+        MLB_TRY(add_label(schema, self->context, tags->labels.items[l]));
+        if (l >= self->truth->targets.positives.count)
+            mlb_name_list_add(&added, tags->labels.items[l]);
+    }
+    if (added.count > 0)
+        mlb_warn(self->context, "%s: these count as labels that no true row has: %s", path,
+                 added.text);
+    MLB_TRY(mlb_schema_index(schema, self->context));
+    MLB_TRY(copy_truth(self, schema, NULL));
+    MLB_TRY(allocate_table(self, values));
+    for (int32_t row = 0; row < tags->rows.rows; row++) {
+        mlb_labelset set = mlb_labels_row(&tags->rows, row);
+        for (int32_t i = 0; i < set.count; i++)
+            (*values)[(int64_t)row * tags->labels.count + set.items[i]] = 1;
+    }
+cleanup:
+    mlb_schema_release(schema);
+    return status;
+}
+
+static mlb_status read_tags(scoring *self, mlb_csv *csv, int32_t column, double **values)
+{
+    const mlb_schema *truth = self->truth->schema;
+    mlb_status status = MLB_OK;
+    mlb_predicted_tags tags = {0};
+    csv->keeps_empty_rows = true;
+    MLB_TRY(mlb_predicted_tags_begin(&tags, self->context, truth));
+    for (int32_t row = 0; row < self->truth->features.rows; row++) {
+        MLB_TRY(next_row(self, csv, row));
+        for (int32_t c = 0; c < csv->count; c++)
+            MLB_TRY(c == column
+                        ? mlb_predicted_tags_add(&tags, truth, csv, c, has_open_labels(truth))
+                        : check_identifier(self, csv, c, row));
+    }
+    csv->keeps_empty_rows = false;
+    MLB_TRY(tabulate_tags(self, &tags, csv->source->path, values));
+cleanup:
+    mlb_predicted_tags_clear(&tags);
+    return status;
+}
+
 static mlb_status read_table(scoring *self, const char *path, double **values)
 {
-    int32_t rows = self->truth->features.rows, found = 0;
     mlb_status status = MLB_OK;
     mlb_arguments settings;
     mlb_source source = {0};
@@ -193,24 +283,11 @@ static mlb_status read_table(scoring *self, const char *path, double **values)
     MLB_TRY(mlb_options_parse(self->context, (const char *const[]){"header=yes", NULL},
                               MLB_GROUPS(mlb_csv_options), &settings));
     MLB_TRY(mlb_source_open(&source, self->context, path, NULL));
-    MLB_TRY(mlb_csv_open(&csv, &source, &settings, NULL, NULL));
+    MLB_TRY(mlb_csv_open(&csv, &source, &settings, mlb_names_predicted_tags, self->truth->schema));
     mlb_csv_settle_decimal(&csv, NULL);
-    MLB_TRY(self->scored ? MLB_OK : choose_labels(self, &csv));
-    MLB_TRY(check_columns(self, &csv));
-    MLB_TRY(mlb_check_budget(self->context, 18.0 * rows * self->scored->targets.positives.count,
-                             "the table of predictions"));
-    MLB_TRY(MLB_ALLOCATE(self->context, *values,
-                         (int64_t)rows * self->scored->targets.positives.count));
-    for (;; found++) {
-        MLB_TRY(mlb_csv_next_row(&csv));
-        if (csv.count == 0 || found == rows)
-            break;
-        MLB_TRY(read_row(self, &csv, found, *values));
-    }
-    if (csv.count > 0 || found < rows)
-        status = MLB_CSV_FAIL(
-            &csv, "there are %s%d rows of predictions for %d true rows; give one for each",
-            csv.count ? "more than " : "", found, rows);
+    int32_t tags = self->scored ? -1 : mlb_predicted_tags_column(self->truth->schema, &csv);
+    MLB_TRY(tags >= 0 ? read_tags(self, &csv, tags, values) : read_columns(self, &csv, values));
+    MLB_TRY(next_row(self, &csv, self->truth->features.rows));
 cleanup:
     mlb_csv_clear(&csv);
     mlb_source_close(&source);

@@ -1,7 +1,9 @@
 /* Answers that ignore the features, as a floor for the others. A label's score is its share of the
- * training rows. The decision is the commonest labelset (the first, on a tie) or every label. */
+ * training rows that know it. The decision is the commonest labelset (the first, on a tie) or every
+ * label. In a labelset, an unknown cell has its label's commoner value. */
 #include "classifiers/classifier.h"
 #include "core/memory.h"
+#include "data/fill_unknown.h"
 
 enum { COMMONEST, ALL_ON };
 static const char *const rule_names[] = {"commonest", "all_on", NULL};
@@ -12,14 +14,27 @@ typedef struct {
     bool *on;
 } baseline;
 
-static mlb_status choose_commonest(baseline *self, mlb_context *context, const mlb_labels *labels)
+static double weight_of(const mlb_targets *targets, mlb_index_list rows)
 {
+    double sum = 0;
+    for (int32_t r = 0; r < rows.count; r++)
+        sum += mlb_targets_weight(targets, rows.items[r]);
+    return sum;
+}
+
+static mlb_status choose_commonest(baseline *self, mlb_context *context, const mlb_targets *targets)
+{
+    const mlb_labels *labels = &targets->positives;
     mlb_ragged sets = {0};
     mlb_status status = mlb_labels_rows_by_labelset(labels, context, &sets);
     if (status == MLB_OK) {
         int32_t largest = 0;
-        for (int32_t set = 1; set < sets.count; set++)
-            largest = mlb_ragged_size(&sets, set) > mlb_ragged_size(&sets, largest) ? set : largest;
+        double most = 0;
+        for (int32_t set = 0; set < sets.count; set++) {
+            double weight = weight_of(targets, mlb_ragged_list(&sets, set));
+            largest = weight > most ? set : largest;
+            most = MLB_MAX(most, weight);
+        }
         mlb_labelset chosen = mlb_labels_row(labels, mlb_ragged_items(&sets, largest)[0]);
         for (int32_t i = 0; i < chosen.count; i++)
             self->on[chosen.items[i]] = true;
@@ -40,13 +55,22 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
     MLB_CHECK(mlb_check_cancelled(context));
     MLB_CHECK(MLB_ALLOCATE(context, self->shares, labels->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->on, labels->count));
-    for (int64_t item = 0; item < labels->starts[labels->rows]; item++)
-        self->shares[labels->items[item]]++;
+    double *known = NULL;
+    MLB_CHECK(MLB_ALLOCATE(context, known, labels->count));
+    mlb_targets_weigh_labels(&training->data->targets, self->shares, known);
     for (int32_t l = 0; l < labels->count; l++) {
-        self->shares[l] /= labels->rows;
+        self->shares[l] = self->shares[l] > 0 ? self->shares[l] / known[l] : 0;
         self->on[l] = all_on;
     }
-    return all_on ? MLB_OK : choose_commonest(self, context, labels);
+    free(known);
+    if (all_on)
+        return MLB_OK;
+    mlb_dataset *filled = NULL;
+    mlb_status status = mlb_dataset_fill_unknown(training->data, context, &filled);
+    if (status == MLB_OK)
+        status = choose_commonest(self, context, &filled->targets);
+    mlb_dataset_free(filled);
+    return status;
 }
 
 static mlb_status score(const void *state, mlb_context *context, const mlb_scoring *scoring)

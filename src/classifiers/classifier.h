@@ -58,8 +58,10 @@ typedef struct mlb_classifier {
     /* Saves the state as entries of its own group, or loads it as fitting would. */
     mlb_status (*serialize)(void *state, mlb_archive *archive, const mlb_stored *stored);
     void (*clear)(void *state);
-    bool lazy;                               /* it keeps its training rows, so it can take more */
-    bool takes_unknown_cells, takes_weights; /* the pipeline refuses them otherwise */
+    /* It keeps its training rows, so it can take more. It gets copies of rows in place of weights;
+     * every other classifier must honour weights. */
+    bool lazy;
+    bool needs_whole_labelsets; /* the pipeline then refuses unknown cells */
     bool scores_are_ranks;
     bool fits_at_least_one; /* that option changes its scores, and not only its decisions */
 } mlb_classifier;
@@ -89,7 +91,8 @@ static inline const mlb_dataset *mlb_training_original(const mlb_training *self)
 /* Whether out-of-fold scores are wanted, and lists of k that leave a row out would give them. */
 static inline bool mlb_training_leaves_one_out(const mlb_training *self, int32_t k)
 {
-    return self->oof_scores && !self->parents && k < self->data->features.rows;
+    return self->oof_scores && !self->parents && k < self->data->features.rows &&
+           !mlb_targets_have_unknown(&self->data->targets);
 }
 
 extern const mlb_classifier mlb_baseline;

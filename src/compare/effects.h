@@ -27,7 +27,8 @@ mlb_status mlb_report_effects(const mlb_job *job, mlb_report_builder *report);
 
 static inline mlb_fold_shape mlb_dataset_results_shape(const mlb_dataset_results *self)
 {
-    return (mlb_fold_shape){self->experiment->repeats, self->experiment->plan.parts};
+    return (mlb_fold_shape){self->experiment->repeats, self->experiment->plan.parts,
+                            self->experiment->plan.order != NULL};
 }
 
 #endif

@@ -123,6 +123,8 @@ static mlb_status write_repeat(score_table *self, const mlb_case *where, int32_t
     MLB_ZERO(self->lines, parts);
     for (int32_t row = 0; row < where->experiment.data->features.rows; row++) {
         int32_t fold = fold_of[row];
+        if (fold == MLB_NEVER_TESTED)
+            continue;
         MLB_CHECK(mlb_csv_add_report_text(&self->line, self->context, where->name, ','));
         MLB_CHECK(mlb_string_format(&self->line, self->context, "%d,%d,%d,", row + 1, repeat + 1,
                                     fold + 1));

@@ -50,12 +50,14 @@ static const member default_resamplers[] = {
 typedef struct {
     size_class size;
     layout layout;
+    bool has_fractional_weights; /* which a lazy classifier refuses */
 } traits;
 
-/* Sparse means that at most a fifth of the cells are not 0, however they are stored. */
+/* Sparse means that at most a fifth of the cells are not 0, however they are stored. Text is
+ * sparse too. */
 static traits traits_of(int32_t count, const mlb_dataset *const *datasets)
 {
-    traits found = {SMALL, DENSE};
+    traits found = {SMALL, DENSE, false};
     for (int32_t d = 0; d < count; d++) {
         const mlb_matrix *features = &datasets[d]->features;
         double rows = features->rows, filled = 0;
@@ -66,15 +68,22 @@ static traits traits_of(int32_t count, const mlb_dataset *const *datasets)
                               : SMALL;
         for (int64_t cell = 0; cell < mlb_matrix_stored(features); cell++)
             filled += features->values[cell] != 0;
+        const double *weights = datasets[d]->targets.weights;
+        for (int32_t row = 0; weights && row < features->rows; row++)
+            found.has_fractional_weights |= weights[row] != floor(weights[row]);
         found.size = MLB_MAX(found.size, size);
-        found.layout = filled <= rows * features->columns / 5 ? SPARSE : found.layout;
+        bool sparse = datasets[d]->schema->has_text ||
+                      (features->columns > 0 && filled <= rows * features->columns / 5);
+        found.layout = sparse ? SPARSE : found.layout;
     }
     return found;
 }
 
 static bool suits(member candidate, traits data)
 {
-    return data.size <= candidate.up_to && (candidate.only == ANY || candidate.only == data.layout);
+    bool refuses = data.has_fractional_weights && strcmp(candidate.spec, "mlknn") == 0;
+    return !refuses && data.size <= candidate.up_to &&
+           (candidate.only == ANY || candidate.only == data.layout);
 }
 
 static mlb_status add_with(mlb_specs *out, mlb_context *context, const mlb_spec *spec,
@@ -129,7 +138,7 @@ mlb_status mlb_portfolio(mlb_context *context, const char *const *options, int32
                                     "resample"));
     bool own_models = models.count > 0, own_resamplers = resamplers.count > 0;
     /* Named models get the same two default resamplers on any data. */
-    traits data = own_models ? (traits){LARGE, ANY} : traits_of(count, datasets);
+    traits data = own_models ? (traits){LARGE, ANY, false} : traits_of(count, datasets);
     for (int32_t b = 0; !own_models && b < MLB_BASELINE_COUNT; b++)
         MLB_TRY(
             mlb_specs_expand(out, context, &mlb_algorithms, MLB_CLASSIFIER, mlb_baseline_specs[b]));

@@ -67,6 +67,15 @@ bool mlb_equal_ignoring_case(const char *a, const char *b)
     return *a == '\0' && *b == '\0';
 }
 
+bool mlb_means_missing(const char *text)
+{
+    static const char *const marks[] = {"?", "", "NA", "N/A", "NaN", "<null>", "#N/A"};
+    for (int32_t m = 0; m < MLB_COUNT(marks); m++)
+        if (mlb_equal_ignoring_case(text, marks[m]))
+            return true;
+    return false;
+}
+
 bool mlb_ends_with(const char *text, const char *ending)
 {
     size_t length = strlen(text);

@@ -32,6 +32,8 @@ void mlb_texts_clear(mlb_texts *self);
 /* For keywords and file endings, so only ASCII's case is ignored. The locale has no say. */
 bool mlb_equal_ignoring_case(const char *a, const char *b);
 bool mlb_ends_with(const char *text, const char *ending);
+/* Whether a cell is empty, or holds a mark such as ? or NA. */
+bool mlb_means_missing(const char *text);
 
 /* How many bytes at the start are ASCII, or are whole and valid UTF-8 characters. */
 int64_t mlb_ascii_span(const char *bytes, int64_t length);

@@ -13,6 +13,7 @@ typedef struct {
     mlb_row_buffer row;
     double *scratch;
     int32_t *labels;
+    const mlb_column **inputs; /* per carried column of training: NULL, or the source's */
 } mapping;
 
 static mlb_status match_columns(const mapping *self, mlb_context *context, mlb_role role,
@@ -45,6 +46,32 @@ static mlb_status match_columns(const mapping *self, mlb_context *context, mlb_r
     return MLB_OK;
 }
 
+/* Columns of text and dates go by name too, or else by their order. */
+static mlb_status match_inputs(const mapping *self, mlb_context *context)
+{
+    const mlb_schema *own = self->source->schema;
+    bool by_position = own->unnamed || self->training->unnamed;
+    for (int32_t c = 0, next = 0; c < self->training->counts[MLB_CARRIED]; c++) {
+        const mlb_column *wanted = mlb_schema_column(self->training, MLB_CARRIED, c),
+                         *found = mlb_schema_find(own, wanted->name);
+        if (!mlb_column_is_input(wanted))
+            continue;
+        while (by_position && next < own->counts[MLB_CARRIED] &&
+               mlb_schema_column(own, MLB_CARRIED, next)->use != wanted->use)
+            next++;
+        if (by_position && next < own->counts[MLB_CARRIED])
+            found = mlb_schema_column(own, MLB_CARRIED, next++);
+        if (!found || (found->role != MLB_CARRIED && found->type != MLB_NOMINAL) ||
+            found->role == MLB_LABEL)
+            return MLB_FAIL(context, MLB_ERROR_DATA,
+                            "the data has no column '%.200s' of %s, which the training data has; "
+                            "add that column, under the same name",
+                            wanted->name, wanted->use == MLB_TEXT_INPUT ? "text" : "dates");
+        self->inputs[c] = found;
+    }
+    return MLB_OK;
+}
+
 static double translate(const mapping *self, int32_t feature, double value)
 {
     const mlb_column *from = mlb_schema_column(self->source->schema, MLB_FEATURE, feature);
@@ -71,6 +98,8 @@ static mlb_status plan_mapping(mapping *self, mlb_context *context, bool with_la
     for (int32_t l = 0; l < labels; l++)
         self->label_place[l] = -1;
     MLB_CHECK(match_columns(self, context, MLB_FEATURE, self->feature_place));
+    MLB_CHECK(MLB_ALLOCATE(context, self->inputs, self->training->counts[MLB_CARRIED]));
+    MLB_CHECK(match_inputs(self, context));
     if (with_labels)
         MLB_CHECK(match_columns(self, context, MLB_LABEL, self->label_place));
     for (int32_t f = 0; f < features; f++) {
@@ -117,13 +146,17 @@ static mlb_status append_mapped(mapping *self, mlb_context *context, int32_t row
     targets.unknown = map_labels(self, targets.unknown, self->labels + targets.positives.count);
     MLB_CHECK(mlb_dataset_append_targets(to, context, mlb_row_buffer_view(&self->row), targets));
     for (int32_t c = 0; c < self->training->counts[MLB_CARRIED]; c++)
-        MLB_CHECK(mlb_dataset_append_carried(to, context, NULL));
+        MLB_CHECK(mlb_dataset_append_carried(
+            to, context,
+            self->inputs[c] ? mlb_dataset_text(self->source, row, self->inputs[c]) : NULL));
     return MLB_OK;
 }
 
 mlb_status mlb_dataset_align_columns(const mlb_dataset *self, mlb_context *context,
                                      mlb_schema *training, bool with_labels, mlb_dataset **out)
 {
+    if (with_labels)
+        MLB_CHECK(mlb_schema_require_labels(self->schema, context));
     if (self->schema == training) {
         *out = mlb_dataset_retain(self);
         return MLB_OK;
@@ -140,6 +173,7 @@ cleanup:
     free(map.feature_place);
     free(map.label_place);
     free(map.labels);
+    free(map.inputs);
     free(map.scratch);
     mlb_row_buffer_clear(&map.shifted);
     mlb_row_buffer_clear(&map.row);

@@ -20,26 +20,47 @@ static mlb_status check_row(mlb_context *context, mlb_row values, int32_t row, i
     return MLB_OK;
 }
 
-static mlb_status collect_labels(mlb_context *context, const uint8_t *flags, int32_t label_count,
-                                 int32_t row, int32_t *items, int32_t *count)
+/* One row's label cells, sorted into two lists. */
+typedef struct {
+    int32_t *on, *unknown;
+    mlb_target_row targets;
+} label_row;
+
+static mlb_status label_row_init(label_row *self, mlb_context *context, int32_t label_count)
 {
-    for (int32_t l = 0; l < label_count; l++) {
-        if (flags[l] > 1)
-            return MLB_FAIL(context, MLB_ERROR_DATA, "row %d, label %d is %d; use 0 or 1", row, l,
-                            flags[l]);
-        if (flags[l])
-            items[(*count)++] = l;
+    MLB_CHECK(MLB_ALLOCATE(context, self->on, 2 * (int64_t)label_count));
+    self->unknown = self->on + label_count;
+    return MLB_OK;
+}
+
+/* With NULL `labels` there is a cell for each label; with NULL `cells` all are on. */
+static mlb_status label_row_fill(label_row *self, mlb_context *context, int32_t row, int32_t count,
+                                 const int32_t *labels, const uint8_t *cells)
+{
+    int32_t on = 0, unknown = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t label = labels ? labels[i] : i, cell = cells ? cells[i] : 1;
+        if (cell == 1)
+            self->on[on++] = label;
+        else if (cell == MLB_UNKNOWN_LABEL)
+            self->unknown[unknown++] = label;
+        else if (cell != 0)
+            return MLB_FAIL(context, MLB_ERROR_DATA,
+                            "row %d, label %d is %d; use 0 or 1, or MLB_UNKNOWN_LABEL", row, label,
+                            cell);
     }
+    self->targets = mlb_plain_targets((mlb_labelset){on, self->on});
+    self->targets.unknown = (mlb_labelset){unknown, self->unknown};
     return MLB_OK;
 }
 
 static mlb_status check_shape(mlb_context *context, const mlb_matrix *source, int32_t label_count)
 {
-    if (source->rows < 1 || source->columns < 1 || label_count < 1 ||
+    if (source->rows < 1 || source->columns < 0 || label_count < 1 ||
         (int64_t)source->columns + label_count > MLB_MAX_COLUMNS)
         return MLB_FAIL(context, MLB_ERROR_USAGE,
                         "%d rows, %d features and %d labels do not make a data set; give at least "
-                        "one of each, and at most %d columns",
+                        "one row and one label, and at most %d columns",
                         source->rows, source->columns, label_count, MLB_MAX_COLUMNS);
     for (int32_t row = 0; source->starts && row < source->rows; row++) {
         int64_t start = source->starts[row], end = source->starts[row + 1];
@@ -57,22 +78,22 @@ static mlb_status copy_arrays(mlb_context *context, const mlb_matrix *source, in
     mlb_status status = MLB_OK;
     mlb_schema *schema = NULL;
     mlb_dataset *data = NULL;
-    int32_t *items = NULL;
+    label_row cells = {0};
     MLB_TRY(check_shape(context, source, label_count));
-    MLB_TRY(MLB_ALLOCATE(context, items, label_count));
+    MLB_TRY(label_row_init(&cells, context, label_count));
     MLB_TRY(mlb_schema_create_numbered(context, source->columns, label_count, &schema));
     schema->unnamed = true;
+    schema->unlabelled = !labels;
     MLB_TRY(mlb_dataset_begin(context, schema, source->starts != NULL, source->rows, &data));
     for (int32_t row = 0; row < source->rows; row++) {
-        mlb_labelset set = {0, items};
         MLB_TRY(check_row(context, mlb_matrix_row(source, row), row, source->columns));
-        if (labels)
-            MLB_TRY(collect_labels(context, labels + (int64_t)row * label_count, label_count, row,
-                                   items, &set.count));
-        MLB_TRY(mlb_dataset_append(data, context, mlb_matrix_row(source, row), set));
+        MLB_TRY(label_row_fill(&cells, context, row, labels ? label_count : 0, NULL,
+                               labels ? labels + (int64_t)row * label_count : NULL));
+        MLB_TRY(
+            mlb_dataset_append_targets(data, context, mlb_matrix_row(source, row), cells.targets));
     }
 cleanup:
-    free(items);
+    free(cells.on);
     mlb_schema_release(schema);
     return mlb_dataset_finish(data, status, out);
 }
@@ -82,8 +103,9 @@ mlb_status mlb_dataset_from_dense(mlb_context *context, int32_t rows, int32_t fe
                                   mlb_dataset **out)
 {
     MLB_CLEAR_OUTPUT(out);
-    MLB_REQUIRE(context, values && out);
-    const mlb_matrix source = {.rows = rows, .columns = features, .values = (double *)values};
+    MLB_REQUIRE(context, (values || features == 0) && out);
+    const mlb_matrix source = {
+        .rows = rows, .columns = features, .values = values ? (double *)values : &(double){0}};
     return copy_arrays(context, &source, label_count, labels, out);
 }
 
@@ -100,6 +122,61 @@ mlb_status mlb_dataset_from_csr(mlb_context *context, int32_t rows, int32_t feat
                                .starts = (int64_t *)row_starts,
                                .indices = (int32_t *)columns};
     return copy_arrays(context, &source, label_count, labels, out);
+}
+
+static mlb_status check_label_row(mlb_context *context, const int64_t *row_starts,
+                                  const int32_t *labels, int32_t row, int32_t label_count)
+{
+    int64_t start = row_starts[row], end = row_starts[row + 1];
+    if (start < 0 || end < start || end - start > label_count)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "row_starts is wrong at row %d; it must rise by 0 to %d a row", row,
+                        label_count);
+    for (int64_t at = start; at < end; at++)
+        if (labels[at] <= (at > start ? labels[at - 1] : -1) || labels[at] >= label_count)
+            return MLB_FAIL(context, MLB_ERROR_DATA,
+                            "row %d has label %d out of place; labels must rise from 0 to %d", row,
+                            labels[at], label_count - 1);
+    return MLB_OK;
+}
+
+mlb_status mlb_dataset_with_labels(const mlb_dataset *self, mlb_context *context,
+                                   const int64_t *row_starts, const int32_t *labels,
+                                   const uint8_t *cells, mlb_dataset **out)
+{
+    MLB_CLEAR_OUTPUT(out);
+    MLB_REQUIRE(context, self && row_starts && labels && out);
+    int32_t label_count = self->targets.positives.count;
+    mlb_status status = MLB_OK;
+    mlb_dataset *view = NULL;
+    mlb_schema *schema = NULL;
+    mlb_targets given = {0};
+    label_row listed = {0};
+    MLB_TRY(label_row_init(&listed, context, label_count));
+    MLB_TRY(mlb_labels_begin(&given.positives, context, label_count));
+    for (int32_t row = 0; row < self->features.rows; row++) {
+        int64_t start = row_starts[row];
+        MLB_TRY(check_label_row(context, row_starts, labels, row, label_count));
+        MLB_TRY(label_row_fill(&listed, context, row, (int32_t)(row_starts[row + 1] - start),
+                               labels + start, cells ? cells + start : NULL));
+        MLB_TRY(mlb_targets_append(&given, context, listed.targets));
+    }
+    MLB_TRY(mlb_schema_create_like(context, self->schema, &schema));
+    schema->unlabelled = false;
+    for (int32_t c = 0; c < self->schema->names.count; c++)
+        MLB_TRY(mlb_schema_add_copy(schema, context, &self->schema->columns[c]));
+    MLB_TRY(mlb_schema_index_like(schema, context, self->schema));
+    MLB_TRY(mlb_dataset_view(self, context, &view));
+    mlb_schema_release(view->schema);
+    view->schema = mlb_schema_retain(schema);
+    view->targets.positives = given.positives;
+    view->targets.unknown = given.unknown;
+    given = (mlb_targets){0};
+cleanup:
+    mlb_targets_clear(&given);
+    mlb_schema_release(schema);
+    free(listed.on);
+    return mlb_dataset_finish(view, status, out);
 }
 
 int32_t mlb_dataset_rows(const mlb_dataset *self)
@@ -128,9 +205,12 @@ bool mlb_dataset_copy_row(const mlb_dataset *self, int32_t row, double *features
         return false;
     if (features)
         mlb_row_expand(mlb_matrix_row(&self->features, row), self->features.columns, features);
-    if (labels)
-        mlb_index_list_expand(mlb_labels_row(&self->targets.positives, row),
-                              self->targets.positives.count, labels);
+    if (!labels)
+        return true;
+    mlb_target_row cells = mlb_targets_row(&self->targets, row);
+    mlb_index_list_expand(cells.positives, self->targets.positives.count, labels);
+    for (int32_t i = 0; i < cells.unknown.count; i++)
+        labels[cells.unknown.items[i]] = MLB_UNKNOWN_LABEL;
     return true;
 }
 

@@ -8,6 +8,9 @@ mlb_status mlb_schema_report(const mlb_schema *self, mlb_context *context, mlb_r
 {
     static const char *const tables[] = {
         [MLB_FEATURE] = "features", [MLB_LABEL] = "labels", [MLB_CARRIED] = "carried"};
+    static const char *const uses[] = {[MLB_UNUSED] = "",          [MLB_TEXT_INPUT] = "text",
+                                       [MLB_DATE_INPUT] = "dates", [MLB_ROW_WEIGHTS] = "weights",
+                                       [MLB_TAG_LIST] = "",        [MLB_SET_ASIDE] = ""};
     mlb_report_builder report = mlb_report_begin(context);
     mlb_report_begin_table(&report, "summary");
     mlb_report_begin_row(&report);
@@ -16,7 +19,10 @@ mlb_status mlb_schema_report(const mlb_schema *self, mlb_context *context, mlb_r
         mlb_report_begin_table(&report, tables[role]);
         for (int32_t place = 0; place < self->counts[role]; place++) {
             mlb_report_begin_row(&report);
-            mlb_report_text(&report, "name", mlb_schema_column(self, role, place)->name);
+            const mlb_column *column = mlb_schema_column(self, role, place);
+            mlb_report_text(&report, "name", column->name);
+            if (role == MLB_CARRIED)
+                mlb_report_text(&report, "use", uses[column->use]);
         }
     }
     mlb_report_begin_table(&report, "values");

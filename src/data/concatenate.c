@@ -25,26 +25,13 @@ static const mlb_column *counterpart(const mlb_schema *first, const mlb_column *
 static mlb_status merge_schemas(const mlb_schema *first, mlb_context *context,
                                 const mlb_schema *second, mlb_schema **out)
 {
-
-    MLB_CHECK(mlb_schema_create(context, out));
-    (*out)->unnamed = first->unnamed;
-    (*out)->libsvm = first->libsvm;
-    (*out)->tags = (struct mlb_tag_origin){NULL, first->tags.position, first->tags.separator};
-    if (first->tags.column)
-        MLB_CHECK(mlb_copy_text(context, first->tags.column, &(*out)->tags.column));
-    for (const mlb_column *from = first->columns; from < first->columns + first->names.count;
-         from++) {
-        mlb_column *to = NULL;
-        MLB_CHECK(mlb_schema_add(*out, context, from->name, &to));
-        *to = (mlb_column){.name = to->name,
-                           .type = from->role == MLB_FEATURE ? from->type : MLB_NUMERIC,
-                           .role = from->role,
-                           .open = from->open,
-                           .declared = from->declared};
-        if (to->type == MLB_NOMINAL) {
-            MLB_CHECK(add_values(&to->values, context, from));
-            MLB_CHECK(add_values(&to->values, context, counterpart(first, from, second)));
-        }
+    MLB_CHECK(mlb_schema_create_like(context, first, out));
+    for (int32_t c = 0; c < first->names.count; c++) {
+        const mlb_column *from = &first->columns[c];
+        MLB_CHECK(mlb_schema_add_copy(*out, context, from));
+        if ((*out)->columns[c].type == MLB_NOMINAL)
+            MLB_CHECK(
+                add_values(&(*out)->columns[c].values, context, counterpart(first, from, second)));
     }
     return mlb_schema_index_like(*out, context, first);
 }
@@ -56,8 +43,11 @@ static mlb_status append_all(mlb_dataset *self, mlb_context *context, const mlb_
         targets.group = MLB_NO_GROUP;
         MLB_CHECK(mlb_dataset_append_targets(self, context, mlb_matrix_row(&from->features, row),
                                              targets));
-        for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
-            MLB_CHECK(mlb_dataset_append_carried(self, context, NULL));
+        for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++) {
+            bool input = mlb_column_is_input(mlb_schema_column(self->schema, MLB_CARRIED, c));
+            MLB_CHECK(mlb_dataset_append_carried(self, context,
+                                                 input ? mlb_dataset_carried(from, row, c) : NULL));
+        }
     }
     return MLB_OK;
 }

@@ -1,13 +1,21 @@
 #include "data/dataset.h"
 
 #include "core/memory.h"
+#include "core/number.h"
+
+static mlb_status create(mlb_context *context, mlb_dataset **out)
+{
+    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
+    atomic_init(&(*out)->references, 1);
+    pthread_mutex_init(&(*out)->text_lock, NULL);
+    return MLB_OK;
+}
 
 mlb_status mlb_dataset_begin(mlb_context *context, mlb_schema *schema, bool sparse,
                              int32_t expected_rows, mlb_dataset **out)
 {
-    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
+    MLB_CHECK(create(context, out));
     mlb_dataset *self = *out;
-    atomic_init(&self->references, 1);
     self->schema = mlb_schema_retain(schema);
     MLB_CHECK(mlb_matrix_begin(&self->features, context, schema->counts[MLB_FEATURE], sparse,
                                expected_rows));
@@ -37,15 +45,39 @@ mlb_status mlb_dataset_append_carried(mlb_dataset *self, mlb_context *context, c
     return mlb_texts_append(&self->carried, context, text);
 }
 
+static mlb_status note_text_row(mlb_dataset *self, mlb_context *context, const mlb_dataset *source,
+                                int32_t row)
+{
+    if (!self->text_source)
+        self->text_source = mlb_dataset_retain(mlb_dataset_text_source(source));
+    MLB_CHECK(MLB_RESERVE(context, self->text_rows, self->text_row_capacity, self->features.rows));
+    self->text_rows[self->features.rows - 1] = mlb_dataset_text_row(source, row);
+    return MLB_OK;
+}
+
+mlb_status mlb_dataset_append_changed(mlb_dataset *self, mlb_context *context, mlb_row features,
+                                      mlb_target_row targets, const mlb_dataset *source,
+                                      int32_t row)
+{
+    bool reweighted = targets.weight != mlb_targets_weight(&source->targets, row);
+    MLB_CHECK(mlb_dataset_append_targets(self, context, features, targets));
+    for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++) {
+        if (reweighted && mlb_schema_column(self->schema, MLB_CARRIED, c)->use == MLB_ROW_WEIGHTS)
+            MLB_CHECK(
+                mlb_dataset_append_carried(self, context, mlb_format_real(targets.weight).text));
+        else
+            MLB_CHECK(
+                mlb_dataset_append_carried(self, context, mlb_dataset_carried(source, row, c)));
+    }
+    return self->schema->has_text ? note_text_row(self, context, source, row) : MLB_OK;
+}
+
 mlb_status mlb_dataset_append_derived(mlb_dataset *self, mlb_context *context, mlb_row features,
                                       mlb_labelset labels, const mlb_dataset *source, int32_t row)
 {
     mlb_target_row targets = mlb_targets_row(&source->targets, row);
     targets.positives = labels;
-    MLB_CHECK(mlb_dataset_append_targets(self, context, features, targets));
-    for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
-        MLB_CHECK(mlb_dataset_append_carried(self, context, mlb_dataset_carried(source, row, c)));
-    return MLB_OK;
+    return mlb_dataset_append_changed(self, context, features, targets, source, row);
 }
 
 mlb_status mlb_dataset_take(const mlb_dataset *self, mlb_context *context, mlb_index_list rows,
@@ -71,6 +103,14 @@ bool mlb_dataset_is_sparse(const mlb_dataset *self)
 const char *mlb_dataset_carried(const mlb_dataset *self, int32_t row, int32_t place)
 {
     return mlb_texts_get(&self->carried, (int64_t)row * self->schema->counts[MLB_CARRIED] + place);
+}
+
+const char *mlb_dataset_text(const mlb_dataset *self, int32_t row, const mlb_column *column)
+{
+    if (column->role == MLB_CARRIED)
+        return mlb_dataset_carried(self, row, column->place);
+    double code = mlb_row_value(mlb_matrix_row(&self->features, row), column->place);
+    return code < column->values.count ? column->values.items[(int32_t)code] : NULL;
 }
 
 double mlb_dataset_bytes(const mlb_dataset *self)
@@ -109,13 +149,22 @@ mlb_status mlb_dataset_finish(mlb_dataset *data, mlb_status status, mlb_dataset 
     return status;
 }
 
-mlb_status mlb_dataset_view(const mlb_dataset *self, mlb_context *context, mlb_dataset **out)
+mlb_status mlb_dataset_view_bare(const mlb_dataset *self, mlb_context *context, mlb_dataset **out)
 {
-    MLB_CHECK(MLB_ALLOCATE(context, *out, 1));
-    atomic_init(&(*out)->references, 1);
+    MLB_CHECK(create(context, out));
     (*out)->lender = mlb_dataset_retain(self);
     (*out)->features = self->features;
     (*out)->targets = self->targets;
+    return MLB_OK;
+}
+
+mlb_status mlb_dataset_view(const mlb_dataset *self, mlb_context *context, mlb_dataset **out)
+{
+    MLB_CHECK(mlb_dataset_view_bare(self, context, out));
+    (*out)->schema = mlb_schema_retain(self->schema);
+    (*out)->carried = self->carried;
+    (*out)->text_source = mlb_dataset_retain(mlb_dataset_text_source(self));
+    (*out)->text_rows = self->text_rows;
     return MLB_OK;
 }
 
@@ -126,20 +175,36 @@ mlb_dataset *mlb_dataset_retain(const mlb_dataset *self)
     return shared;
 }
 
+static void clear_unless_lent(mlb_dataset *self, const mlb_dataset *lender)
+{
+    mlb_targets *own = &self->targets;
+    const mlb_targets *lent = &lender->targets;
+    if (self->features.values != lender->features.values || !self->lender)
+        mlb_matrix_clear(&self->features);
+    if (own->positives.starts != lent->positives.starts || !self->lender)
+        mlb_labels_clear(&own->positives);
+    if (own->unknown.starts != lent->unknown.starts || !self->lender)
+        mlb_labels_clear(&own->unknown);
+    if (own->weights != lent->weights)
+        free(own->weights);
+    if (own->groups != lent->groups)
+        free(own->groups);
+    if (self->carried.offsets != lender->carried.offsets || !self->lender)
+        mlb_texts_clear(&self->carried);
+    if (self->text_rows != lender->text_rows)
+        free(self->text_rows);
+}
+
 void mlb_dataset_free(mlb_dataset *self)
 {
+    static const mlb_dataset nobody;
     if (!self || atomic_fetch_sub(&self->references, 1) > 1)
         return;
     mlb_schema_release(self->schema);
-    const mlb_dataset *lender = self->lender;
-    if (!lender) {
-        mlb_matrix_clear(&self->features);
-        mlb_targets_clear(&self->targets);
-    } else if (self->targets.groups != lender->targets.groups) {
-        free(self->targets.groups);
-    }
-    if (!lender || self->carried.offsets != lender->carried.offsets)
-        mlb_texts_clear(&self->carried);
+    clear_unless_lent(self, self->lender ? self->lender : &nobody);
+    mlb_cache_clear(&self->text_cache);
+    pthread_mutex_destroy(&self->text_lock);
+    mlb_dataset_free(self->text_source);
     mlb_dataset_free(self->lender);
     free(self);
 }

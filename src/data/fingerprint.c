@@ -27,6 +27,30 @@ static uint64_t add_unknown_and_weight(uint64_t hash, mlb_target_row row)
     return row.weight == 1 ? hash : mlb_hash_add(hash, bits);
 }
 
+uint64_t mlb_fingerprint_column(uint64_t hash, const mlb_dataset *data, const char *name)
+{
+    const mlb_column *column = mlb_schema_find(data->schema, name);
+    hash = mlb_hash_add(hash, mlb_hash_text(name));
+    for (int32_t row = 0; column && column->role == MLB_CARRIED && row < data->features.rows;
+         row++) {
+        const char *text = mlb_dataset_carried(data, row, column->place);
+        hash = mlb_hash_add(hash, mlb_hash_text(text ? text : ""));
+    }
+    return hash;
+}
+
+static uint64_t add_inputs(uint64_t hash, const mlb_dataset *self)
+{
+    for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++) {
+        const mlb_column *column = mlb_schema_column(self->schema, MLB_CARRIED, c);
+        if (mlb_column_is_input(column))
+            hash = mlb_fingerprint_column(
+                mlb_hash_add(hash, 2 * (uint64_t)column->use + column->day_first), self,
+                column->name);
+    }
+    return hash;
+}
+
 uint64_t mlb_dataset_fingerprint(const mlb_dataset *self, const char *groups)
 {
     const mlb_column *grouping = groups ? mlb_schema_find(self->schema, groups) : NULL;
@@ -50,5 +74,5 @@ uint64_t mlb_dataset_fingerprint(const mlb_dataset *self, const char *groups)
             hash = mlb_hash_add(hash, mlb_hash_text(group ? group : ""));
         }
     }
-    return hash;
+    return add_inputs(hash, self);
 }

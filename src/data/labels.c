@@ -75,11 +75,3 @@ mlb_status mlb_labels_rows_by_labelset(const mlb_labels *self, mlb_context *cont
     return mlb_ragged_of_equals(context, self->rows,
                                 (mlb_equality){self, hash_labelset, equal_labelsets}, out);
 }
-
-double mlb_labelset_distance(mlb_labelset a, mlb_labelset b)
-{
-    int32_t either = 0, one = 0;
-    for (mlb_index_pair label = {.a = a, .b = b}; mlb_index_pair_next(&label); either++)
-        one += label.in_a != label.in_b;
-    return either > 0 ? (double)one / either : 0;
-}

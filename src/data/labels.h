@@ -34,7 +34,4 @@ static inline mlb_labelset mlb_labels_row(const mlb_labels *self, int32_t row)
     return (mlb_labelset){(int32_t)(self->starts[row + 1] - start), self->items + start};
 }
 
-/* |a xor b| / |a or b|, and 0 if both are empty. */
-double mlb_labelset_distance(mlb_labelset a, mlb_labelset b);
-
 #endif

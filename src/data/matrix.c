@@ -134,6 +134,23 @@ void mlb_row_buffer_clear(mlb_row_buffer *self)
     *self = (mlb_row_buffer){0};
 }
 
+enum { SHORT_ROW = 256 };
+
+/* A cell's place is the number of smaller columns. Counting them has no branch to mispredict. */
+static void sort_short_row(mlb_row_buffer *self, double *scratch)
+{
+    int32_t count = self->count, columns[SHORT_ROW];
+    MLB_COPY(columns, self->columns, count);
+    MLB_COPY(scratch, self->values, count);
+    for (int32_t e = 0; e < count; e++) {
+        int32_t place = 0;
+        for (int32_t other = 0; other < count; other++)
+            place += columns[other] < columns[e];
+        self->columns[place] = columns[e];
+        self->values[place] = scratch[e];
+    }
+}
+
 void mlb_row_buffer_sort(mlb_row_buffer *self, double *scratch)
 {
     int32_t sorted = 1;
@@ -141,6 +158,10 @@ void mlb_row_buffer_sort(mlb_row_buffer *self, double *scratch)
         sorted++;
     if (sorted >= self->count)
         return;
+    if (self->count <= SHORT_ROW) {
+        sort_short_row(self, scratch);
+        return;
+    }
     for (int32_t e = 0; e < self->count; e++)
         scratch[self->columns[e]] = self->values[e];
     mlb_sort_integers(self->columns, self->count);

@@ -97,6 +97,13 @@ static inline void mlb_row_buffer_push(mlb_row_buffer *self, int32_t column, dou
     self->values[self->count++] = value;
 }
 
+static inline void mlb_row_buffer_copy(mlb_row_buffer *self, mlb_row row)
+{
+    self->count = 0;
+    for (int32_t e = 0; e < row.count; e++)
+        mlb_row_buffer_push(self, mlb_row_column(row, e), row.values[e]);
+}
+
 static inline mlb_row mlb_row_buffer_view(const mlb_row_buffer *self)
 {
     return (mlb_row){self->count, self->columns, self->values};

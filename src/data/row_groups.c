@@ -8,12 +8,19 @@ const mlb_parameter mlb_group_options[] = {
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "COLUMN",
      .help = "rows with the same value in this column stay together; it is not a feature"},
+    {.name = "order",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMN",
+     .help = "train on the past and test on the future, by this column of dates or numbers"},
+    {.name = "fold-column",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMN",
+     .help = "this column gives each row's fold, or -1 for one that is only trained on"},
     {0},
 };
 
-/* NULL for a missing value. Numbers get one spelling, so that 7 and 7.0 are one group. */
-static const char *group_text(const mlb_dataset *data, const mlb_column *column, int32_t row,
-                              mlb_number_text *buffer)
+const char *mlb_group_text(const mlb_dataset *data, const mlb_column *column, int32_t row,
+                           mlb_number_text *buffer)
 {
     double value = 0;
     if (column->role == MLB_FEATURE) {
@@ -32,14 +39,14 @@ static const char *group_text(const mlb_dataset *data, const mlb_column *column,
     return isnan(value) ? NULL : buffer->text;
 }
 
-static mlb_status find_column(const mlb_schema *schema, mlb_context *context, const char *name,
-                              const mlb_column **out)
+mlb_status mlb_find_split_column(const mlb_schema *schema, mlb_context *context, const char *option,
+                                 const char *name, const mlb_column **out)
 {
     *out = mlb_schema_find(schema, name);
     if (*out && (*out)->role != MLB_LABEL)
         return MLB_OK;
     return MLB_FAIL(context, MLB_ERROR_DATA,
-                    "--groups names '%.200s', which is %s; name another column", name,
+                    "--%s names '%.200s', which is %s; name another column", option, name,
                     *out ? "a label" : "not in the data");
 }
 
@@ -50,10 +57,10 @@ static mlb_status number_groups(const mlb_dataset *data, mlb_context *context, c
     mlb_status status = MLB_OK;
     const mlb_column *column = NULL;
     mlb_names values = {0};
-    MLB_TRY(find_column(data->schema, context, name, &column));
+    MLB_TRY(mlb_find_split_column(data->schema, context, "groups", name, &column));
     for (int32_t row = 0; row < rows; row++) {
         mlb_number_text buffer;
-        const char *text = group_text(data, column, row, &buffer);
+        const char *text = mlb_group_text(data, column, row, &buffer);
         if (!text)
             MLB_TRY(
                 MLB_FAIL(context, MLB_ERROR_DATA,
@@ -81,8 +88,6 @@ mlb_status mlb_dataset_group_by(const mlb_dataset *self, mlb_context *context, c
     mlb_status status = MLB_OK;
     mlb_dataset *view = NULL;
     MLB_CHECK(mlb_dataset_view(self, context, &view));
-    view->schema = mlb_schema_retain(self->schema);
-    view->carried = self->carried;
     MLB_TRY(MLB_ALLOCATE(context, view->targets.groups, self->features.rows));
     MLB_TRY(number_groups(self, context, name, view->targets.groups));
 cleanup:

@@ -10,19 +10,22 @@ const char *const mlb_scale_names[] = {"range", "sd", "none", NULL};
 /* Sums skip zeros, so that dense and sparse rows give the same bits. */
 typedef struct {
     double low, high;
-    double sum; /* of value / rows, which cannot overflow */
+    double sum; /* of value times the row's share of the weight, which cannot overflow */
     double squares;
-    int32_t nonzero, missing;
+    double nonzero, missing; /* weights */
+    int32_t not_zero;        /* rows of either kind */
 } column_summary;
 
 typedef struct {
     const mlb_matrix *data;
     const mlb_schema *schema;
+    const double *weights; /* NULL if all are 1 */
+    double total, lightest;
     int64_t *first_tally; /* per column, and one past the last; only nominal columns have any */
     int32_t grain;
     /* One set of each per range of rows, merged into the first. */
     column_summary *columns;
-    int32_t *tallies;
+    double *tallies;
 } summary;
 
 static int32_t value_count(const summary *self, int32_t column)
@@ -30,9 +33,17 @@ static int32_t value_count(const summary *self, int32_t column)
     return self->schema ? mlb_schema_column(self->schema, MLB_FEATURE, column)->values.count : 0;
 }
 
-static int32_t zero_count(const summary *self, int32_t column)
+static double weight_of(const summary *self, int32_t row)
 {
-    return self->data->rows - self->columns[column].nonzero - self->columns[column].missing;
+    return self->weights ? self->weights[row] : 1;
+}
+
+static double zero_weight(const summary *self, int32_t column)
+{
+    column_summary seen = self->columns[column];
+    return seen.not_zero == self->data->rows
+               ? 0
+               : fmax(self->total - seen.nonzero - seen.missing, self->lightest);
 }
 
 static mlb_status summarise_range(mlb_context *context, void *shared, int32_t first, int32_t end)
@@ -42,25 +53,27 @@ static mlb_status summarise_range(mlb_context *context, void *shared, int32_t fi
     const int64_t *first_tally = self->first_tally;
     int64_t range = first / self->grain;
     column_summary *columns = self->columns + range * self->data->columns;
-    int32_t *tallies = self->tallies + range * first_tally[self->data->columns];
-    double share = 1.0 / self->data->rows;
+    double *tallies = self->tallies + range * first_tally[self->data->columns];
     for (int32_t c = 0; c < self->data->columns; c++)
         columns[c] = (column_summary){.low = INFINITY, .high = -INFINITY};
     for (int32_t r = first; r < end; r++) {
         mlb_row row = mlb_matrix_row(self->data, r);
+        double weight = weight_of(self, r), share = weight / self->total;
         for (int32_t e = 0; e < row.count; e++) {
             int32_t c = mlb_row_column(row, e);
             double value = row.values[e];
             if (isnan(value)) {
-                columns[c].missing++;
+                columns[c].missing += weight;
+                columns[c].not_zero++;
             } else if (value != 0) {
-                columns[c].nonzero++;
+                columns[c].nonzero += weight;
+                columns[c].not_zero++;
                 columns[c].low = MLB_MIN(columns[c].low, value);
                 columns[c].high = MLB_MAX(columns[c].high, value);
                 columns[c].sum += value * share;
                 /* The tally of value 0 is worked out later. */
                 if (first_tally[c + 1] > first_tally[c])
-                    tallies[first_tally[c] + (int64_t)value]++;
+                    tallies[first_tally[c] + (int64_t)value] += weight;
             }
         }
     }
@@ -70,6 +83,11 @@ static mlb_status summarise_range(mlb_context *context, void *shared, int32_t fi
 static mlb_status summarise(summary *self, mlb_context *context)
 {
     int32_t rows = self->data->rows, width = self->data->columns;
+    self->lightest = 1;
+    for (int32_t row = 0; row < rows; row++) {
+        self->total += weight_of(self, row);
+        self->lightest = MLB_MIN(self->lightest, weight_of(self, row));
+    }
     MLB_CHECK(MLB_ALLOCATE(context, self->first_tally, (int64_t)width + 1));
     for (int32_t c = 0; c < width; c++)
         self->first_tally[c + 1] = self->first_tally[c] + value_count(self, c);
@@ -87,6 +105,7 @@ static mlb_status summarise(summary *self, mlb_context *context)
             all->sum += part.sum;
             all->nonzero += part.nonzero;
             all->missing += part.missing;
+            all->not_zero += part.not_zero;
         }
         for (int64_t t = 0; t < tallies; t++)
             self->tallies[t] += self->tallies[range * tallies + t];
@@ -97,8 +116,8 @@ static mlb_status summarise(summary *self, mlb_context *context)
 /* The first declared value wins a tie. */
 static double mode(const summary *self, int32_t column)
 {
-    int32_t *tallies = self->tallies + self->first_tally[column];
-    tallies[0] = zero_count(self, column);
+    double *tallies = self->tallies + self->first_tally[column];
+    tallies[0] = zero_weight(self, column);
     int32_t best = 0;
     for (int32_t value = 1; value < value_count(self, column); value++)
         if (tallies[value] > tallies[best])
@@ -109,7 +128,7 @@ static double mode(const summary *self, int32_t column)
 static mlb_status fit_range(mlb_scaler *self, mlb_context *context, const summary *seen, int32_t c)
 {
     column_summary column = seen->columns[c];
-    if (zero_count(seen, c) > 0 || column.nonzero == 0) {
+    if (zero_weight(seen, c) > 0 || column.nonzero == 0) {
         column.low = MLB_MIN(column.low, 0);
         column.high = MLB_MAX(column.high, 0);
     }
@@ -120,8 +139,7 @@ static mlb_status fit_range(mlb_scaler *self, mlb_context *context, const summar
                         "its extreme values as missing",
                         seen->schema ? mlb_schema_column(seen->schema, MLB_FEATURE, c)->name : "");
     bool nominal = value_count(seen, c) > 0;
-    int32_t present = MLB_MAX(1, seen->data->rows - column.missing);
-    double mean = column.sum * ((double)seen->data->rows / present);
+    double mean = column.sum * (seen->total / fmax(seen->lightest, seen->total - column.missing));
     self->fill[c] = nominal ? mode(seen, c) : fmin(fmax(mean, column.low), column.high);
     self->ceiling[c] = nominal ? 1 : INFINITY;
     self->divisor[c] = nominal ? 1 : range;
@@ -130,12 +148,18 @@ static mlb_status fit_range(mlb_scaler *self, mlb_context *context, const summar
     return MLB_OK;
 }
 
+static bool is_weighted(const summary *self, int32_t column)
+{
+    return self->schema && mlb_schema_column(self->schema, MLB_FEATURE, column)->weighted;
+}
+
 static bool is_scaled(const mlb_scaler *self, int32_t column)
 {
     return !mlb_scaler_is_nominal(self, column) && !mlb_scaler_is_constant(self, column);
 }
 
-/* Deviations are taken in units of the range, so that their squares stay representable. */
+/* Deviations are taken in units of the range, so that their squares stay representable. The
+ * variance divides by n - 1, where n is the total weight, and 1 gives way to a smaller weight. */
 static void turn_ranges_into_deviations(mlb_scaler *self, const summary *seen)
 {
     for (int32_t r = 0; r < seen->data->rows; r++) {
@@ -144,16 +168,17 @@ static void turn_ranges_into_deviations(mlb_scaler *self, const summary *seen)
             int32_t c = mlb_row_column(row, e);
             double deviation = (row.values[e] - self->fill[c]) / self->divisor[c];
             if (row.values[e] != 0 && !isnan(deviation))
-                seen->columns[c].squares += deviation * deviation;
+                seen->columns[c].squares += weight_of(seen, r) * (deviation * deviation);
         }
     }
     for (int32_t c = 0; c < self->columns; c++) {
-        if (!is_scaled(self, c))
+        if (!is_scaled(self, c) || is_weighted(seen, c))
             continue;
         double at_zero = self->fill[c] / self->divisor[c];
-        double squares = seen->columns[c].squares + zero_count(seen, c) * at_zero * at_zero;
-        int32_t present = seen->data->rows - seen->columns[c].missing;
-        self->divisor[c] = fmax(self->divisor[c] * sqrt(squares / (present - 1)), DBL_TRUE_MIN);
+        double squares = seen->columns[c].squares + zero_weight(seen, c) * at_zero * at_zero;
+        double present = seen->total - seen->columns[c].missing;
+        double variance = squares / fmax(present - seen->lightest, seen->lightest);
+        self->divisor[c] = fmax(self->divisor[c] * sqrt(variance), DBL_TRUE_MIN);
     }
 }
 
@@ -182,20 +207,19 @@ mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_sca
     return mlb_scaler_widen(self, context, 0, out);
 }
 
-mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matrix *training,
-                          const mlb_schema *schema, mlb_scale scale)
+static mlb_status fit(mlb_scaler *self, mlb_context *context, summary seen, mlb_scale scale)
 {
     mlb_status status = MLB_OK;
-    summary seen = {.data = training, .schema = schema};
-    *self = (mlb_scaler){.columns = training->columns};
-    if (training->columns == 0)
+    *self = (mlb_scaler){.columns = seen.data->columns};
+    if (self->columns == 0)
         MLB_TRY(MLB_FAIL(context, MLB_ERROR_DATA,
-                         "the data has no features; check which columns are labels or ignored"));
+                         "the data has no features; check which columns are labels or ignored, or "
+                         "name a column of words in --text"));
     MLB_TRY(allocate(self, context));
     MLB_TRY(summarise(&seen, context));
     for (int32_t c = 0; c < self->columns; c++) {
         MLB_TRY(fit_range(self, context, &seen, c));
-        if (scale == MLB_SCALE_NONE && is_scaled(self, c))
+        if ((scale == MLB_SCALE_NONE || is_weighted(&seen, c)) && is_scaled(self, c))
             self->divisor[c] = 1;
     }
     if (scale == MLB_SCALE_SD)
@@ -207,6 +231,19 @@ cleanup:
     if (status != MLB_OK)
         mlb_scaler_clear(self);
     return status;
+}
+
+mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matrix *training,
+                          const mlb_schema *schema, mlb_scale scale)
+{
+    return fit(self, context, (summary){.data = training, .schema = schema}, scale);
+}
+
+mlb_status mlb_scaler_fit_weighted(mlb_scaler *self, mlb_context *context, const mlb_dataset *data,
+                                   mlb_scale scale)
+{
+    return fit(self, context,
+               (summary){&data->features, data->schema, .weights = data->targets.weights}, scale);
 }
 
 void mlb_scaler_clear(mlb_scaler *self)

@@ -6,8 +6,7 @@
 #ifndef MLB_DATA_SCALER_H
 #define MLB_DATA_SCALER_H
 
-#include "data/matrix.h"
-#include "data/schema.h"
+#include "data/dataset.h"
 #include "spec/parameter.h"
 
 typedef enum mlb_scale { MLB_SCALE_RANGE, MLB_SCALE_SD, MLB_SCALE_NONE, MLB_SCALE_COUNT } mlb_scale;
@@ -31,6 +30,9 @@ typedef struct mlb_scaler {
 /* Without a schema every column is numeric. */
 mlb_status mlb_scaler_fit(mlb_scaler *self, mlb_context *context, const mlb_matrix *training,
                           const mlb_schema *schema, mlb_scale scale);
+/* The same, with each row counting by its weight. */
+mlb_status mlb_scaler_fit_weighted(mlb_scaler *self, mlb_context *context, const mlb_dataset *data,
+                                   mlb_scale scale);
 /* The caller clears `out`, after a failure too. */
 mlb_status mlb_scaler_copy(const mlb_scaler *self, mlb_context *context, mlb_scaler *out);
 /* The same, with nominal columns added at the end. */

@@ -24,6 +24,59 @@ mlb_status mlb_schema_add(mlb_schema *self, mlb_context *context, const char *na
     return MLB_OK;
 }
 
+mlb_status mlb_schema_add_unique(mlb_schema *self, mlb_context *context, const char *name,
+                                 mlb_column **out)
+{
+    if (!mlb_schema_find(self, name))
+        return mlb_schema_add(self, context, name, out);
+    mlb_string unique = {0};
+    mlb_status status = mlb_string_format(&unique, context, "%s", name);
+    while (status == MLB_OK && mlb_schema_find(self, unique.bytes))
+        status = mlb_string_format(&unique, context, "_");
+    if (status == MLB_OK)
+        status = mlb_schema_add(self, context, unique.bytes, out);
+    free(unique.bytes);
+    return status;
+}
+
+mlb_status mlb_schema_add_copy(mlb_schema *self, mlb_context *context, const mlb_column *from)
+{
+    mlb_column *to = NULL;
+    MLB_CHECK(mlb_schema_add_unique(self, context, from->name, &to));
+    *to = (mlb_column){.name = to->name,
+                       .type = from->role == MLB_FEATURE   ? from->type
+                               : from->role == MLB_CARRIED ? MLB_STRING
+                                                           : MLB_NUMERIC,
+                       .role = from->role,
+                       .use = from->use,
+                       .day_first = from->day_first,
+                       .weighted = from->weighted,
+                       .open = from->open,
+                       .declared = from->declared};
+    for (int32_t v = 0; from->role == MLB_FEATURE && v < from->values.count; v++)
+        MLB_CHECK(mlb_names_add(&to->values, context, from->values.items[v]));
+    return MLB_OK;
+}
+
+mlb_status mlb_schema_create_like(mlb_context *context, const mlb_schema *like, mlb_schema **out)
+{
+    MLB_CHECK(mlb_schema_create(context, out));
+    mlb_schema *self = *out;
+    self->unnamed = like->unnamed;
+    self->unlabelled = like->unlabelled;
+    self->from_fasttext = like->from_fasttext;
+    self->libsvm = like->libsvm;
+    self->tags.position = like->tags.position;
+    self->tags.separator = like->tags.separator;
+    if (like->tags.column)
+        MLB_CHECK(mlb_copy_text(context, like->tags.column, &self->tags.column));
+    for (int64_t c = 0; c < like->tags.more_columns.count; c++)
+        MLB_CHECK(mlb_texts_append(&self->tags.more_columns, context,
+                                   mlb_texts_get(&like->tags.more_columns, c)));
+    return like->label_values ? mlb_copy_text(context, like->label_values, &self->label_values)
+                              : MLB_OK;
+}
+
 static mlb_status add_numbered(mlb_schema *self, mlb_context *context, mlb_role role, int32_t count)
 {
     for (int32_t i = 0; i < count; i++) {
@@ -57,6 +110,7 @@ mlb_status mlb_schema_index(mlb_schema *self, mlb_context *context)
         column->place = self->counts[column->role]++;
         self->by_role[column->role][column->place] = c;
     }
+    self->has_text = mlb_schema_count_use(self, MLB_TEXT_INPUT) > 0;
     return MLB_OK;
 }
 
@@ -115,7 +169,9 @@ void mlb_schema_release(mlb_schema *self)
     mlb_names_clear(&self->names);
     free(self->columns);
     free(self->relation);
+    free(self->label_values);
     free(self->tags.column);
+    mlb_texts_clear(&self->tags.more_columns);
     free(self);
 }
 
@@ -129,6 +185,31 @@ const char *mlb_schema_label_name(const mlb_schema *self, int32_t label)
 {
     bool exists = label >= 0 && label < self->counts[MLB_LABEL];
     return exists ? mlb_schema_column(self, MLB_LABEL, label)->name : NULL;
+}
+
+bool mlb_schema_had_tags_in(const mlb_schema *self, const char *name)
+{
+    bool found = self->tags.column && strcmp(self->tags.column, name) == 0;
+    for (int64_t c = 0; c < self->tags.more_columns.count; c++)
+        found |= strcmp(mlb_texts_get(&self->tags.more_columns, c), name) == 0;
+    return found;
+}
+
+int32_t mlb_schema_count_use(const mlb_schema *self, mlb_use use)
+{
+    int32_t count = 0;
+    for (int32_t c = 0; c < self->counts[MLB_CARRIED]; c++)
+        count += mlb_schema_column(self, MLB_CARRIED, c)->use == use;
+    return count;
+}
+
+mlb_status mlb_schema_require_labels(const mlb_schema *self, mlb_context *context)
+{
+    if (!self->unlabelled)
+        return MLB_OK;
+    return MLB_FAIL(context, MLB_ERROR_DATA,
+                    "the data has no labels, so it can only be predicted; give its labels when you "
+                    "make the data set");
 }
 
 mlb_status mlb_column_check_code(const mlb_column *self, mlb_context *context, double cell)

@@ -4,8 +4,8 @@
 typedef struct {
     mlb_texts names, values;
     int32_t *roles, *places, *value_counts;
-    int32_t *
-        declared_types; /* 0, or 1 + the type that the file gave a column made nominal by request */
+    /* 0, or 1 + the type that the file gave a column made nominal by request */
+    int32_t *declared_types;
 } column_table;
 
 /* Only a feature keeps its values: those of an identifier would be the training rows' names. */
@@ -81,9 +81,54 @@ static mlb_status index_places(mlb_archive *self, mlb_schema *schema)
             "a column is out of place"));
         slots[column->place] = c;
     }
-    return mlb_archive_require(self,
-                               schema->counts[MLB_FEATURE] > 0 && schema->counts[MLB_LABEL] > 0,
-                               "features or labels are missing");
+    return MLB_OK;
+}
+
+/* How a column is learned from, as model files number it. */
+enum { PLAIN, TEXT, MONTH_FIRST_DATES, DAY_FIRST_DATES, WEIGHTED, INPUT_KINDS };
+
+static int32_t input_kind(const mlb_column *column)
+{
+    if (column->use == MLB_DATE_INPUT)
+        return column->day_first ? DAY_FIRST_DATES : MONTH_FIRST_DATES;
+    return column->use == MLB_TEXT_INPUT ? TEXT : column->weighted ? WEIGHTED : PLAIN;
+}
+
+static bool set_input_kind(mlb_column *column, int32_t kind)
+{
+    column->weighted = kind == WEIGHTED;
+    column->day_first = kind == DAY_FIRST_DATES;
+    if (kind == PLAIN || kind == WEIGHTED)
+        return kind == PLAIN || (column->role == MLB_FEATURE && column->type == MLB_NUMERIC);
+    column->use = kind == TEXT ? MLB_TEXT_INPUT : MLB_DATE_INPUT;
+    return column->role == MLB_CARRIED;
+}
+
+static mlb_status archive_input_kinds(mlb_archive *self, mlb_schema *schema)
+{
+    mlb_status status = MLB_OK;
+    int32_t count = schema->names.count, *kinds = NULL;
+    bool any = false, sound = true;
+    MLB_CHECK(MLB_ALLOCATE(self->context, kinds, count));
+    for (int32_t c = 0; c < count; c++) {
+        kinds[c] = input_kind(&schema->columns[c]);
+        any |= kinds[c] != PLAIN;
+    }
+    if (mlb_archive_has(self, "input_kinds", any))
+        MLB_TRY(mlb_archive_integers(self, "input_kinds", &kinds, count, INPUT_KINDS));
+    if (!self->loading)
+        goto cleanup;
+    for (int32_t c = 0; c < count; c++)
+        sound &= set_input_kind(&schema->columns[c], kinds[c]);
+    schema->has_text = mlb_schema_count_use(schema, MLB_TEXT_INPUT) > 0;
+    bool has_inputs = schema->counts[MLB_FEATURE] > 0 || schema->has_text ||
+                      mlb_schema_count_use(schema, MLB_DATE_INPUT) > 0;
+    MLB_TRY(mlb_archive_require(self, sound, "a column's kind"));
+    MLB_TRY(mlb_archive_require(self, has_inputs && schema->counts[MLB_LABEL] > 0,
+                                "features or labels are missing"));
+cleanup:
+    free(kinds);
+    return status;
 }
 
 static mlb_status archive_columns(mlb_archive *self, mlb_schema *schema)
@@ -105,6 +150,7 @@ static mlb_status archive_columns(mlb_archive *self, mlb_schema *schema)
         MLB_TRY(add_columns(self, &table, schema));
         MLB_TRY(index_places(self, schema));
     }
+    MLB_TRY(archive_input_kinds(self, schema));
 cleanup:
     mlb_texts_clear(&table.names);
     mlb_texts_clear(&table.values);
@@ -120,6 +166,8 @@ static mlb_status archive_tags(mlb_archive *self, struct mlb_tag_origin *tags)
     int32_t separator = (unsigned char)tags->separator;
     MLB_CHECK(mlb_archive_enter(self, "tags"));
     MLB_CHECK(mlb_archive_text(self, "column", &tags->column));
+    if (mlb_archive_has(self, "more_columns", tags->more_columns.count > 0))
+        MLB_CHECK(mlb_archive_texts(self, "more_columns", &tags->more_columns));
     MLB_CHECK(mlb_archive_integer(self, "position", &tags->position, MLB_MAX_COLUMNS));
     MLB_CHECK(mlb_archive_integer(self, "separator", &separator, 256));
     mlb_archive_leave(self);
@@ -136,6 +184,10 @@ mlb_status mlb_archive_schema(mlb_archive *self, const char *name, mlb_schema **
     MLB_CHECK(mlb_archive_flag(self, "by_position", &(*schema)->unnamed));
     MLB_CHECK(mlb_archive_flag(self, "from_libsvm", &(*schema)->libsvm.numbered));
     MLB_CHECK(mlb_archive_integer(self, "first_index", &(*schema)->libsvm.first_index, 2));
+    if (mlb_archive_has(self, "from_fasttext", (*schema)->from_fasttext))
+        MLB_CHECK(mlb_archive_flag(self, "from_fasttext", &(*schema)->from_fasttext));
+    if (mlb_archive_has(self, "label_values", (*schema)->label_values != NULL))
+        MLB_CHECK(mlb_archive_text(self, "label_values", &(*schema)->label_values));
     if (mlb_archive_has(self, "tags", (*schema)->tags.column != NULL))
         MLB_CHECK(archive_tags(self, &(*schema)->tags));
     MLB_CHECK(archive_columns(self, *schema));
@@ -174,6 +226,24 @@ static mlb_status archive_features(mlb_archive *self, const mlb_schema *schema, 
     return mlb_archive_require(self, sound, "a nominal cell has no such value");
 }
 
+static mlb_status archive_targets(mlb_archive *self, mlb_targets *targets, int32_t rows,
+                                  int32_t labels)
+{
+    bool sound = true;
+    MLB_CHECK(mlb_archive_labels(self, "labels", &targets->positives, rows, labels));
+    if (mlb_archive_has(self, "unknown", mlb_targets_have_unknown(targets)))
+        MLB_CHECK(mlb_archive_labels(self, "unknown", &targets->unknown, rows, labels));
+    if (mlb_archive_has(self, "weights", targets->weights != NULL))
+        MLB_CHECK(mlb_archive_reals(self, "weights", &targets->weights, rows,
+                                    (mlb_bounds){1e-12, 1e12, false}));
+    for (int32_t row = 0; self->loading && row < rows; row++)
+        for (mlb_index_pair cell = {.a = mlb_labels_row(&targets->positives, row),
+                                   .b = mlb_targets_unknown(targets, row)};
+             mlb_index_pair_next(&cell);)
+            sound &= cell.in_a != cell.in_b;
+    return mlb_archive_require(self, sound, "a label is both on and unknown");
+}
+
 mlb_status mlb_archive_dataset(mlb_archive *self, const char *name, mlb_schema *schema,
                                mlb_dataset **data)
 {
@@ -187,8 +257,7 @@ mlb_status mlb_archive_dataset(mlb_archive *self, const char *name, mlb_schema *
         mlb_labels_clear(&(*data)->targets.positives);
         (*data)->features = (mlb_matrix){.rows = rows, .columns = schema->counts[MLB_FEATURE]};
     }
-    MLB_CHECK(mlb_archive_labels(self, "labels", &(*data)->targets.positives, rows,
-                                 schema->counts[MLB_LABEL]));
+    MLB_CHECK(archive_targets(self, &(*data)->targets, rows, schema->counts[MLB_LABEL]));
     MLB_CHECK(archive_features(self, schema, &(*data)->features));
     mlb_archive_leave(self);
     int64_t carried = self->loading ? (int64_t)rows * schema->counts[MLB_CARRIED] : 0;
@@ -196,6 +265,37 @@ mlb_status mlb_archive_dataset(mlb_archive *self, const char *name, mlb_schema *
     for (int64_t cell = 0; cell < carried; cell++)
         MLB_CHECK(mlb_dataset_append_carried(*data, self->context, NULL));
     return MLB_OK;
+}
+
+mlb_status mlb_archive_input_cells(mlb_archive *self, const char *name, mlb_dataset *data)
+{
+    const mlb_schema *schema = data->schema;
+    int64_t width = schema->counts[MLB_CARRIED], cells = data->features.rows * width, next = 0;
+    int64_t inputs = mlb_schema_count_use(schema, MLB_TEXT_INPUT) +
+                     (int64_t)mlb_schema_count_use(schema, MLB_DATE_INPUT);
+    if (inputs == 0)
+        return MLB_OK;
+    mlb_status status = MLB_OK;
+    mlb_texts texts = {0};
+    for (int64_t cell = 0; !self->loading && cell < cells; cell++) {
+        const char *text = mlb_texts_get(&data->carried, cell);
+        if (mlb_column_is_input(mlb_schema_column(schema, MLB_CARRIED, (int32_t)(cell % width))))
+            MLB_TRY(mlb_texts_append(&texts, self->context, text ? text : ""));
+    }
+    MLB_TRY(mlb_archive_texts(self, name, &texts));
+    MLB_TRY(mlb_archive_require(self, texts.count == data->features.rows * inputs,
+                                "the number of texts"));
+    if (self->loading)
+        mlb_texts_rewind(&data->carried);
+    for (int64_t cell = 0; self->loading && cell < cells; cell++) {
+        bool input =
+            mlb_column_is_input(mlb_schema_column(schema, MLB_CARRIED, (int32_t)(cell % width)));
+        MLB_TRY(mlb_dataset_append_carried(data, self->context,
+                                           input ? mlb_texts_get(&texts, next++) : NULL));
+    }
+cleanup:
+    mlb_texts_clear(&texts);
+    return status;
 }
 
 mlb_status mlb_archive_scaler(mlb_archive *self, const mlb_schema *schema, int32_t columns,

@@ -61,6 +61,36 @@ mlb_status mlb_targets_rows_by_group(const mlb_targets *self, mlb_context *conte
                                 (mlb_equality){self->groups, hash_group, same_group}, out);
 }
 
+void mlb_targets_weigh_labels(const mlb_targets *self, double *on, double *known)
+{
+    double total = 0;
+    MLB_ZERO(on, self->positives.count);
+    MLB_ZERO(known, self->positives.count);
+    for (int32_t r = 0; r < self->positives.rows; r++) {
+        mlb_target_row row = mlb_targets_row(self, r);
+        total += row.weight;
+        for (int32_t i = 0; i < row.positives.count; i++)
+            on[row.positives.items[i]] += row.weight;
+        for (int32_t i = 0; i < row.unknown.count; i++)
+            known[row.unknown.items[i]] -= row.weight;
+    }
+    for (int32_t l = 0; l < self->positives.count; l++)
+        known[l] = MLB_MAX(known[l] + total, on[l]); /* rounding must not give a share above 1 */
+}
+
+double mlb_targets_distance(const mlb_targets *self, int32_t a, int32_t b)
+{
+    int32_t either = 0, one = 0;
+    for (mlb_index_pair label = {.a = mlb_labels_row(&self->positives, a),
+                                .b = mlb_labels_row(&self->positives, b)};
+         mlb_index_pair_next(&label);) {
+        bool known = mlb_targets_know(self, label.in_a ? b : a, label.index);
+        either += known;
+        one += known && label.in_a != label.in_b;
+    }
+    return either > 0 ? (double)one / either : 0;
+}
+
 static double list_bytes(const mlb_labels *lists)
 {
     return lists->starts ? 8.0 * lists->rows + 4 * (double)lists->starts[lists->rows] : 0;

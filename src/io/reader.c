@@ -3,13 +3,14 @@
 #include "core/memory.h"
 #include "data/row_groups.h"
 #include "io/csv/csv.h"
+#include "io/infer/carried.h"
 #include "io/infer/identifiers.h"
 #include "io/infer/tags.h"
 #include "io/stream/endings.h"
 #include "spec/options.h"
 
 /* Each is the mlb_NAME_format that one file defines. They are tried in this order. */
-#define FORMATS(X) X(arff) X(csv) X(libsvm)
+#define FORMATS(X) X(arff) X(csv) X(jsonl) X(fasttext) X(libsvm)
 
 #define FORMAT_DECLARATION(name) extern const mlb_format mlb_##name##_format;
 #define FORMAT_ADDRESS(name) &mlb_##name##_format,
@@ -27,12 +28,28 @@ const mlb_parameter mlb_read_options[] = {
      .help = "the label columns: a,b,c or first:N or last:N or a Mulan .xml file"},
     {.name = "label-list",
      .type = MLB_PARAMETER_TEXT,
-     .placeholder = "COLUMN",
-     .help = "instead, the one column that lists each row's tags"},
+     .placeholder = "COLUMNS",
+     .help = "instead, the column or columns that list each row's tags"},
     {.name = "tag-separator",
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "CHAR",
-     .help = "between those tags (default: the first of | ; , that occurs, else spaces)"},
+     .help = "between those tags (default: worked out from the cells)"},
+    {.name = "label-values",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "LIST",
+     .help = "what other spellings of a label mean, as in blank=off,-1=unknown,x=on"},
+    {.name = "text",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMNS",
+     .help = "columns of text to learn from (default: those of prose, if there is no feature)"},
+    {.name = "dates",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMNS",
+     .help = "columns of dates to learn from"},
+    {.name = "weights",
+     .type = MLB_PARAMETER_TEXT,
+     .placeholder = "COLUMN",
+     .help = "how much each row counts, in fitting and in scoring"},
     {.name = "ignore",
      .type = MLB_PARAMETER_TEXT,
      .placeholder = "COLUMNS",
@@ -45,8 +62,8 @@ const mlb_parameter mlb_read_options[] = {
      .type = MLB_PARAMETER_CHOICE,
      .default_value = "auto",
      .choices = format_names,
-     .placeholder = &(FORMATS(FORMAT_CHOICE))[1],
-     .help = "if neither the file's name nor its first lines tell"},
+     .placeholder = "NAME",
+     .help = &(FORMATS(FORMAT_CHOICE) ", if neither the file's name nor its first lines tell")[1]},
     {0},
 };
 
@@ -66,7 +83,7 @@ static const mlb_format *choose_format(const mlb_reader *self)
     for (int32_t f = 0; f < MLB_COUNT(formats); f++)
         if (matches(formats[f], &self->source))
             return formats[f];
-    return &mlb_csv_format;
+    return self->like && self->like->from_fasttext ? &mlb_fasttext_format : &mlb_csv_format;
 }
 
 mlb_status mlb_reader_open(mlb_reader *self, mlb_context *context, const char *path,
@@ -80,6 +97,9 @@ mlb_status mlb_reader_open(mlb_reader *self, mlb_context *context, const char *p
         &self->settings));
     MLB_CHECK(mlb_source_open(&self->source, context, path,
                               mlb_arguments_get(&self->settings, "encoding")));
+    MLB_CHECK(mlb_label_values_init(&self->label_values, &self->source,
+                                    mlb_arguments_get(&self->settings, "label-values")->text,
+                                    like ? like->label_values : NULL));
     MLB_CHECK(mlb_schema_create(context, &self->schema));
     const mlb_format *format = choose_format(self);
     self->state = mlb_allocate(context, 1, format->state_size);
@@ -89,28 +109,14 @@ mlb_status mlb_reader_open(mlb_reader *self, mlb_context *context, const char *p
     return format->open(self);
 }
 
-/* Leaves out the columns of the training data, which were listed when that was read. */
-static void announce_carried(const mlb_reader *self)
-{
-    mlb_name_list names = {0};
-    for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++) {
-        const char *name = mlb_schema_column(self->schema, MLB_CARRIED, c)->name;
-        bool tags = name == self->tag_column;
-        if (!tags && (!self->like || !mlb_schema_find(self->like, name)))
-            mlb_name_list_add(&names, name);
-    }
-    if (names.count > 0)
-        mlb_warn(self->source.context, "%s: not used as features (%s): %s", self->source.path,
-                 self->like ? "the training data lacks them"
-                            : "identifiers, text, dates, groups or ignored",
-                 names.text);
-}
-
 mlb_status mlb_reader_next(mlb_reader *self, int32_t most, mlb_dataset **out)
 {
-    if (self->rows == 0)
-        announce_carried(self);
-    return self->format->read(self, most, out);
+    bool first = self->rows == 0;
+    self->lines.count = 0;
+    MLB_CHECK(self->format->read(self, most, out));
+    if (first)
+        mlb_carried_announce(self, *out);
+    return mlb_carried_interpret(self, *out);
 }
 
 void mlb_reader_close(mlb_reader *self)
@@ -119,6 +125,7 @@ void mlb_reader_close(mlb_reader *self)
         self->format->close(self);
     free(self->state);
     free(self->lines.items);
+    mlb_label_values_clear(&self->label_values);
     mlb_label_hints_clear(&self->hints);
     mlb_schema_release(self->schema);
     mlb_source_close(&self->source);
@@ -152,7 +159,9 @@ mlb_status mlb_read_like(mlb_context *context, const char *path, const mlb_schem
         MLB_TRY(mlb_identifiers_set_aside(context, data));
     if (reader.tag_column)
         MLB_TRY(mlb_tags_to_labels(&reader, data));
-    announce_carried(&reader);
+    MLB_TRY(mlb_label_values_finish(&reader.label_values, data->schema, reader.hints.described));
+    MLB_TRY(mlb_carried_interpret(&reader, data));
+    mlb_carried_announce(&reader, data);
 cleanup:
     mlb_reader_close(&reader);
     return mlb_dataset_finish(data, status, out);

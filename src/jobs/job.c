@@ -20,10 +20,20 @@ mlb_status mlb_job_add_datasets(mlb_job *self, mlb_context *context, int32_t cou
                                 mlb_experiment protocol)
 {
     for (int32_t d = 0; d < count; d++) {
+        const mlb_split_plan *plan = &protocol.plan;
+        uint64_t fingerprint = mlb_dataset_fingerprint(datasets[d], plan->groups);
+        if (plan->order || plan->fold_column)
+            fingerprint =
+                mlb_fingerprint_column(mlb_hash_add(fingerprint, !plan->order), datasets[d],
+                                       plan->order ? plan->order : plan->fold_column);
         protocol.data = datasets[d];
-        MLB_CHECK(mlb_job_add_case(self, context, names[d],
-                                   mlb_dataset_fingerprint(datasets[d], protocol.plan.groups),
-                                   protocol));
+        MLB_CHECK(mlb_split_count_parts(context, datasets[d], &protocol.plan));
+        if (d > 0 && plan->parts != self->cases->experiment.plan.parts)
+            return MLB_FAIL(context, MLB_ERROR_DATA,
+                            "--fold-column gives %.200s %d folds, and %.200s %d; give every data "
+                            "set as many",
+                            names[0], self->cases->experiment.plan.parts, names[d], plan->parts);
+        MLB_CHECK(mlb_job_add_case(self, context, names[d], fingerprint, protocol));
     }
     return MLB_OK;
 }

@@ -4,7 +4,9 @@
 #include <stdio.h>
 
 #include "core/memory.h"
+#include "pipeline/implied_steps.h"
 #include "pipeline/stages.h"
+#include "spec/canonical.h"
 
 /* A task that version 1 had, with the same results, keeps its key, so that programs which filed
  * results under their keys still find them. */
@@ -146,6 +148,21 @@ static mlb_status report_plan(const mlb_job *self, mlb_report_builder *report)
     return MLB_OK;
 }
 
+/* Pipelines need not name the steps that text and dates get, so the folds' keys cover them. */
+static mlb_status add_implied_steps(mlb_context *context, const mlb_dataset *data, uint64_t *hash)
+{
+    mlb_status status = MLB_OK;
+    mlb_spec *steps = NULL;
+    mlb_string text = {0};
+    MLB_TRY(mlb_implied_steps(context, data, NULL, &steps));
+    MLB_TRY(mlb_spec_canonical(steps, context, NULL, &text));
+    *hash = steps ? mlb_hash_add(*hash, mlb_hash_text(text.bytes)) : *hash;
+cleanup:
+    mlb_spec_free(steps);
+    free(text.bytes);
+    return status;
+}
+
 static mlb_status prepare_case(mlb_job *self, mlb_context *context, mlb_case *where)
 {
     int64_t folds = mlb_job_folds(self);
@@ -156,8 +173,11 @@ static mlb_status prepare_case(mlb_job *self, mlb_context *context, mlb_case *wh
     MLB_CHECK(MLB_ALLOCATE(context, where->wanted_folds, self->pipelines.count));
     MLB_CHECK(MLB_ALLOCATE(context, where->states, self->pipelines.count * folds));
     MLB_CHECK(MLB_ALLOCATE(context, where->scores_stored, self->keys.fits.count * folds));
+    uint64_t features = where->fingerprint;
+    if (where->experiment.data)
+        MLB_CHECK(add_implied_steps(context, where->experiment.data, &features));
     for (int32_t fold = 0; fold < folds; fold++)
-        where->fold_keys[fold] = mlb_fold_key(&where->experiment, where->fingerprint, fold);
+        where->fold_keys[fold] = mlb_fold_key(&where->experiment, features, fold);
     self->policy.request(&self->policy, &where->experiment, where->wanted_folds);
     return MLB_OK;
 }

@@ -66,6 +66,7 @@ static mlb_status fit_fold(worker *self, int32_t fold, mlb_adapted_model *out)
                              .y = self->y,
                              .weights = self->weights,
                              .class_weights = self->class_weights,
+                             .row_weights = self->shared->problem_set->data->targets.weights,
                              .stream = mlb_stream_child(stream, "fold", fold),
                              .models = adapted->members->models,
                              .budget = self->shared->budget};

@@ -28,38 +28,50 @@ static void lay_out(mlb_encoder *self)
     mlb_encoder_lay_out(self);
 }
 
-static void survey(mlb_encoder *self, const mlb_matrix *rows, int32_t *nonzero)
+/* The cells of a feature that are not 0. */
+typedef struct {
+    int32_t rows;
+    double weight;
+} nonzeros;
+
+/* Gives the weight of all rows. */
+static double survey(mlb_encoder *self, const mlb_dataset *data, nonzeros *found)
 {
-    for (int32_t r = 0; r < rows->rows; r++) {
-        mlb_row row = mlb_matrix_row(rows, r);
+    double total = 0;
+    for (int32_t r = 0; r < data->features.rows; r++) {
+        mlb_row row = mlb_matrix_row(&data->features, r);
+        double weight = mlb_targets_weight(&data->targets, r);
+        total += weight;
         for (int32_t e = 0; e < row.count; e++) {
             int32_t c = mlb_row_column(row, e);
-            nonzero[c] += row.values[e] != 0;
+            found[c].rows += row.values[e] != 0;
+            found[c].weight += row.values[e] != 0 ? weight : 0;
             if (mlb_encoder_values(self, c) > 0 && !isnan(row.values[e]))
                 self->seen[self->first_value[c] + (int64_t)row.values[e]] = true;
         }
     }
+    return total;
 }
 
 mlb_status mlb_encoder_fit(mlb_encoder *self, mlb_context *context, const mlb_dataset *data,
                            mlb_scale scale, bool centred)
 {
-    int32_t rows = data->features.rows, *nonzero = NULL;
-    MLB_CHECK(mlb_scaler_fit(&self->scaler, context, &data->features, data->schema, scale));
+    nonzeros *found = NULL;
+    MLB_CHECK(mlb_scaler_fit_weighted(&self->scaler, context, data, scale));
     MLB_CHECK(allocate(self, context, data->schema));
-    MLB_CHECK(MLB_ALLOCATE(context, nonzero, self->scaler.columns));
-    survey(self, &data->features, nonzero);
+    MLB_CHECK(MLB_ALLOCATE(context, found, self->scaler.columns));
+    double total = survey(self, data, found);
     for (int32_t c = 0; c < self->scaler.columns; c++) {
         bool *seen = self->seen + self->first_value[c];
         if (mlb_encoder_values(self, c) > 0)
-            seen[0] = nonzero[c] < rows;
+            seen[0] = found[c].rows < data->features.rows;
         int32_t first_seen = 0;
         while (first_seen < mlb_encoder_values(self, c) && !seen[first_seen])
             first_seen++;
         self->centring.origin[c] =
-            centred && nonzero[c] > rows / 2 ? self->scaler.fill[c] : first_seen;
+            centred && 2 * found[c].weight > total ? self->scaler.fill[c] : first_seen;
     }
-    free(nonzero);
+    free(found);
     lay_out(self);
     return MLB_OK;
 }

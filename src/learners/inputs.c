@@ -57,7 +57,7 @@ mlb_status mlb_inputs_fit(mlb_inputs *self, mlb_context *context, const mlb_data
     mlb_status status = MLB_OK;
     mlb_scaler features = {0};
     bool *binary = NULL;
-    MLB_TRY(mlb_scaler_fit(&features, context, &data->features, data->schema, scale));
+    MLB_TRY(mlb_scaler_fit_weighted(&features, context, data, scale));
     MLB_TRY(MLB_ALLOCATE(context, binary, rows->columns));
     memset(binary, true, (size_t)rows->columns);
     for (int32_t r = 0; r < rows->rows; r++) {

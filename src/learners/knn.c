@@ -1,4 +1,5 @@
-/* k nearest neighbours: each class's share of their weight. With fewer than k rows, all count. */
+/* k nearest neighbours: each class's share of their weight. With fewer than k rows, all count.
+ * A row of weight w above 1 takes w of the k places. */
 #include "learners/learner.h"
 #include "neighbors/neighbors.h"
 
@@ -6,6 +7,7 @@ typedef struct {
     int32_t k, count, classes;
     int32_t *rows, *y;
     double *weights;
+    double *places; /* NULL if each takes one */
 } knn;
 
 static mlb_status fit(void *model, mlb_context *context, const mlb_arguments *arguments,
@@ -22,6 +24,10 @@ static mlb_status fit(void *model, mlb_context *context, const mlb_arguments *ar
     MLB_COPY(self->rows, examples->rows, self->count);
     MLB_COPY(self->y, examples->y, self->count);
     MLB_COPY(self->weights, examples->weights, self->count);
+    if (examples->row_weights)
+        MLB_CHECK(MLB_ALLOCATE(context, self->places, self->count));
+    for (int32_t e = 0; self->places && e < self->count; e++)
+        self->places[e] = fmax(1, examples->row_weights[self->rows[e]]);
     return MLB_OK;
 }
 
@@ -42,11 +48,14 @@ static mlb_status predict_proba(const void *model, mlb_context *context, const m
     MLB_TRY(mlb_neighbors_search(context, search, &lists));
     for (int32_t q = 0; q < lists.rows; q++) {
         const int32_t *neighbors = mlb_neighbors_of(&lists, q);
-        double *shares = out + (int64_t)q * self->classes, total = 0;
+        double *shares = out + (int64_t)q * self->classes, total = 0, free_places = self->k;
         MLB_ZERO(shares, self->classes);
-        for (int32_t n = 0; n < lists.k; n++) {
-            shares[self->y[neighbors[n]]] += self->weights[neighbors[n]];
-            total += self->weights[neighbors[n]];
+        for (int32_t n = 0; n < lists.k && free_places > 0; n++) {
+            double places = self->places ? self->places[neighbors[n]] : 1;
+            double weight = self->weights[neighbors[n]] * fmin(1, free_places / places);
+            shares[self->y[neighbors[n]]] += weight;
+            total += weight;
+            free_places -= places;
         }
         for (int32_t c = 0; c < self->classes; c++)
             shares[c] /= total;
@@ -73,6 +82,9 @@ static mlb_status serialize(void *model, mlb_archive *archive, const mlb_argumen
     MLB_CHECK(mlb_archive_require(archive, self->count > 0, "a model has no rows"));
     MLB_CHECK(mlb_archive_integers(archive, "rows", &self->rows, self->count, x->rows->rows));
     MLB_CHECK(mlb_archive_integers(archive, "classes", &self->y, self->count, classes));
+    if (mlb_archive_has(archive, "places", self->places != NULL))
+        MLB_CHECK(mlb_archive_reals(archive, "places", &self->places, self->count,
+                                    (mlb_bounds){1, 1e12, false}));
     return mlb_archive_reals(archive, "weights", &self->weights, self->count,
                              (mlb_bounds){DBL_MIN, 1e100, false});
 }
@@ -83,6 +95,7 @@ static void clear(void *model)
     free(self->rows);
     free(self->y);
     free(self->weights);
+    free(self->places);
 }
 
 static const mlb_parameter parameters[] = {MLB_NEIGHBORS_PARAMETER("k", "10", "neighbours"),

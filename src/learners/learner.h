@@ -16,6 +16,7 @@ typedef struct mlb_examples {
     const int32_t *y;            /* from 0 */
     const double *weights;       /* above 0 */
     const double *class_weights; /* their sums */
+    const double *row_weights;   /* NULL, or per row of the inputs, before classes were balanced */
     mlb_stream stream;
     int32_t models; /* in the whole set, which has `budget` bytes */
     int64_t budget;

@@ -30,28 +30,35 @@ mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t col
     return MLB_OK;
 }
 
-mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, double *out)
+mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, const double *weights,
+                                double *out)
 {
     struct {
-        double mean;
-        int32_t stored;
+        double mean, stored;
     } *columns = NULL;
-    int64_t entries = mlb_points_stored(self);
+    double total = 0, lightest = 1;
     MLB_CHECK(MLB_ALLOCATE(context, columns, self->width));
-    for (int64_t e = 0; e < entries; e++) {
-        columns[self->columns[e]].mean += self->values[e];
-        columns[self->columns[e]].stored++;
+    for (int32_t p = 0; p < self->count; p++) {
+        double weight = weights ? weights[p] : 1;
+        total += weight;
+        lightest = MLB_MIN(lightest, weight);
+        for (int64_t e = self->starts[p]; e < self->starts[p + 1]; e++) {
+            columns[self->columns[e]].mean += weight * self->values[e];
+            columns[self->columns[e]].stored += weight;
+        }
     }
     for (int32_t a = 0; a < self->width; a++) {
-        columns[a].mean /= self->count;
-        out[a] = (self->count - columns[a].stored) * columns[a].mean * columns[a].mean;
+        columns[a].mean /= total;
+        out[a] = (total - columns[a].stored) * columns[a].mean * columns[a].mean;
     }
-    for (int64_t e = 0; e < entries; e++) {
-        double deviation = self->values[e] - columns[self->columns[e]].mean;
-        out[self->columns[e]] += deviation * deviation;
+    for (int32_t p = 0; p < self->count; p++) {
+        for (int64_t e = self->starts[p]; e < self->starts[p + 1]; e++) {
+            double deviation = self->values[e] - columns[self->columns[e]].mean;
+            out[self->columns[e]] += (weights ? weights[p] : 1) * (deviation * deviation);
+        }
     }
     for (int32_t a = 0; a < self->width; a++)
-        out[a] /= MLB_MAX(1, self->count - 1);
+        out[a] /= MLB_MAX(lightest, total - lightest);
     free(columns);
     return MLB_OK;
 }

@@ -23,7 +23,9 @@ mlb_status mlb_points_append(mlb_points *self, mlb_context *context, mlb_vector 
 /* Lengthens the last point by a column beyond those that it has. */
 mlb_status mlb_points_extend(mlb_points *self, mlb_context *context, int32_t column, float value);
 /* Fills each column's sample variance. */
-mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, double *out);
+/* `weights` is NULL if all are 1. */
+mlb_status mlb_points_variances(const mlb_points *self, mlb_context *context, const double *weights,
+                                double *out);
 void mlb_points_clear(mlb_points *self);
 
 static inline mlb_vector mlb_points_get(const mlb_points *self, int32_t point)

@@ -38,7 +38,8 @@ static void add_measures(mlb_report_builder *report, const mlb_dataset *data,
     mlb_report_integer(report, "labelsets", labelsets->count);
     mlb_report_integer(report, "single_labelsets", singles);
     mlb_report_real(report, "cardinality", cardinality);
-    mlb_report_real(report, "density", cardinality / labels->count);
+    double unknown_per_row = (double)mlb_targets_unknown_cells(&data->targets) / labels->rows;
+    mlb_report_real(report, "density", cardinality / (labels->count - unknown_per_row));
     mlb_report_real(report, "mean_ir", imbalance->mean_ratio);
     mlb_report_real(report, "median_ir", imbalance->median_ratio);
     mlb_report_real(report, "scumble", scumble);
@@ -70,7 +71,7 @@ mlb_status mlb_report_measures(mlb_report_builder *report, const mlb_dataset *da
 }
 
 static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
-                          const mlb_imbalance *imbalance)
+                          const mlb_imbalance *imbalance, const int32_t *unknown)
 {
     mlb_name_list absent = {0};
     mlb_report_begin_table(report, "per_label");
@@ -84,9 +85,12 @@ static void report_labels(mlb_report_builder *report, const mlb_dataset *data,
         mlb_report_begin_row(report);
         mlb_report_text(report, "name", mlb_dataset_label_name(data, l));
         mlb_report_integer(report, "count", imbalance->positives[l]);
-        mlb_report_real(report, "density", (double)imbalance->positives[l] / data->features.rows);
+        mlb_report_real(report, "density",
+                        (double)imbalance->positives[l] / (data->features.rows - unknown[l]));
         mlb_report_real(report, "ir", imbalance->ratio[l]);
         mlb_report_text(report, "group", group);
+        if (mlb_targets_have_unknown(&data->targets))
+            mlb_report_integer(report, "unknown", unknown[l]);
     }
     if (absent.count > 0)
         mlb_warn(report->context, "labels that never occur are left out of MeanIR and MedianIR: %s",
@@ -120,18 +124,21 @@ mlb_status mlb_dataset_describe(const mlb_dataset *self, mlb_context *context,
     MLB_CHECK(mlb_options_refuse_any(context, options));
     mlb_status status = MLB_OK;
     mlb_imbalance imbalance = {0};
-
+    int32_t *unknown = NULL;
     mlb_report_builder report = mlb_report_begin(context);
     MLB_TRY(mlb_imbalance_measure(&imbalance, context, &self->targets.positives));
-
+    MLB_TRY(MLB_ALLOCATE(context, unknown, self->targets.positives.count));
+    if (mlb_targets_have_unknown(&self->targets))
+        mlb_labels_count(&self->targets.unknown, unknown);
     mlb_report_begin_table(&report, "summary");
     mlb_report_begin_row(&report);
     MLB_TRY(report_summary(&report, self, &imbalance));
-    report_labels(&report, self, &imbalance);
+    mlb_report_integer(&report, "unknown_cells", mlb_targets_unknown_cells(&self->targets));
+    report_labels(&report, self, &imbalance, unknown);
     MLB_TRY(report_sizes(&report, &self->targets.positives));
     MLB_TRY(mlb_report_concurrence(&report, self, &imbalance));
 cleanup:
     mlb_imbalance_clear(&imbalance);
-
+    free(unknown);
     return mlb_report_finish(&report, status, out);
 }

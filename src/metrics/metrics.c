@@ -157,21 +157,36 @@ static mlb_status score_row_ranking(scorer *self, int64_t row, double weight)
     return MLB_OK;
 }
 
-/* A row without a known cell counts for nothing. */
+/* A row without a known cell, or of weight 0, counts for nothing. */
 static mlb_status score_row(scorer *self, int32_t row)
 {
     mlb_target_row targets = mlb_targets_row(self->targets, row);
     int64_t known = self->labels - targets.unknown.count;
     mlb_targets_expand(self->targets, row, self->truth + row * self->labels);
-    if (known == 0)
+    if (targets.weight == 0)
+        memset(self->truth + row * self->labels, MLB_UNKNOWN, (size_t)self->labels);
+    if (known == 0 || targets.weight == 0)
         return MLB_OK;
     score_row_decisions(self, row, (double)known, targets.weight);
     return self->scores ? score_row_ranking(self, row, targets.weight) : MLB_OK;
 }
 
+static bool has_known_cell(const scorer *self, int64_t label)
+{
+    for (int64_t row = 0; row < self->rows; row++)
+        if (self->truth[row * self->labels + label] != MLB_UNKNOWN)
+            return true;
+    return false;
+}
+
 static mlb_status score_label(scorer *self, int64_t label, double *values)
 {
     mlb_ranking ranking = {0};
+    if (!has_known_cell(self, label)) {
+        for (int m = 0; m < MLB_LABEL_METRIC_COUNT; m++)
+            values[m] = NAN;
+        return MLB_OK;
+    }
     if (self->scores)
         MLB_CHECK(
             mlb_ranker_rank(&self->ranker, self->context,

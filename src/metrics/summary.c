@@ -103,6 +103,7 @@ mlb_status mlb_score_labels(mlb_context *context, const mlb_dataset *truth, cons
     mlb_status status = MLB_OK;
     mlb_metrics metrics = {0};
     mlb_report_builder report = mlb_report_begin(context);
+    MLB_TRY(mlb_schema_require_labels(truth->schema, context));
     MLB_TRY(mlb_metrics_compute(&metrics, context, &truth->targets, scores, predicted, absent));
     mlb_report_metric_tables(
         &report, (mlb_fold_metrics){&metrics, 1, 1, truth->targets.positives.count}, truth, absent);

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "data/align_columns.h"
 #include "data/columns.h"
+#include "pipeline/implied_steps.h"
 #include "pipeline/registry.h"
 #include "spec/options.h"
 
@@ -40,7 +41,7 @@ mlb_status mlb_model_train(mlb_context *context, const mlb_spec *spec, const mlb
     mlb_status status = MLB_OK;
     mlb_spec *copy = NULL;
     mlb_model *self = NULL;
-    MLB_TRY(mlb_spec_copy(spec, context, &copy));
+    MLB_TRY(mlb_spec_with_implied_steps(spec, context, training->data, &copy));
     MLB_TRY(mlb_model_begin(context, copy, &self));
     self->schema = mlb_schema_retain(training->data->schema);
     MLB_TRY(mlb_pipeline_fit(&self->pipeline, context, self->spec, training));

@@ -19,7 +19,8 @@ struct mlb_model {
 
 /* Starts a model, which takes the spec over. The caller frees `*out`, after a failure too. */
 mlb_status mlb_model_begin(mlb_context *context, mlb_spec *spec, mlb_model **out);
-/* Makes a model of a copy of `spec`. The cache is required, and may hold a self-join already. */
+/* Makes a model of a copy of `spec`, with its implied steps written out. The cache is required, and
+ * may hold a self-join already. */
 mlb_status mlb_model_train(mlb_context *context, const mlb_spec *spec, const mlb_training *training,
                            mlb_model **out);
 /* Hands `model` over if `status` is MLB_OK, and frees it otherwise. */

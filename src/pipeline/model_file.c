@@ -22,6 +22,7 @@ static mlb_status serialize_update(mlb_model *self, mlb_archive *archive)
     MLB_CHECK(mlb_archive_word(archive, "random_key", &self->stream.key));
     MLB_CHECK(mlb_archive_flag(archive, "tuned_by_groups", &self->tuned_by_groups));
     MLB_CHECK(mlb_archive_dataset(archive, "rows", self->schema, &self->original));
+    MLB_CHECK(mlb_archive_input_cells(archive, "texts", self->original));
     MLB_CHECK(mlb_archive_integer(archive, "scale", &scale, MLB_SCALE_COUNT));
     MLB_CHECK(mlb_archive_integer(archive, "k", &k, self->original->features.rows));
     MLB_CHECK(mlb_self_join_serialize(&self->self_join, archive, self->original->features.rows, k));

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "data/serialize.h"
+#include "pipeline/implied_steps.h"
 #include "resamplers/resampler.h"
 #include "split/folds.h"
 
@@ -76,8 +77,13 @@ static mlb_cache *transformed_cache(mlb_pipeline *self, const mlb_training *trai
 
 static mlb_status transform(mlb_pipeline *self, mlb_context *context, const mlb_training *training)
 {
-    MLB_CHECK(mlb_transforms_fit(&self->transforms, context, mlb_spec_transform(self->spec),
-                                 training->data, training->stream, &self->work.transformed));
+    mlb_spec *whole = NULL;
+    MLB_CHECK(mlb_spec_with_implied_steps(self->spec, context, training->data, &whole));
+    mlb_status status =
+        mlb_transforms_fit(&self->transforms, context, mlb_spec_transform(whole), training->data,
+                           training->stream, &self->work.transformed);
+    mlb_spec_free(whole);
+    MLB_CHECK(status);
     return mlb_cached_search_expect(transformed_cache(self, training), context,
                                     largest_k(self->spec, training->peers, MLB_RESAMPLING));
 }
@@ -104,6 +110,13 @@ cleanup:
     return status;
 }
 
+/* A lazy classifier counts neighbours, so it takes a weight as so many copies of the row. */
+static bool repeats_rows(const mlb_spec *spec, const mlb_training *training)
+{
+    return training->data->targets.weights && !mlb_spec_resampler(spec) &&
+           ((const mlb_classifier *)spec->descriptor)->lazy;
+}
+
 static mlb_status resample(mlb_pipeline *self, mlb_context *context, const mlb_training *training)
 {
     struct mlb_pipeline_work *work = &self->work;
@@ -116,9 +129,11 @@ static mlb_status resample(mlb_pipeline *self, mlb_context *context, const mlb_t
     work->cache = transformed_cache(self, training);
     MLB_TRY(
         mlb_resample(context, resampler, work->transformed, training->stream, work->cache, &run));
+    if (repeats_rows(self->spec, training))
+        MLB_TRY(mlb_resampling_repeat(&run, self->spec->descriptor->name));
     self->rows = mlb_dataset_retain(run.output);
     self->resample_seconds = 0;
-    if (resampler) {
+    if (run.origins.count > 0) {
         MLB_TRY(mlb_origins_parents(&run.origins, context, &work->parents));
         self->resample_seconds = mlb_seconds_now() - started;
         work->cache = training->cache ? &work->resampled_cache : NULL;
@@ -153,11 +168,17 @@ static mlb_training resampled(const mlb_pipeline *self, const mlb_training *trai
 static mlb_status check_targets(const mlb_classifier *classifier, mlb_context *context,
                                 const mlb_targets *targets)
 {
-    bool unknown = mlb_targets_have_unknown(targets) && !classifier->takes_unknown_cells;
-    if (unknown || (targets->weights && !classifier->takes_weights))
-        return MLB_FAIL(context, MLB_ERROR_DATA, "%s cannot learn from %s; use br",
-                        classifier->descriptor.name,
-                        unknown ? "unknown label cells" : "row weights");
+    const char *name = classifier->descriptor.name;
+    if (mlb_targets_have_unknown(targets) && classifier->needs_whole_labelsets)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "%s cannot learn from unknown label cells, since it needs whole labelsets; "
+                        "use br, or say what those cells mean with --label-values",
+                        name);
+    if (targets->weights && classifier->lazy)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "%s counts neighbours, so row weights must be whole numbers; round them, "
+                        "or use br",
+                        name);
     return MLB_OK;
 }
 
@@ -256,6 +277,8 @@ mlb_status mlb_pipeline_fit(mlb_pipeline *self, mlb_context *context, const mlb_
 {
     bool tuned = mlb_spec_is_tuned(spec);
     mlb_stage first = self->spec ? mlb_first_different_stage(self->spec, spec) : MLB_TRANSFORMING;
+    if (self->spec && repeats_rows(self->spec, training) != repeats_rows(spec, training))
+        first = MLB_MIN(first, MLB_RESAMPLING);
     if (tuned && !self->work.oof_scores)
         first = MLB_MIN(first, MLB_CLASSIFYING);
     clear_from(self, first);
@@ -313,7 +336,8 @@ mlb_status mlb_pipeline_serialize(mlb_pipeline *self, mlb_archive *archive, cons
         mlb_transforms_serialize(&self->transforms, archive, mlb_spec_transform(spec), schema));
     MLB_CHECK(serialize_resamplers(archive, mlb_spec_resampler(spec)));
     schema = mlb_transforms_output(self->transforms, schema);
-    if (self->classifier->lazy && (self->transforms || mlb_spec_resampler(spec)))
+    if (self->classifier->lazy &&
+        (self->transforms || mlb_spec_resampler(spec) || original->targets.weights))
         MLB_CHECK(mlb_archive_dataset(archive, "rows", schema, &self->rows));
     else if (self->classifier->lazy && archive->loading)
         self->rows = mlb_dataset_retain(original);

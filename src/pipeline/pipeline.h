@@ -28,9 +28,9 @@ typedef struct mlb_pipeline {
     } work;
 } mlb_pipeline;
 
-/* `training` has its first four fields. A pipeline may be fitted again on the same `training` with
- * another spec, and then keeps the stages that the two share. A failure clears the pipeline and
- * the cache. */
+/* `training` has its first four fields, and rows from mlb_dataset_training_rows(). A pipeline may
+ * be fitted again on the same `training` with another spec, and then keeps the stages that the two
+ * share. A failure clears the pipeline and the cache. */
 mlb_status mlb_pipeline_fit(mlb_pipeline *self, mlb_context *context, const mlb_spec *spec,
                             const mlb_training *training);
 /* Frees what only another fit would use. */

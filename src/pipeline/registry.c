@@ -3,6 +3,7 @@
 #include "classifiers/classifier.h"
 #include "learners/learner.h"
 #include "resamplers/resampler.h"
+#include "transforms/transform.h"
 
 /* One line per algorithm, in the order of `manylabel list`. */
 /* clang-format off */
@@ -35,7 +36,11 @@
     ENTRY(resampler, mlsmote) \
     ENTRY(resampler, rhwrsmt) \
     ENTRY(resampler, mlsol) \
-    ENTRY(resampler, mlul)
+    ENTRY(resampler, mlul) \
+    ENTRY(transform, tfidf) \
+    ENTRY(transform, dates) \
+    ENTRY(transform, rank_transform) \
+    ENTRY(transform, select_transform)
 /* clang-format on */
 
 #define DECLARE(kind, name) extern const mlb_##kind mlb_##name;
@@ -52,6 +57,10 @@ static const mlb_parameter classifier_options[] = {
      .help = "resamples the training rows, and only those"},
     MLB_THRESHOLD_PARAMETER("0.5", mlb_rule_names),
     MLB_SWITCH_PARAMETER("at_least_one", "false", "turn on the top label of a row that has none"),
+    {.name = "transform",
+     .type = MLB_PARAMETER_TRANSFORM,
+     .help = "steps that make the features, fitted on the training rows (default: those that text "
+             "and dates need)"},
     {0},
 };
 

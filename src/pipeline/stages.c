@@ -40,7 +40,8 @@ int32_t mlb_spec_neighbors(const mlb_spec *spec)
 
 mlb_stage mlb_first_different_stage(const mlb_spec *a, const mlb_spec *b)
 {
-    if (!mlb_spec_equal(mlb_spec_transform(a), mlb_spec_transform(b)))
+    const mlb_argument *steps = mlb_arguments_get(&a->arguments, "transform");
+    if (steps && !mlb_argument_equal(steps, mlb_arguments_get(&b->arguments, "transform")))
         return MLB_TRANSFORMING;
     if (!mlb_spec_equal(mlb_spec_resampler(a), mlb_spec_resampler(b)))
         return MLB_RESAMPLING;

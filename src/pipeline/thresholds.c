@@ -43,46 +43,117 @@ static mlb_status cut_at_priors(mlb_thresholds *self, mlb_context *context,
     return MLB_OK;
 }
 
-/* The cut that leaves the nearest possible number to `wanted` above it; the higher on a tie. */
-static double cut_for_count(double *scores, int64_t count, double wanted)
+/* Scores of known cells, each counting by its row's weight. */
+typedef struct {
+    int64_t count;
+    double *scores;
+    double *weights; /* NULL if all are 1 */
+} pooled_scores;
+
+static double weight_from(const pooled_scores *self, double level, bool inclusive)
 {
-    if (wanted <= 0)
-        return 1;
-    double level = mlb_select_real(scores, count, MLB_MAX(0, count - (int64_t)ceil(wanted)));
-    double above = 0, as_high = 0, next = 1;
-    for (int64_t i = 0; i < count; i++) {
-        above += scores[i] > level;
-        as_high += scores[i] >= level;
-        next = scores[i] > level && scores[i] < next ? scores[i] : next;
+    double sum = 0;
+    for (int64_t i = 0; i < self->count; i++)
+        if (self->scores[i] > level || (inclusive && self->scores[i] == level))
+            sum += self->weights ? self->weights[i] : 1;
+    return sum;
+}
+
+/* The highest score at or above which there is `wanted` weight, or else the lowest. */
+static mlb_status find_level(pooled_scores *self, mlb_context *context, double wanted, double *out)
+{
+    if (!self->weights) {
+        *out = mlb_select_real(self->scores, self->count,
+                               MLB_MAX(0, self->count - (int64_t)ceil(wanted)));
+        return MLB_OK;
     }
+    double *sorted = NULL;
+    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, sorted, self->count));
+    MLB_COPY(sorted, self->scores, self->count);
+    mlb_sort_reals(sorted, self->count);
+    int64_t low = 0;
+    for (int64_t high = self->count - 1; low < high;) {
+        int64_t middle = (low + high + 1) / 2;
+        if (weight_from(self, sorted[middle], true) >= wanted)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    *out = sorted[low];
+    free(sorted);
+    return MLB_OK;
+}
+
+/* The cut that leaves the nearest possible weight to `wanted` above it; the higher on a tie. */
+static mlb_status cut_for_count(pooled_scores *self, mlb_context *context, double wanted,
+                                double *out)
+{
+    double level = 0, next = 1;
+    *out = self->count > 0 ? 1 : PLAIN_CUT;
+    if (wanted <= 0 || self->count == 0)
+        return MLB_OK;
+    MLB_CHECK(find_level(self, context, wanted, &level));
+    double above = weight_from(self, level, false), as_high = weight_from(self, level, true);
+    for (int64_t i = 0; i < self->count; i++)
+        next = self->scores[i] > level && self->scores[i] < next ? self->scores[i] : next;
     if (as_high - wanted < wanted - above)
-        return cut_below(scores, count, level);
-    return above > 0 ? cut_below(scores, count, next) : (level + 1) / 2;
+        *out = cut_below(self->scores, self->count, level);
+    else
+        *out = above > 0 ? cut_below(self->scores, self->count, next) : (level + 1) / 2;
+    return MLB_OK;
+}
+
+/* Adds a row's known cells. With `but_top` the first of the highest is left out. Gives whether one
+ * was. */
+static bool pool_row(pooled_scores *self, const double *scores, const uint8_t *cells,
+                     int32_t labels, double weight, bool but_top)
+{
+    int64_t first = self->count;
+    for (int32_t l = 0; l < labels; l++) {
+        if (self->weights)
+            self->weights[self->count] = weight;
+        self->scores[self->count] = scores[l];
+        self->count += cells[l] != MLB_UNKNOWN;
+    }
+    if (!but_top || self->count == first)
+        return false;
+    int32_t top = mlb_top_label(self->scores + first, (int32_t)(self->count - first));
+    self->scores[first + top] = self->scores[--self->count];
+    return true;
 }
 
 /* Labels that at_least_one forces on count towards the cardinality, whatever the cut. */
 static mlb_status cut_for_cardinality(mlb_thresholds *self, mlb_context *context,
-                                      const mlb_labels *truth, const double *oof_scores)
+                                      const mlb_targets *truth, const double *oof_scores)
 {
-    int64_t labels = self->labels, count = 0, rows = 0;
-    double *scores = NULL;
-    MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, scores, truth->rows * labels));
-    for (const double *row = oof_scores; row < oof_scores + truth->rows * labels; row += labels) {
-        if (isnan(row[0]))
+    int64_t labels = self->labels, rows = truth->positives.rows;
+    mlb_status status = MLB_OK;
+    pooled_scores pooled = {0};
+    uint8_t *cells = NULL;
+    double total = 0, positives = 0, scored = 0, forced = 0, cut = 0;
+    MLB_TRY(MLB_ALLOCATE(context, cells, labels));
+    MLB_TRY(MLB_ALLOCATE_ALIGNED(context, pooled.scores, rows * labels));
+    if (truth->weights)
+        MLB_TRY(MLB_ALLOCATE_ALIGNED(context, pooled.weights, rows * labels));
+    for (int32_t row = 0; row < rows; row++) {
+        const double *scores = oof_scores + row * labels, weight = mlb_targets_weight(truth, row);
+        total += weight;
+        positives += weight * mlb_labels_row(&truth->positives, row).count;
+        if (isnan(scores[0]))
             continue;
-        MLB_COPY(scores + count, row, labels);
-        if (self->at_least_one)
-            scores[count + mlb_top_label(row, self->labels)] = row[labels - 1];
-        count += labels - self->at_least_one;
-        rows++;
+        mlb_targets_expand(truth, row, cells);
+        forced +=
+            weight * pool_row(&pooled, scores, cells, self->labels, weight, self->at_least_one);
+        scored += weight;
     }
-    double wanted = (double)truth->starts[truth->rows] * (double)rows / truth->rows -
-                    (double)(rows * self->at_least_one);
-    double cut = count > 0 ? cut_for_count(scores, count, wanted) : PLAIN_CUT;
+    MLB_TRY(cut_for_count(&pooled, context, positives * scored / total - forced, &cut));
     for (int32_t l = 0; l < labels; l++)
         self->cuts[l] = cut;
-    free(scores);
-    return MLB_OK;
+cleanup:
+    free(cells);
+    free(pooled.scores);
+    free(pooled.weights);
+    return status;
 }
 
 static mlb_status cut_for_f1(mlb_thresholds *self, mlb_context *context, const mlb_targets *truth,
@@ -158,11 +229,7 @@ mlb_status mlb_thresholds_fit(mlb_thresholds *self, mlb_context *context,
                      classifier->descriptor->name);
         return cut_at_priors(self, context, &training->data->targets);
     case MLB_RULE_CARDINALITY:
-        if (mlb_targets_have_unknown(truth) || truth->weights)
-            return MLB_FAIL(context, MLB_ERROR_DATA,
-                            "threshold=cardinality needs every label cell known, and rows without "
-                            "weights; use threshold=f1");
-        return cut_for_cardinality(self, context, &truth->positives, oof_scores);
+        return cut_for_cardinality(self, context, truth, oof_scores);
     case MLB_RULE_F1:
         return cut_for_f1(self, context, truth, oof_scores);
     default:

@@ -3,6 +3,7 @@
  * again unless the new rows change their distances. */
 #include "core/memory.h"
 #include "data/concatenate.h"
+#include "data/weights.h"
 #include "neighbors/extend.h"
 #include "pipeline/model.h"
 #include "spec/options.h"
@@ -44,15 +45,17 @@ mlb_status mlb_model_update(const mlb_model *self, mlb_context *context, const m
                         "the model's threshold was tuned by --groups, which it does not keep; "
                         "train it again on all rows");
     mlb_status status = MLB_OK;
-    mlb_dataset *all = NULL;
+    mlb_dataset *joined = NULL, *all = NULL;
     mlb_cache cache = {0};
-    MLB_TRY(mlb_dataset_concatenate(self->original, context, data, &all));
+    MLB_TRY(mlb_dataset_concatenate(self->original, context, data, &joined));
+    MLB_TRY(mlb_dataset_training_rows(joined, context, &all));
     if (self->self_join.k > 0)
         MLB_TRY(extend_self_join(self, context, all, &cache));
     MLB_TRY(mlb_model_train(context, self->spec,
                             &(mlb_training){all, self->stream, .cache = &cache}, out));
 cleanup:
     mlb_cache_clear(&cache);
+    mlb_dataset_free(joined);
     mlb_dataset_free(all);
     return status;
 }

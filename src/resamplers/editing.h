@@ -6,7 +6,7 @@
 
 typedef struct mlb_editing {
     const mlb_arguments *arguments;
-    const mlb_labels *labels;
+    const mlb_targets *targets;
     mlb_minority minority;
     mlb_neighbors neighbors; /* at least one a row */
 } mlb_editing;
@@ -18,9 +18,7 @@ mlb_status mlb_edit_rows(mlb_resampling *run, int32_t k,
 /* The labelset distance h from a row to its neighbour at `place`. */
 static inline double mlb_editing_distance(const mlb_editing *self, int32_t row, int32_t place)
 {
-    int32_t neighbor = mlb_neighbors_of(&self->neighbors, row)[place];
-    return mlb_labelset_distance(mlb_labels_row(self->labels, row),
-                                 mlb_labels_row(self->labels, neighbor));
+    return mlb_targets_distance(self->targets, row, mlb_neighbors_of(&self->neighbors, row)[place]);
 }
 
 #endif

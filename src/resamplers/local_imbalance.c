@@ -3,20 +3,22 @@
 #include "core/memory.h"
 #include "core/sort.h"
 
-static mlb_status find_minority_cells(mlb_local_imbalance *self, mlb_context *context,
-                                      const mlb_labels *labels)
+static mlb_status find_minority_cells(mlb_local_imbalance *self, mlb_context *context)
 {
+    const mlb_labels *labels = &self->targets->positives;
     mlb_status status = MLB_OK;
-    int32_t *positives = NULL, *flipped = NULL, *items = NULL;
+    double *on = NULL;
+    int32_t *flipped = NULL, *items = NULL;
     int32_t flipped_count = 0;
-    MLB_TRY(MLB_ALLOCATE(context, positives, labels->count));
+    MLB_TRY(MLB_ALLOCATE(context, on, 2 * (int64_t)labels->count));
     MLB_TRY(MLB_ALLOCATE(context, flipped, labels->count));
     MLB_TRY(MLB_ALLOCATE(context, items, labels->count));
     MLB_TRY(MLB_ALLOCATE(context, self->flipped, labels->count));
     MLB_TRY(mlb_labels_begin(&self->cells, context, labels->count));
-    mlb_labels_count(labels, positives);
+    double *known = on + labels->count;
+    mlb_targets_weigh_labels(self->targets, on, known);
     for (int32_t l = 0; l < labels->count; l++) {
-        self->flipped[l] = positives[l] > labels->rows - positives[l];
+        self->flipped[l] = 2 * on[l] > known[l];
         if (self->flipped[l])
             flipped[flipped_count++] = l;
     }
@@ -24,15 +26,26 @@ static mlb_status find_minority_cells(mlb_local_imbalance *self, mlb_context *co
         mlb_index_pair label = {.a = mlb_labels_row(labels, row), .b = {flipped_count, flipped}};
         int32_t count = 0;
         while (mlb_index_pair_next(&label))
-            if (label.in_a != label.in_b)
+            if (label.in_a != label.in_b && mlb_targets_know(self->targets, row, label.index))
                 items[count++] = label.index;
         MLB_TRY(mlb_labels_append(&self->cells, context, (mlb_labelset){count, items}));
     }
 cleanup:
-    free(positives);
+    free(on);
     free(flipped);
     free(items);
     return status;
+}
+
+static int32_t opposed_of_k(const mlb_local_imbalance *self, const int32_t *neighbors,
+                            int32_t label, int32_t allies)
+{
+    int32_t k = self->neighbors.k, knowing = k;
+    for (int32_t n = 0; mlb_targets_have_unknown(self->targets) && n < k; n++)
+        knowing -= !mlb_targets_know(self->targets, neighbors[n], label);
+    return knowing == k ? k - allies
+           : knowing    ? (int32_t)lround((double)(knowing - allies) / knowing * k)
+                        : 0;
 }
 
 /* `allies` is zeroed per label, and is left so. */
@@ -44,7 +57,8 @@ static void count_opposed(mlb_local_imbalance *self, int32_t row, int32_t *allie
         for (int64_t at = cells->starts[neighbors[n]]; at < cells->starts[neighbors[n] + 1]; at++)
             allies[cells->items[at]]++;
     for (int64_t at = cells->starts[row]; at < cells->starts[row + 1]; at++)
-        self->opposed[at] = self->neighbors.k - allies[cells->items[at]];
+        self->opposed[at] =
+            opposed_of_k(self, neighbors, cells->items[at], allies[cells->items[at]]);
     for (int32_t n = 0; n < self->neighbors.k; n++)
         for (int64_t at = cells->starts[neighbors[n]]; at < cells->starts[neighbors[n] + 1]; at++)
             allies[cells->items[at]] = 0;
@@ -57,10 +71,10 @@ mlb_status mlb_local_imbalance_measure(mlb_local_imbalance *self, mlb_resampling
     mlb_status status = MLB_OK;
     int32_t *allies = NULL;
     double *label_total = NULL;
-    *self = (mlb_local_imbalance){0};
+    *self = (mlb_local_imbalance){.targets = &run->input->targets};
     MLB_TRY(mlb_resampling_neighbors(run, mlb_arguments_integer(run->arguments, "k"), &self->scaler,
                                      &self->neighbors));
-    MLB_TRY(find_minority_cells(self, context, &run->input->targets.positives));
+    MLB_TRY(find_minority_cells(self, context));
     int64_t cell_count = cells->starts[cells->rows];
     MLB_TRY(MLB_ALLOCATE(context, self->opposed, cell_count));
     MLB_TRY(MLB_ALLOCATE(context, self->term, cell_count));

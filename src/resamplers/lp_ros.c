@@ -62,4 +62,5 @@ const mlb_resampler mlb_lp_ros = {
                    .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},
     .run = run_lp_ros,
+    .needs_whole_labelsets = true,
 };

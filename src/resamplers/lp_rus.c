@@ -34,4 +34,5 @@ const mlb_resampler mlb_lp_rus = {
                    .citation = MLB_RANDOM_RESAMPLING_CITATION,
                    .parameters = parameters},
     .run = run_lp_rus,
+    .needs_whole_labelsets = true,
 };

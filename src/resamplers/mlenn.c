@@ -4,7 +4,8 @@
 
 static bool is_outvoted(const mlb_editing *editing, int32_t row)
 {
-    if (mlb_minority_among(&editing->minority, mlb_labels_row(editing->labels, row)) > 0)
+    if (mlb_minority_among(&editing->minority, mlb_labels_row(&editing->targets->positives, row)) >
+        0)
         return false;
     double threshold = mlb_arguments_real(editing->arguments, "threshold");
     int32_t different = 0;

@@ -74,11 +74,21 @@ cleanup:
     return status;
 }
 
+/* Only the rows that know a label vote on it. One that the seed does not know stays unknown. */
+static bool is_elected(const mlb_targets *targets, int32_t rule, int32_t label, int32_t votes,
+                       int32_t seed, mlb_index_list neighbors)
+{
+    int32_t voters = 1 + neighbors.count;
+    for (int32_t n = 0; mlb_targets_have_unknown(targets) && n < neighbors.count; n++)
+        voters -= !mlb_targets_know(targets, neighbors.items[n], label);
+    const int32_t needed[] = {
+        [LABELS_MAJORITY] = voters / 2 + 1, [LABELS_ANY] = 1, [LABELS_ALL] = voters};
+    return votes >= needed[rule] && mlb_targets_know(targets, seed, label);
+}
+
 static mlb_labelset vote_on_labels(const mlsmote *self, int32_t seed, const int32_t *neighbors,
                                    int32_t k)
 {
-    const int32_t needed[] = {
-        [LABELS_MAJORITY] = (k + 1) / 2 + 1, [LABELS_ANY] = 1, [LABELS_ALL] = k + 1};
     int32_t rule = mlb_arguments_integer(self->run->arguments, "labels"), seen = 0, count = 0;
     for (int32_t n = -1; n < k; n++) {
         mlb_labelset set =
@@ -89,7 +99,8 @@ static mlb_labelset vote_on_labels(const mlsmote *self, int32_t seed, const int3
     }
     for (int32_t i = 0; i < seen; i++) {
         int32_t label = self->labels[i];
-        if (self->votes[label] >= needed[rule])
+        if (is_elected(&self->run->input->targets, rule, label, self->votes[label], seed,
+                       (mlb_index_list){k, neighbors}))
             self->labels[count++] = label;
         self->votes[label] = 0;
     }

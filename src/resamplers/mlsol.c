@@ -76,12 +76,14 @@ static double share_of_the_way(const mlsol *self, mlb_row seed, mlb_row other)
 
 static mlb_labelset decide_labels(const mlsol *self, int32_t seed, int32_t other, double share)
 {
-    const mlb_labels *labels = &self->run->input->targets.positives;
+    const mlb_targets *targets = &self->run->input->targets;
+    const mlb_labels *labels = &targets->positives;
     mlb_index_pair label = {.a = mlb_labels_row(labels, seed), .b = mlb_labels_row(labels, other)};
     int32_t count = 0;
     while (mlb_index_pair_next(&label)) {
-        bool on = true;
-        if (label.in_a != label.in_b) {
+        bool on = label.in_a; /* the seed decides, unless both parents know the label and differ */
+        if (label.in_a != label.in_b &&
+            mlb_targets_know(targets, label.in_a ? other : seed, label.index)) {
             bool minority_value = !self->local.flipped[label.index];
             bool from_seed = label.in_a == minority_value;
             int64_t cell =

@@ -16,7 +16,7 @@ static double threshold_for(double mean_ratio)
 
 static bool is_linked(const mlb_editing *editing, int32_t row)
 {
-    mlb_labelset set = mlb_labels_row(editing->labels, row);
+    mlb_labelset set = mlb_labels_row(&editing->targets->positives, row);
     if (mlb_arguments_integer(editing->arguments, "mode") == MODE_UNDERSAMPLE &&
         mlb_minority_among(&editing->minority, set) == set.count)
         return false;

@@ -17,7 +17,7 @@ static double influence(const mlb_local_imbalance *local, int32_t neighbor, int3
     const double *term = local->term + local->cells.starts[user];
     double sum = 0;
     while (mlb_index_pair_next(&cell))
-        if (cell.in_a)
+        if (cell.in_a && mlb_targets_know(local->targets, neighbor, cell.index))
             sum += cell.in_b ? term[cell.next_a - 1] : -term[cell.next_a - 1];
     return sum;
 }

@@ -15,10 +15,12 @@ static mlb_status run_step(mlb_resampling *self, const mlb_resampler *resampler)
 {
     const mlb_dataset *input = self->input;
     const char *name = resampler->descriptor.name;
-    if (mlb_targets_have_unknown(&input->targets) || input->targets.weights)
+    if (mlb_targets_have_unknown(&input->targets) && resampler->needs_whole_labelsets)
         return MLB_FAIL(self->context, MLB_ERROR_DATA,
-                        "%s cannot resample rows with %s; leave the resampler out", name,
-                        input->targets.weights ? "weights" : "unknown label cells");
+                        "%s cannot resample rows with unknown label cells, since it needs whole "
+                        "labelsets; use ml_ros or ml_rus, or say what those cells mean with "
+                        "--label-values",
+                        name);
     MLB_CHECK(mlb_dataset_begin(self->context, input->schema, mlb_dataset_is_sparse(input),
                                 input->features.rows, &self->output));
     MLB_CHECK(resampler->run(self));
@@ -34,15 +36,13 @@ static mlb_status run_step(mlb_resampling *self, const mlb_resampler *resampler)
     return MLB_OK;
 }
 
-mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resampler,
-                               const mlb_arguments *arguments)
+static mlb_status run_on_output(mlb_resampling *self, const mlb_resampler *resampler,
+                                const mlb_arguments *arguments, mlb_stream stream)
 {
     mlb_status status = MLB_OK;
     mlb_origins traced = {0};
-    mlb_resampling next = {.context = self->context,
-                           .arguments = arguments,
-                           .input = self->output,
-                           .stream = mlb_stream_child(self->stream, "then", 0)};
+    mlb_resampling next = {
+        .context = self->context, .arguments = arguments, .input = self->output, .stream = stream};
     MLB_TRY(run_step(&next, resampler));
     MLB_TRY(mlb_origins_compose(&next.origins, self->context, &self->origins, &traced));
     mlb_resampling_clear(self);
@@ -54,6 +54,48 @@ cleanup:
     mlb_origins_clear(&traced);
     mlb_resampling_clear(&next);
     return status;
+}
+
+mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resampler,
+                               const mlb_arguments *arguments)
+{
+    return run_on_output(self, resampler, arguments, mlb_stream_child(self->stream, "then", 0));
+}
+
+static double copies_for(double weight)
+{
+    return weight > 0 ? fmax(1, round(weight)) : 0;
+}
+
+mlb_status mlb_resampling_repeat(mlb_resampling *self, const char *user)
+{
+    const double most_growth = 20, always_allowed = 100000;
+    const mlb_dataset *input = self->input;
+    double rows = input->features.rows, total = 0;
+    for (int32_t row = 0; row < input->features.rows; row++)
+        total += copies_for(mlb_targets_weight(&input->targets, row));
+    if (total > fmax(always_allowed, most_growth * rows))
+        return MLB_FAIL(self->context, MLB_ERROR_DATA,
+                        "%s takes a row's weight as so many copies, which would make %.0f rows of "
+                        "%.0f; scale the weights down",
+                        user, total, rows);
+    MLB_CHECK(mlb_resampling_expect(self, (int64_t)(total - rows)));
+    mlb_resampling_clear(self);
+    MLB_CHECK(mlb_dataset_begin(self->context, input->schema, mlb_dataset_is_sparse(input),
+                                (int32_t)total, &self->output));
+    for (int32_t row = 0; row < input->features.rows; row++) {
+        mlb_target_row targets = mlb_targets_row(&input->targets, row);
+        int32_t copies = (int32_t)copies_for(targets.weight);
+        targets.weight /= MLB_MAX(1, copies);
+        for (int32_t copy = 0; copy < copies; copy++) {
+            mlb_origin origin = {.kind = copy ? MLB_CLONED : MLB_KEPT, .parent = row, .other = -1};
+            MLB_CHECK(mlb_origins_append(&self->origins, self->context, origin));
+            MLB_CHECK(mlb_dataset_append_changed(self->output, self->context,
+                                                 mlb_matrix_row(&input->features, row), targets,
+                                                 input, row));
+        }
+    }
+    return MLB_OK;
 }
 
 mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_dataset *input,
@@ -68,7 +110,13 @@ mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_da
         return MLB_OK;
     }
     out->arguments = &spec->arguments;
-    MLB_CHECK(run_step(out, (const mlb_resampler *)spec->descriptor));
+    const mlb_resampler *first = (const mlb_resampler *)spec->descriptor;
+    if (input->targets.weights) {
+        MLB_CHECK(mlb_resampling_repeat(out, spec->descriptor->name));
+        MLB_CHECK(run_on_output(out, first, &spec->arguments, out->stream));
+    } else {
+        MLB_CHECK(run_step(out, first));
+    }
     for (const mlb_spec *step = spec->then; step; step = step->then)
         MLB_CHECK(
             mlb_resampling_then(out, (const mlb_resampler *)step->descriptor, &step->arguments));

@@ -39,12 +39,16 @@ typedef struct mlb_resampling {
 typedef struct mlb_resampler {
     mlb_descriptor descriptor;
     mlb_status (*run)(mlb_resampling *run);
+    bool needs_whole_labelsets; /* unknown cells are then refused */
 } mlb_resampler;
 
-/* Runs each step of a spec. A NULL spec gives the input itself, without origins. The caller clears
- * `out`, after a failure too. */
+/* Runs each step of a spec, after mlb_resampling_repeat() if the rows have weights. A NULL spec
+ * gives the input itself, without origins. The caller clears `out`, after a failure too. */
 mlb_status mlb_resample(mlb_context *context, const mlb_spec *spec, const mlb_dataset *input,
                         mlb_stream stream, mlb_cache *cache, mlb_resampling *out);
+/* Replaces the output by the input with each row repeated: a weight w gives n = round(w) copies,
+ * but at least one, each of weight w / n. A row of weight 0 is left out. `user` is for messages. */
+mlb_status mlb_resampling_repeat(mlb_resampling *self, const char *user);
 /* Passes the output through another resampler; origins still point at the first input. */
 mlb_status mlb_resampling_then(mlb_resampling *self, const mlb_resampler *resampler,
                                const mlb_arguments *arguments);
@@ -54,7 +58,7 @@ void mlb_resampling_clear(mlb_resampling *self);
 int64_t mlb_resampling_budget(mlb_resampling *self);
 /* Refuses at once if so many new rows would not fit. */
 mlb_status mlb_resampling_expect(mlb_resampling *self, int64_t new_rows);
-/* Carried cells come from the first parent. */
+/* Unknown cells, the weight and carried cells come from the first parent. */
 mlb_status mlb_resampling_add(mlb_resampling *self, mlb_origin origin, mlb_row features,
                               mlb_labelset labels);
 mlb_status mlb_resampling_copy(mlb_resampling *self, mlb_row_kind kind, int32_t row);

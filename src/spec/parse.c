@@ -13,7 +13,7 @@
 #include "core/memory.h"
 #include "spec/scanner.h"
 
-enum { MOST_STEPS = 8, MOST_NESTED = 100 };
+enum { MOST_NESTED = 100 };
 
 #define NAME_ENDS MLB_VALUE_ENDS "+" /* a value may be 1e+3 */
 
@@ -203,9 +203,9 @@ static mlb_status append_steps(mlb_spec **spec, mlb_context *context, const mlb_
     for (; *spec; spec = &(*spec)->then)
         steps++;
     for (const mlb_spec *step = value->spec; step; step = step->then)
-        if (++steps > MOST_STEPS)
+        if (++steps > MLB_MOST_STEPS)
             return MLB_FAIL(context, MLB_ERROR_USAGE, "more than %d %ss are joined; use fewer",
-                            MOST_STEPS, mlb_kind_name(step->descriptor->kind));
+                            MLB_MOST_STEPS, mlb_kind_name(step->descriptor->kind));
     return mlb_spec_copy(value->spec, context, spec);
 }
 

@@ -4,7 +4,7 @@
 
 #include "spec/parameter.h"
 
-enum { MLB_LONGEST_WORD = 127, MLB_LONGEST_SPEC = 1 << 20 };
+enum { MLB_LONGEST_WORD = 127, MLB_LONGEST_SPEC = 1 << 20, MLB_MOST_STEPS = 8 };
 
 /* What ends a value, and an item of a list unless it is in quotes. */
 #define MLB_VALUE_ENDS "(),= \t\r\n"

@@ -23,7 +23,10 @@ static mlb_status split(mlb_folds *self, mlb_context *context, const mlb_dataset
 {
     MLB_CHECK(mlb_dataset_group_by(data, context, plan.groups, &self->data));
     MLB_CHECK(MLB_ALLOCATE(context, self->fold_of, (int64_t)self->repeats * data->features.rows));
-    return mlb_parallel_for(context, NULL, self->repeats, split_repeat, &(splitting){self, plan});
+    self->ordered = plan.order != NULL;
+    MLB_CHECK(
+        mlb_parallel_for(context, NULL, self->repeats, split_repeat, &(splitting){self, plan}));
+    return mlb_warn_of_large_group(context, self->data, plan, self->fold_of);
 }
 
 mlb_status mlb_folds_split(mlb_folds *self, mlb_context *context, const mlb_dataset *data,
@@ -40,13 +43,28 @@ mlb_status mlb_folds_split_inner(mlb_folds *self, mlb_context *context, const ml
     return split(self, context, data, plan);
 }
 
+static mlb_status take_earlier_parts(const mlb_folds *self, mlb_context *context, int32_t part,
+                                     mlb_dataset **out)
+{
+    int32_t *rows = NULL, count = 0;
+    MLB_CHECK(MLB_ALLOCATE(context, rows, self->data->features.rows));
+    for (int32_t row = 0; row < self->data->features.rows; row++)
+        if (self->fold_of[row] < part)
+            rows[count++] = row;
+    mlb_status status = mlb_dataset_take(self->data, context, (mlb_index_list){count, rows}, out);
+    free(rows);
+    return status;
+}
+
 static mlb_status take_rows(const mlb_folds *self, mlb_context *context, int32_t index,
                             mlb_dataset **training, mlb_dataset **test)
 {
     const mlb_dataset *data = self->data;
     const int32_t *fold_of = self->fold_of + (int64_t)(index / self->parts) * data->features.rows;
     MLB_CHECK(mlb_check_budget(context, mlb_dataset_bytes(data), "a fold's copy of the data"));
-    MLB_CHECK(mlb_dataset_select(data, context, fold_of, index % self->parts, false, training));
+    MLB_CHECK(self->ordered ? take_earlier_parts(self, context, index, training)
+                            : mlb_dataset_select(data, context, fold_of, index % self->parts, false,
+                                                 training));
     return mlb_dataset_select(data, context, fold_of, index % self->parts, true, test);
 }
 

@@ -24,7 +24,8 @@ typedef struct mlb_folds {
     mlb_fold_maker make;
     void *user;
     mlb_dataset *data;
-    int32_t *fold_of; /* repeats x rows: the part in which a row is tested */
+    int32_t *fold_of; /* repeats x rows: the part in which a row is tested, if any */
+    bool ordered;     /* a fold trains only on the parts before its own */
     bool inner;       /* its streams have names of their own */
 } mlb_folds;
 

@@ -46,6 +46,11 @@ static mlb_status plan_parts(mlb_context *context, const mlb_arguments *settings
 {
     const mlb_argument *folds = mlb_arguments_get(settings, "folds");
     const char *list = mlb_arguments_get(settings, "shares")->text;
+    if (plan->fold_column)
+        return folds->given || list
+                   ? MLB_FAIL(context, MLB_ERROR_USAGE,
+                              "--fold-column gives the folds; leave out --shares and --folds")
+                   : MLB_OK;
     if (folds->given == (list != NULL))
         return MLB_FAIL(context, MLB_ERROR_USAGE,
                         "a split needs either --shares or --folds; give one of them");
@@ -110,13 +115,16 @@ static void report_gaps(const tally *self, mlb_report_builder *report)
 static void warn_of_sizes(const tally *self, mlb_context *context, mlb_split_plan plan)
 {
     double fractions[MOST_PARTS];
+    if (plan.fold_column || (plan.order && !plan.shares))
+        return;
     mlb_split_fractions(plan, fractions);
     for (int32_t p = 0; p < plan.parts; p++) {
         double wanted = fractions[p] * self->data->features.rows;
         if (!mlb_is_off_share(self->rows[p] - wanted, wanted))
             continue;
         mlb_warn(context, "a part has %d rows instead of %.0f, so that %s", self->rows[p], wanted,
-                 plan.groups ? "groups stay whole"
+                 plan.groups  ? "groups stay whole"
+                 : plan.order ? "rows of one time stay together"
                  : plan.stratified
                      ? mlb_phrase(context,
                                   "rare labels reach every part; --split random keeps the sizes")
@@ -137,6 +145,8 @@ static mlb_status report_split(const mlb_dataset *data, mlb_context *context, ml
     MLB_TRY(MLB_ALLOCATE(context, self.counts, (int64_t)data->targets.positives.count * parts));
     for (int32_t row = 0; row < data->features.rows; row++) {
         mlb_labelset set = mlb_labels_row(&data->targets.positives, row);
+        if (part_of[row] == MLB_NEVER_TESTED)
+            continue;
         self.rows[part_of[row]]++;
         for (int32_t i = 0; i < set.count; i++)
             self.counts[(int64_t)set.items[i] * parts + part_of[row]]++;
@@ -161,12 +171,16 @@ mlb_status mlb_dataset_split(const mlb_dataset *self, mlb_context *context,
         MLB_GROUPS(mlb_part_options, mlb_split_options, mlb_group_options, mlb_seed_options),
         &settings));
     double shares[MOST_PARTS];
-    mlb_split_plan plan = mlb_split_plan_from(&settings);
+    mlb_split_plan plan;
+    MLB_CHECK(mlb_split_plan_from(context, &settings, &plan));
     MLB_CHECK(plan_parts(context, &settings, shares, &plan));
+    MLB_CHECK(mlb_split_count_parts(context, self, &plan));
     mlb_dataset *grouped = NULL;
     MLB_CHECK(mlb_dataset_group_by(self, context, plan.groups, &grouped));
     mlb_status status = mlb_split_rows(
         context, grouped, plan, mlb_repeat_stream(mlb_options_stream(&settings), 0), part_of);
+    if (status == MLB_OK)
+        status = mlb_warn_of_large_group(context, grouped, plan, part_of);
     mlb_dataset_free(grouped);
     MLB_CHECK(status);
     return out ? report_split(self, context, plan, part_of, out) : MLB_OK;

@@ -6,38 +6,10 @@
 #include <math.h>
 
 #include "core/memory.h"
+#include "split/by_column.h"
 #include "split/refine.h"
 
 enum { UNPLACED = -1 };
-
-const char *const mlb_split_names[] = {"random", "stratified", NULL};
-
-const mlb_parameter mlb_split_options[] = {
-    {.name = "split",
-     .type = MLB_PARAMETER_CHOICE,
-     .default_value = "stratified",
-     .choices = mlb_split_names,
-     .placeholder = "stratified|random",
-     .help = "how rows are dealt out"},
-    {0},
-};
-
-mlb_split_plan mlb_split_plan_from(const mlb_arguments *settings)
-{
-    return (mlb_split_plan){.stratified = mlb_arguments_integer(settings, "split"),
-                            .groups = mlb_arguments_get(settings, "groups")->text};
-}
-
-void mlb_split_fractions(mlb_split_plan plan, double *out)
-{
-    double total = 0;
-    for (int32_t p = 0; p < plan.parts; p++) {
-        out[p] = plan.shares ? plan.shares[p] : 1;
-        total += out[p];
-    }
-    for (int32_t p = 0; p < plan.parts; p++)
-        out[p] /= total;
-}
 
 /* Dealing large groups first would give evener sizes, but would also send them all to the largest
  * part, the same way for every seed. */
@@ -185,8 +157,8 @@ static mlb_status prepare(splitter *self, mlb_context *context, mlb_split_plan p
     return MLB_OK;
 }
 
-mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
-                          mlb_stream stream, int32_t *part_of)
+static mlb_status split_by_chance(mlb_context *context, const mlb_dataset *data,
+                                  mlb_split_plan plan, mlb_stream stream, int32_t *part_of)
 {
     const mlb_labels *labels = &data->targets.positives;
     mlb_status status = MLB_OK;
@@ -222,6 +194,84 @@ cleanup:
     free(self.have);
     mlb_labels_clear(&self.unit_labels);
     mlb_ragged_clear(&self.units_with);
+    return status;
+}
+
+mlb_status mlb_split_count_parts(mlb_context *context, const mlb_dataset *data,
+                                 mlb_split_plan *plan)
+{
+    if (!plan->fold_column)
+        return MLB_OK;
+    MLB_CHECK(mlb_split_by_fold_column(context, data, plan->fold_column, NULL, &plan->parts));
+    if (plan->parts < 2)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "'%.200s' names fewer than 2 folds; give more, or put the test rows in a "
+                        "file of their own",
+                        plan->fold_column);
+    return MLB_OK;
+}
+
+static mlb_status refuse_divided_groups(mlb_context *context, const mlb_dataset *data,
+                                        const int32_t *part_of)
+{
+    mlb_ragged groups = {0};
+    mlb_status status = mlb_targets_rows_by_group(&data->targets, context, &groups);
+    for (int32_t g = 0; g < groups.count && status == MLB_OK; g++) {
+        mlb_index_list rows = mlb_ragged_list(&groups, g);
+        for (int32_t r = 1; r < rows.count && status == MLB_OK; r++)
+            if (part_of[rows.items[r]] != part_of[rows.items[0]])
+                status = MLB_FAIL(context, MLB_ERROR_DATA,
+                                  "data rows %d and %d are in one group but not in one fold; "
+                                  "correct the folds, or leave out --groups or --fold-column",
+                                  rows.items[0] + 1, rows.items[r] + 1);
+    }
+    mlb_ragged_clear(&groups);
+    return status;
+}
+
+mlb_status mlb_split_rows(mlb_context *context, const mlb_dataset *data, mlb_split_plan plan,
+                          mlb_stream stream, int32_t *part_of)
+{
+    if (plan.order)
+        return mlb_split_by_order(context, data, plan, part_of);
+    if (!plan.fold_column)
+        return split_by_chance(context, data, plan, stream, part_of);
+    MLB_CHECK(mlb_split_by_fold_column(context, data, plan.fold_column, part_of, &plan.parts));
+    return data->targets.groups ? refuse_divided_groups(context, data, part_of) : MLB_OK;
+}
+
+mlb_status mlb_warn_of_large_group(mlb_context *context, const mlb_dataset *data,
+                                   mlb_split_plan plan, const int32_t *part_of)
+{
+    if (!plan.groups || plan.fold_column)
+        return MLB_OK;
+    mlb_status status = MLB_OK;
+    mlb_ragged groups = {0};
+    int32_t *part_rows = NULL;
+    mlb_index_list largest = {0};
+    MLB_TRY(mlb_targets_rows_by_group(&data->targets, context, &groups));
+    MLB_TRY(MLB_ALLOCATE(context, part_rows, plan.parts));
+    for (int32_t row = 0; row < data->features.rows; row++)
+        part_rows[part_of[row]]++;
+    for (int32_t g = 0; g < groups.count; g++) {
+        mlb_index_list rows = mlb_ragged_list(&groups, g);
+        if (rows.count > MLB_MAX(1, largest.count) &&
+            rows.count > part_rows[part_of[rows.items[0]]] / 2)
+            largest = rows;
+    }
+    if (largest.count == 0)
+        goto cleanup;
+    const mlb_column *column = mlb_schema_find(data->schema, plan.groups);
+    mlb_number_text buffer;
+    mlb_warn(context,
+             "the group '%.100s' has %d of the %d rows of its part, so that part mostly shows one "
+             "group; use finer --groups, or fewer folds or parts",
+             column->type == MLB_NOMINAL ? mlb_dataset_text(data, largest.items[0], column)
+                                         : mlb_group_text(data, column, largest.items[0], &buffer),
+             largest.count, part_rows[part_of[largest.items[0]]]);
+cleanup:
+    mlb_ragged_clear(&groups);
+    free(part_rows);
     return status;
 }
 

@@ -19,7 +19,10 @@ mlb_interval mlb_corrected_interval(const double *values, mlb_fold_shape shape)
         return (mlb_interval){mean, NAN, NAN, NAN};
     for (int32_t f = 0; f < all; f++)
         mlb_mean_add(&squares, (values[f] - mean) * (values[f] - mean));
-    double error = sqrt(squares.sum / (count - 1) * (1.0 / count + 1.0 / (shape.folds - 1)));
+    double ratio = shape.ordered ? 0 : 1.0 / (shape.folds - 1);
+    for (int32_t f = 1; shape.ordered && f <= shape.folds; f++)
+        ratio += 1.0 / f / shape.folds;
+    double error = sqrt(squares.sum / (count - 1) * (1.0 / count + ratio));
     double margin = error * mlb_t_quantile(0.05, count - 1), t = mean == 0 ? 0 : mean / error;
     return (mlb_interval){mean, mean - margin, mean + margin, mlb_f_tail(t * t, 1, count - 1)};
 }

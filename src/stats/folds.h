@@ -8,6 +8,7 @@
 
 typedef struct mlb_fold_shape {
     int32_t repeats, folds;
+    bool ordered; /* fold f, from 1, trains on f times as many rows as it tests */
 } mlb_fold_shape;
 
 /* A mean with its 95% interval, and the two-sided p of its being 0. */
@@ -15,8 +16,9 @@ typedef struct mlb_interval {
     double mean, low, high, p;
 } mlb_interval;
 
-/* Student's t with the variance of Nadeau and Bengio (2003): s^2 (1 / values + 1 / (folds - 1)).
- * There is a value per repeat and fold; NaN is passed over. */
+/* Student's t with the variance of Nadeau and Bengio (2003): s^2 (1 / values + r), where r is
+ * the mean ratio of test rows to training rows. There is a value per repeat and fold; NaN is passed
+ * over. */
 mlb_interval mlb_corrected_interval(const double *values, mlb_fold_shape shape);
 
 /* Bootstrap bias correction over folds (Tsamardinos and others 2018, Paraschakis and others 2024).

@@ -80,7 +80,7 @@ static mlb_status draw(const mlb_experiment *cell, mlb_context *context, int32_t
     MLB_TRY(status);
     MLB_TRY(MLB_ALLOCATE(context, part_of, data->features.rows));
     MLB_TRY(mlb_split_rows(context, data,
-                           (mlb_split_plan){2, (const double[]){70, 30}, false, NULL},
+                           (mlb_split_plan){.parts = 2, .shares = (const double[]){70, 30}},
                            mlb_repeat_stream(cell->stream, repeat), part_of));
     MLB_TRY(mlb_dataset_select(data, context, part_of, 0, true, training));
     MLB_TRY(mlb_dataset_select(data, context, part_of, 1, true, test));

@@ -1,6 +1,7 @@
 /* One pipeline, on a test set or by cross-validation. A grid is judged as `train` would use it:
  * each training set chooses its own point. */
 #include "core/memory.h"
+#include "pipeline/implied_steps.h"
 #include "pipeline/registry.h"
 #include "spec/options.h"
 #include "validation/grid_search.h"
@@ -39,6 +40,16 @@ static void report_seconds(const mlb_experiment *experiment, mlb_report_builder 
     mlb_report_real(report, "predict", predict);
 }
 
+static mlb_status report_whole_spec(mlb_report_builder *report, const mlb_spec *spec,
+                                    const mlb_dataset *data)
+{
+    mlb_spec *whole = NULL;
+    MLB_CHECK(mlb_spec_with_implied_steps(spec, report->context, data, &whole));
+    mlb_status status = mlb_report_spec(report, "model", whole, true);
+    mlb_spec_free(whole);
+    return status;
+}
+
 static mlb_status report_evaluation(const evaluation *self, const mlb_experiment *experiment,
                                     const char *spec, mlb_report_builder *report)
 {
@@ -48,7 +59,7 @@ static mlb_status report_evaluation(const evaluation *self, const mlb_experiment
     if (grid && experiment->outcome_count > 1)
         mlb_report_text(report, "model", spec);
     else
-        MLB_CHECK(mlb_report_spec(report, "model", self->chosen[0], true));
+        MLB_CHECK(report_whole_spec(report, self->chosen[0], experiment->data));
     mlb_experiment_report_plan(experiment, &self->settings, report);
     mlb_report_metric_tables(report, mlb_experiment_metrics(experiment, 0), experiment->data,
                              experiment->absent);
@@ -79,6 +90,8 @@ mlb_status mlb_evaluate(mlb_context *context, const char *spec, const mlb_datase
         MLB_TRY(MLB_FAIL(context, MLB_ERROR_USAGE,
                          "--test and --cv are two ways to get test rows; give one of them"));
     MLB_TRY(mlb_experiment_configure(&experiment, context, &self.settings));
+    if (!test)
+        MLB_TRY(mlb_split_count_parts(context, data, &experiment.plan));
     MLB_TRY(mlb_specs_expand(&self.candidates, context, &mlb_algorithms, MLB_CLASSIFIER, spec));
     MLB_TRY(mlb_spec_copy(self.candidates.items[0], context, &stand_in));
     MLB_TRY(mlb_specs_add(&experiment.pipelines, context, stand_in));

@@ -44,10 +44,19 @@ mlb_status mlb_experiment_read_folds(mlb_experiment *self, mlb_context *context,
 mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
                                     const mlb_arguments *settings)
 {
-    self->plan = mlb_split_plan_from(settings);
+    const mlb_argument *cv = mlb_arguments_get(settings, "cv");
+    MLB_CHECK(mlb_split_plan_from(context, settings, &self->plan));
     self->absent = mlb_absent_score_option(settings);
     self->stream = mlb_options_stream(settings);
-    return mlb_experiment_read_folds(self, context, settings);
+    MLB_CHECK(mlb_experiment_read_folds(self, context, settings));
+    if (cv->given && self->plan.fold_column)
+        return MLB_FAIL(context, MLB_ERROR_USAGE, "--fold-column gives the folds; leave out --cv");
+    if (cv->given && self->plan.order && self->repeats > 1)
+        return MLB_FAIL(context, MLB_ERROR_USAGE,
+                        "--order gives the same folds in every repeat; give --cv only the number "
+                        "of folds");
+    self->repeats = self->plan.order || self->plan.fold_column ? 1 : self->repeats;
+    return MLB_OK;
 }
 
 static mlb_status draw_fold(void *experiment, mlb_context *context, int32_t fold,
@@ -60,6 +69,8 @@ static mlb_status draw_fold(void *experiment, mlb_context *context, int32_t fold
 mlb_status mlb_experiment_prepare(mlb_experiment *self, mlb_context *context)
 {
     mlb_outcomes *outcomes = &self->outcomes;
+    if (self->data)
+        MLB_CHECK(mlb_schema_require_labels(self->data->schema, context));
     self->labels = self->data ? self->data->targets.positives.count : self->labels;
     outcomes->stride = mlb_experiment_folds(self);
     int64_t count = outcomes->stride * self->pipelines.count;
@@ -188,7 +199,7 @@ double mlb_experiment_loss(const mlb_experiment *self, int32_t pipeline, mlb_met
 void mlb_experiment_report_plan(const mlb_experiment *self, const mlb_arguments *settings,
                                 mlb_report_builder *report)
 {
-    const char *split = mlb_split_names[self->plan.stratified];
+    const char *split = mlb_split_name(self->plan);
     mlb_report_text(report, "split", self->plan.parts > 1 ? split : "test");
     mlb_report_integer(report, "repeats", self->repeats);
     mlb_report_integer(report, "folds", self->plan.parts);

@@ -36,7 +36,7 @@ typedef struct mlb_experiment {
 #define MLB_EXPERIMENT_OPTIONS \
     mlb_fold_options, mlb_split_options, mlb_group_options, mlb_metric_options, mlb_seed_options
 
-/* Reads those options. */
+/* Reads those options. With a fold column, mlb_split_count_parts() must follow. */
 mlb_status mlb_experiment_configure(mlb_experiment *self, mlb_context *context,
                                     const mlb_arguments *settings);
 /* Reads the fold options alone. */

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "pipeline/registry.h"
 #include "spec/options.h"
+#include "split/by_column.h"
 #include "validation/greedy.h"
 
 static const char *const search_names[] = {"grid", "greedy", NULL};
@@ -42,6 +43,22 @@ cleanup:
     return status;
 }
 
+/* The choice is made as the model will be judged: in order, or on the user's own folds if the rows
+ * have two or more. */
+static mlb_status plan_folds(mlb_context *context, const mlb_dataset *data,
+                             const mlb_arguments *settings, mlb_split_plan *out)
+{
+    mlb_split_plan asked;
+    MLB_CHECK(mlb_split_plan_from(context, settings, &asked));
+    MLB_CHECK(mlb_inner_folds(context, data, out));
+    out->order = asked.order;
+    if (asked.fold_column)
+        MLB_CHECK(mlb_split_by_fold_column(context, data, asked.fold_column, NULL, &asked.parts));
+    if (asked.parts >= 2)
+        *out = (mlb_split_plan){asked.parts, .fold_column = asked.fold_column};
+    return MLB_OK;
+}
+
 mlb_status mlb_select(mlb_context *context, const mlb_specs *candidates, const mlb_dataset *data,
                       const mlb_arguments *settings, mlb_stream stream, const mlb_spec **out)
 {
@@ -51,11 +68,10 @@ mlb_status mlb_select(mlb_context *context, const mlb_specs *candidates, const m
     mlb_metric metric = mlb_metric_option(settings);
     mlb_experiment experiment = {.data = data,
                                  .repeats = 1,
-
                                  .absent = mlb_absent_score_option(settings),
                                  .skip_ranking = !mlb_metric_ranks_scores(metric),
                                  .stream = mlb_stream_child(stream, "selection", 0)};
-    MLB_CHECK(mlb_inner_folds(context, data, &experiment.plan));
+    MLB_CHECK(plan_folds(context, data, settings, &experiment.plan));
     if (experiment.plan.parts < 2)
         return MLB_FAIL(
             context, MLB_ERROR_DATA,

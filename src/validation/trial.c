@@ -1,6 +1,7 @@
 #include "validation/trial.h"
 
 #include "core/memory.h"
+#include "data/weights.h"
 #include "pipeline/pipeline.h"
 #include "validation/stage_warnings.h"
 
@@ -38,7 +39,9 @@ static mlb_status fit_and_judge(trial_run *self, const mlb_step *step, int64_t p
         .fit_seconds = fitted - started,
         .predict_seconds = mlb_seconds_now() - fitted,
         .resample_seconds = pipeline->resample_seconds,
-        .rows_changed = abs(pipeline->rows->features.rows - trial->training->features.rows)};
+        .rows_changed = mlb_spec_resampler(step->spec) ? abs(pipeline->rows->features.rows -
+                                                             self->training.data->features.rows)
+                                                       : 0};
     MLB_CHECK(mlb_metrics_compute(
         &trial->outcomes.metrics[place], self->context, &trial->test->targets,
         trial->skip_ranking ? NULL : self->scoring.scores, self->predicted, trial->absent));
@@ -109,6 +112,7 @@ mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
     mlb_status status = MLB_OK;
     mlb_cache cache = {0};
     const mlb_spec **specs = NULL;
+    mlb_dataset *rows = NULL;
     trial_run run = {.trial = self, .context = context};
     if (self->warnings)
         self->warnings->pipeline = &run.pipeline;
@@ -119,8 +123,9 @@ mlb_status mlb_trial_run(const mlb_trial *self, mlb_context *context)
     MLB_TRY(MLB_ALLOCATE(context, specs, self->schedule.count));
     for (int32_t s = 0; s < self->schedule.count; s++)
         specs[s] = self->schedule.steps[s].spec;
-    run.training = (mlb_training){self->training, self->stream, &cache,
-                                  .peers = {self->schedule.count, specs}};
+    MLB_TRY(mlb_dataset_training_rows(self->training, context, &rows));
+    run.training =
+        (mlb_training){rows, self->stream, &cache, .peers = {self->schedule.count, specs}};
     for (mlb_schedule rest = self->schedule; rest.count > 0;)
         MLB_TRY(run_same_cached_work(&run, mlb_schedule_take(&rest, MLB_SAME_CACHED_WORK)));
 cleanup:
@@ -132,5 +137,6 @@ cleanup:
     free(run.scoring.own);
     free(run.predicted);
     free(specs);
+    mlb_dataset_free(rows);
     return status;
 }

@@ -1,5 +1,6 @@
 """Reference values on public data, which lives outside the project."""
 
+import csv
 import json
 import math
 import os
@@ -167,13 +168,35 @@ def test_the_stacking_study_is_near_the_papers_table():
             assert row[model] == pytest.approx(float(paper[row["dataset"]][model]), abs=0.035)
 
 
-# Tox21 has unknown label cells, which no reader takes.
-COMPLETE_FILES = sorted(set(DATA.glob("*.arff.gz")) - set(DATA.glob("tox21*")))
-
-
-@pytest.mark.parametrize("file", COMPLETE_FILES, ids=lambda file: file.name)
+@pytest.mark.parametrize("file", sorted(DATA.glob("*.arff.gz")), ids=lambda file: file.name)
 def test_every_file_survives_csv(file):
     run("convert", file, "-o", "direct.arff")
     run("convert", file, "-o", "between.csv")
     run("convert", "between.csv", "-o", "back.arff")
     assert Path("back.arff").read_bytes() == Path("direct.arff").read_bytes()
+
+
+def test_br_on_tox21_is_a_model_for_each_labels_known_rows():
+    tox21, model = (
+        DATA / "tox21-train.arff.gz",
+        "br(base=svm(gamma=0.02,scale=none,calibration=none))",
+    )
+    run("convert", tox21, "-o", "all.csv")
+    run("split", tox21, "--shares", "97,3", "-o", "part.csv")
+    rows = read_table("all.csv")
+    labels = [label["name"] for label in run_json("describe", tox21)["per_label"]]
+
+    def scores(*data):
+        run("train", *data, "--model", model, "-o", "m")
+        run("predict", "m", "part-test.csv", "--scores", "-o", "scores.csv")
+        return read_table("scores.csv")
+
+    together = scores(tox21)
+    for label in (labels[3], labels[10]):  # those with the most unknown cells
+        with open("known.csv", "w", newline="") as file:
+            columns = [name for name in rows[0] if name == label or name not in labels]
+            writer = csv.DictWriter(file, columns, extrasaction="ignore")
+            writer.writeheader()
+            writer.writerows(row for row in rows if row[label])
+        alone = [float(row[label]) for row in scores("known.csv", "--labels", label)]
+        assert [float(row[label]) for row in together] == pytest.approx(alone, abs=1e-3)

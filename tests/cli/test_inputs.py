@@ -88,7 +88,7 @@ def test_lines_and_characters_may_straddle_the_read_buffer(encoding, shift):
         (HEADER + "1,u,1,0", ":6: the row goes on with '0'"),
         (HEADER + "1,w,1", ":6: 'c' is 'w', which it does not declare"),
         (HEADER + "1,'u,1", ":6: a quote .* is never closed"),
-        (HEADER + "1,u,-1", ":6: label 'y' is '-1'"),
+        (HEADER + "1,u,2", ":6: label 'y' is '2'"),
         (HEADER + "1e999,u,1", ":6: 'x' is '1e999', which is infinite"),
         (HEADER + "-Infinity,u,1", ":6: 'x' is '-Infinity', which is infinite"),
         (HEADER + "1 000,u,1", ":6: 'x' is '1 000', which is not a number"),

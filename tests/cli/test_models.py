@@ -38,7 +38,8 @@ def train(spec, data=FIXTURES / "train.csv", *options, output="m.model"):
 )
 def test_stored_models_still_open(folder, stored):
     def cells(*options):
-        rows = predict(folder / stored["file"], FIXTURES / "new.csv", *options)
+        name = "notes.csv" if stored["file"] == "transforms.model" else "new.csv"
+        rows = predict(folder / stored["file"], FIXTURES / name, *options)
         return [row[label] for row in rows for label in "abc"]
 
     expected = [float(score) for score in stored["scores"].split()]

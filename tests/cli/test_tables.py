@@ -192,11 +192,6 @@ def test_first_values_of_the_shared_cases():
         ),
         ("x,t\n1,a\n2,?\n", "--label-list t", ":3: 't' is '\\?', so the row's labels are unknown"),
         ("x,t\n1,\"['a', 'b\"\n", "--label-list t", ":2: 't' is .*, which is not a whole list"),
-        (
-            "x,t\n1,[1 0 1]\n2,[0 0 1]\n",
-            "--label-list t",
-            ":2: 't' holds a 0 or 1 for each of 3 labels",
-        ),
         ("x,a,b\n1.5,0,1\n", "--quiet", ": nothing says .* try --labels last:2"),
         ("x,t\n1.5,a|b\n", "--quiet", ": nothing says .*'t' may list them, so try --label-list"),
         ("PK\x03\x04", "", ": this is a workbook .*save the sheet as CSV"),

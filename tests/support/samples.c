@@ -196,3 +196,52 @@ void expect_values(const mlb_dataset *data, const double *expected, int32_t coun
     for (int32_t cell = 0; cell < count; cell++)
         NEAR(found.values[cell], expected[cell], 0);
 }
+
+/* The first rows stay plain, so that the optional arrays start late. */
+sample with_unknown_cells(sample self, mlb_random *random)
+{
+    for (int32_t cell = 5 * self.labels; cell < self.rows * self.labels; cell++)
+        self.on[cell] = mlb_random_below(random, 4) ? self.on[cell] : MLB_UNKNOWN;
+    return self;
+}
+
+sample weigh(sample *self, mlb_random *random, int32_t **repeated_rows)
+{
+    int32_t *rows = SCRATCH(int32_t, 3 * (int64_t)self->rows), count = 0;
+    self->weights = SCRATCH(double, self->rows);
+    for (int32_t r = 0; r < self->rows; r++) {
+        self->weights[r] = r < 3 ? 1 : 1 + mlb_random_below(random, 3);
+        for (int copy = 0; copy < self->weights[r]; copy++)
+            rows[count++] = r;
+    }
+    *repeated_rows = rows;
+    return sample_take(*self, rows, count);
+}
+
+mlb_dataset *with_column(const mlb_dataset *data, const char *name, mlb_column_kind kind,
+                         const char *const *cells)
+{
+    mlb_dataset *out = NULL;
+    OK(mlb_dataset_with_column(data, context, name, kind, cells, &out));
+    return owned(out);
+}
+
+mlb_dataset *with_text_and_dates(const mlb_dataset *data)
+{
+    enum { SIZE = 80 };
+    const char **texts = SCRATCH(const char *, data->features.rows),
+               **dates = SCRATCH(const char *, data->features.rows);
+    for (int32_t r = 0; r < data->features.rows; r++) {
+        mlb_row row = mlb_matrix_row(&data->features, r);
+        int a = (int)(2 * mlb_row_value(row, 0) + 20),
+            b = data->features.columns > 1 ? (int)(mlb_row_value(row, 1) / 8) : 0;
+        char *text = SCRATCH(char, SIZE), *date = SCRATCH(char, SIZE);
+        snprintf(text, SIZE, "Größe a%d, b%d b%d", a, b, b);
+        snprintf(date, SIZE, "2024-%02d-%02d %02d:30", 1 + abs(a) % 12, 1 + abs(b) % 28,
+                 abs(a) % 24);
+        texts[r] = text;
+        dates[r] = b % 5 ? date : NULL;
+    }
+    return with_column(with_column(data, "note", MLB_COLUMN_TEXT, texts), "day", MLB_COLUMN_DATES,
+                       dates);
+}

@@ -25,6 +25,14 @@ sample sample_rows(sample from, int32_t first, int32_t end);
 sample sample_take(sample from, const int32_t *rows, int32_t count);
 /* With a carried column "id" that holds each row's number. */
 mlb_dataset *sample_dataset(sample from, bool sparse);
+/* The same rows with a column of text and one of dates, both made from the first two features. */
+mlb_dataset *with_text_and_dates(const mlb_dataset *data);
+mlb_dataset *with_column(const mlb_dataset *data, const char *name, mlb_column_kind kind,
+                         const char *const *cells);
+/* A quarter of the cells become unknown, but none in the first rows. */
+sample with_unknown_cells(sample self, mlb_random *random);
+/* Gives the rows whole weights, and returns the sample that repeats each row instead. */
+sample weigh(sample *self, mlb_random *random, int32_t **repeated_rows);
 /* One numeric feature, and a word such as "101" for each row's labels. `x` may be NULL. */
 mlb_dataset *dataset_on_a_line(const double *x, const char *labelsets);
 mlb_dataset *dataset_from_arff(const char *text, const mlb_dataset *like,

@@ -17,9 +17,17 @@ static const char *spec_for(const mlb_descriptor *algorithm)
     char *spec = SCRATCH(char, SIZE);
     if (algorithm->kind == MLB_LEARNER)
         snprintf(spec, SIZE, "ecc(base=%s,members=2,features=0.7,vote=soft)", algorithm->name);
+    else if (algorithm->kind == MLB_TRANSFORM)
+        snprintf(spec, SIZE, "br(base=logistic,transform=%s)",
+                 strcmp(algorithm->name, "select") ? algorithm->name : "select(k=9)");
     else
         snprintf(spec, SIZE, ensemble ? "%s(members=3)" : "%s", algorithm->name);
     return spec;
+}
+
+static const mlb_dataset *data_for(const mlb_descriptor *algorithm, const mlb_dataset *data)
+{
+    return algorithm->kind == MLB_TRANSFORM ? with_text_and_dates(data) : data;
 }
 
 /* A resampler's rows, or a classifier's scores for its own training rows. */
@@ -41,7 +49,7 @@ static const mlb_dataset *output_of(const mlb_descriptor *algorithm, const mlb_d
 {
     mlb_dataset *rows = NULL;
     sample scores = sample_zeros(data->features.rows, data->targets.positives.count, 1);
-    OK(try_algorithm(algorithm, data, &rows, scores.values));
+    OK(try_algorithm(algorithm, data_for(algorithm, data), &rows, scores.values));
     return rows ? owned(rows) : sample_dataset(scores, false);
 }
 
@@ -52,7 +60,8 @@ TEST(descriptors_are_complete)
         assert_true(strlen((*entry)->summary) > 10 &&
                     (strstr((*entry)->citation, "(20") || strstr((*entry)->citation, "(19")));
         assert_true((*entry)->revision >= 1);
-        for (const mlb_parameter *parameter = (*entry)->parameters; parameter->name; parameter++)
+        for (const mlb_parameter *parameter = (*entry)->parameters; parameter && parameter->name;
+             parameter++)
             assert_true(strlen(parameter->help) > 0);
     }
 }
@@ -61,7 +70,7 @@ TEST(descriptors_are_complete)
 static bool uses_kernel_svm(const mlb_descriptor *algorithm)
 {
     return strcmp(algorithm->name, "svm") == 0 ||
-           algorithm->parameters[0].type == MLB_PARAMETER_LEARNER;
+           (algorithm->parameters && algorithm->parameters[0].type == MLB_PARAMETER_LEARNER);
 }
 
 TEST(threads_kernels_and_layout_change_nothing)
@@ -98,12 +107,15 @@ TEST(classifiers_follow_one_class_labels_and_ignore_the_batch)
             continue;
         sample together = sample_of(output_of(*entry, sample_dataset(input, false)));
         mlb_model *model = NULL;
-        OK(mlb_model_fit(context, spec_for(*entry), sample_dataset(input, false), NULL, &model));
+        OK(mlb_model_fit(context, spec_for(*entry), data_for(*entry, sample_dataset(input, false)),
+                         NULL, &model));
         for (int32_t r = 0; r < ROWS; r++) {
             double scores[LABELS];
             uint8_t on[LABELS];
-            OK(mlb_model_predict(model, context, sample_dataset(sample_rows(input, r, r + 1), true),
-                                 NULL, scores, on));
+            OK(mlb_model_predict(
+                model, context,
+                data_for(*entry, sample_dataset(sample_rows(input, r, r + 1), true)), NULL, scores,
+                on));
             assert_memory_equal(scores, value_at(together, r, 0), sizeof scores);
             assert_true(!on[1] && on[2] && scores[0] >= 0 && scores[0] <= 1);
         }
@@ -212,13 +224,14 @@ TEST(classifiers_survive_awkward_data)
     FOR_EACH_ENTRY
     {
         for (int32_t i = 0; (*entry)->kind != MLB_RESAMPLER && i < 4 * MLB_COUNT(inputs); i++) {
-            const mlb_dataset *data = inputs[i / 4];
+            const mlb_dataset *data = data_for(*entry, inputs[i / 4]);
             char spec[100];
             mlb_model *model = NULL;
             warnings[0] = '\0';
             snprintf(spec, sizeof spec,
-                     (*entry)->kind == MLB_LEARNER ? "br(base=%s,threshold=%s)"
-                                                   : "%s(threshold=%s)",
+                     (*entry)->kind == MLB_LEARNER     ? "br(base=%s,threshold=%s)"
+                     : (*entry)->kind == MLB_TRANSFORM ? "br(transform=%s,threshold=%s)"
+                                                       : "%s(threshold=%s)",
                      (*entry)->name, OPTIONS("0.5", "prior", "cardinality", "f1")[i % 4]);
             if (mlb_model_fit(context, spec, data, NULL, &model) != MLB_OK) {
                 EXPECT(data->features.rows < 16 && strstr(mlb_context_error(context), "add rows"),
@@ -235,6 +248,169 @@ TEST(classifiers_survive_awkward_data)
                 CONTAINS(warnings, "a labelset that no other row has");
             else
                 assert_string_equal(warnings, "");
+        }
+    }
+}
+
+/* Without sampling, and without a ranking of the labels. NULL for those that always sample. */
+static const char *exact_spec_for(const mlb_descriptor *algorithm)
+{
+    enum { SIZE = 100 };
+    char *spec = SCRATCH(char, SIZE);
+    if (algorithm->parameters == mlb_ensemble_parameters)
+        return NULL;
+    if (algorithm->kind == MLB_LEARNER)
+        snprintf(spec, SIZE, "br(base=%s%s)", algorithm->name,
+                 strstr(algorithm->name, "svm") ? "(calibration=none)" : "");
+    else if (algorithm->kind == MLB_CLASSIFIER && uses_kernel_svm(algorithm))
+        snprintf(spec, SIZE, "%s(base=logistic)", algorithm->name);
+    else
+        return spec_for(algorithm);
+    return spec;
+}
+
+static bool refuses_unknown_cells(const mlb_descriptor *algorithm, const mlb_dataset *data)
+{
+    mlb_dataset *rows = NULL;
+    double *scores = SCRATCH(double, (int64_t)data->features.rows * data->targets.positives.count);
+    mlb_status status = try_algorithm(algorithm, data_for(algorithm, data), &rows, scores);
+    mlb_dataset_free(rows);
+    if (status == MLB_OK)
+        return false;
+    FAILS(status, MLB_ERROR_DATA, "unknown label cells");
+    CONTAINS(mlb_context_error(context), algorithm->name);
+    assert_true(strncmp(algorithm->name, "lp", 2) == 0); /* only labelsets must be whole */
+    return true;
+}
+
+static sample mirrored(sample from)
+{
+    sample self = from;
+    self.on = SCRATCH(uint8_t, (int64_t)from.rows * from.labels);
+    for (int32_t cell = 0; cell < from.rows * from.labels; cell++)
+        self.on[cell] = from.on[cell] == MLB_UNKNOWN ? MLB_UNKNOWN : !from.on[cell];
+    return self;
+}
+
+/* The largest gap between a score and 1 less that for the mirrored labels. */
+static double mirror_gap(const mlb_descriptor *algorithm, const char *spec, sample input)
+{
+    const mlb_dataset *data = data_for(algorithm, sample_dataset(input, false));
+    sample ours = predictions(fitted(data, "%s", spec), data),
+           theirs = predictions(
+               fitted(data_for(algorithm, sample_dataset(mirrored(input), false)), "%s", spec),
+               data);
+    double gap = 0;
+    for (int32_t cell = 0; cell < input.rows * input.labels; cell++)
+        gap = fmax(gap, fabs(ours.values[cell] + theirs.values[cell] - 1));
+    return gap;
+}
+
+/* No value is stored under an unknown cell: it is absent from the positives, as a 0 is. Swapping 0
+ * and 1 in the known cells therefore hides the other value under each. An algorithm that treats 0
+ * and 1 alike must still do so. */
+TEST(a_value_hidden_under_an_unknown_cell_changes_no_score)
+{
+    mlb_random random = {1};
+    sample whole = sample_mixed(5, 91, 3),
+           partial = with_unknown_cells(sample_mixed(5, 91, 3), &random);
+    mlb_name_list lopsided = {0};
+    FOR_EACH_ENTRY
+    {
+        const char *spec = exact_spec_for(*entry);
+        if (refuses_unknown_cells(*entry, sample_dataset(partial, false)) ||
+            (*entry)->kind == MLB_RESAMPLER)
+            continue;
+        if (!spec || mirror_gap(*entry, spec, whole) > 0.01)
+            mlb_name_list_add(&lopsided, (*entry)->name);
+        else
+            EXPECT(mirror_gap(*entry, spec, partial) <= 0.01, "%s: %g", spec,
+                   mirror_gap(*entry, spec, partial));
+    }
+    assert_string_equal(lopsided.text, "ebr, ecc"); /* the next test covers these too */
+}
+
+/* Read as 0, the unknown cells would outvote the first label's known ones; read as 1, the second's.
+ */
+TEST(unknown_cells_count_as_neither_class)
+{
+    enum { ROWS = 120, LABELS = 5 };
+    sample input = sample_mixed(6, ROWS, LABELS);
+    for (int32_t r = 0; r < ROWS; r++) {
+        *label_at(input, r, 0) = r % 8 ? MLB_UNKNOWN : MLB_ON;
+        *label_at(input, r, 1) = r % 4 ? MLB_UNKNOWN : MLB_OFF;
+    }
+    const mlb_dataset *data = sample_dataset(input, false);
+    FOR_EACH_ENTRY
+    {
+        if (refuses_unknown_cells(*entry, data))
+            continue;
+        const mlb_dataset *rows = data_for(*entry, data);
+        bool splits_rows = strstr("remedial rhwrsmt", (*entry)->name); /* and so turns labels off */
+        sample out = (*entry)->kind == MLB_RESAMPLER
+                         ? resample(data, (*entry)->name, 1).rows
+                         : predictions(fitted(rows, "%s", spec_for(*entry)), rows);
+        for (int32_t r = 0; r < out.rows; r++)
+            EXPECT((splits_rows || *label_at(out, r, 0) != MLB_OFF) &&
+                       *label_at(out, r, 1) != MLB_ON,
+                   "%s, row %d", (*entry)->name, r);
+    }
+}
+
+/* A hidden 0 would change the distances between labelsets or the mean imbalance, and so the rows.
+ */
+TEST(a_label_that_no_row_knows_changes_no_resampled_row)
+{
+    enum { ROWS = 150, LABELS = 6, CELLS = ROWS * (LABELS + 1) };
+    mlb_random random = {2};
+    sample narrow = with_unknown_cells(sample_mixed(7, ROWS, LABELS), &random), wide = narrow;
+    wide.labels++;
+    wide.on = memset(SCRATCH(uint8_t, CELLS), MLB_UNKNOWN, CELLS);
+    for (int32_t r = 0; r < ROWS; r++)
+        MLB_COPY(label_at(wide, r, 0), label_at(narrow, r, 0), LABELS);
+    FOR_EACH_ENTRY
+    {
+        if ((*entry)->kind != MLB_RESAMPLER ||
+            refuses_unknown_cells(*entry, sample_dataset(wide, false)))
+            continue;
+        resampled ours = resample(sample_dataset(wide, false), (*entry)->name, 1),
+                  expected = resample(sample_dataset(narrow, false), (*entry)->name, 1);
+        assert_int_equal(ours.rows.rows, expected.rows.rows);
+        for (int32_t r = 0; r < ours.rows.rows; r++) {
+            assert_int_equal(ours.origins[r].parent, expected.origins[r].parent);
+            assert_memory_equal(label_at(ours.rows, r, 0), label_at(expected.rows, r, 0), LABELS);
+            for (int32_t l = 0; l < wide.labels; l++)
+                assert_int_equal(*label_at(ours.rows, r, l) == MLB_UNKNOWN_LABEL,
+                                 *label_at(wide, ours.origins[r].parent, l) == MLB_UNKNOWN);
+        }
+    }
+}
+
+TEST(a_weight_equals_repeating_the_row)
+{
+    mlb_random random = {3};
+    int32_t *rows = NULL;
+    sample input = sample_mixed(8, 70, 4), repeated = weigh(&input, &random, &rows);
+    FOR_EACH_ENTRY
+    {
+        const char *spec = exact_spec_for(*entry);
+        const mlb_dataset *weighted = data_for(*entry, sample_dataset(input, false)),
+                          *plain = data_for(*entry, sample_dataset(repeated, false));
+        if ((*entry)->kind == MLB_RESAMPLER) {
+            sample ours = resample(weighted, spec, 1).rows,
+                   expected = resample(plain, spec, 1).rows;
+            assert_int_equal(ours.rows, expected.rows);
+            assert_memory_equal(ours.on, expected.on, (size_t)ours.rows * (size_t)ours.labels);
+            for (int32_t cell = 0; cell < ours.rows * ours.columns; cell++)
+                NEAR(ours.values[cell], expected.values[cell], 0);
+        } else if (spec) {
+            sample ours = predictions(fitted(weighted, "%s", spec), weighted),
+                   expected = predictions(fitted(plain, "%s", spec), weighted);
+            for (int32_t cell = 0; cell < ours.rows * ours.labels; cell++)
+                EXPECT(fabs(ours.values[cell] - expected.values[cell]) < 2e-3, "%s: %g, not %g",
+                       spec, ours.values[cell], expected.values[cell]);
+        } else {
+            assert_non_null(fitted(weighted, "%s", spec_for(*entry)));
         }
     }
 }
@@ -260,7 +436,8 @@ TEST(any_allocation_may_fail)
     FOR_EACH_ENTRY
     {
         mlb_dataset *rows = NULL;
-        UNDER_FAILING_ALLOCATIONS(try_algorithm(*entry, data, &rows, scores));
+        const mlb_dataset *input = data_for(*entry, data);
+        UNDER_FAILING_ALLOCATIONS(try_algorithm(*entry, input, &rows, scores));
         mlb_dataset_free(rows);
     }
     for (const char *const *spec = OPTIONS("mlknn(threshold=f1)", "br(threshold=f1,resample=mlsol)",
@@ -282,5 +459,9 @@ TEST(any_allocation_may_fail)
 RUN_TESTS(CASE(descriptors_are_complete), CASE(threads_kernels_and_layout_change_nothing),
           CASE(classifiers_follow_one_class_labels_and_ignore_the_batch),
           CASE(resampled_rows_are_what_their_origins_say), CASE(resamplers_survive_awkward_data),
-          CASE(classifiers_survive_awkward_data), CASE(cancelling_is_obeyed),
+          CASE(classifiers_survive_awkward_data),
+          CASE(a_value_hidden_under_an_unknown_cell_changes_no_score),
+          CASE(unknown_cells_count_as_neither_class),
+          CASE(a_label_that_no_row_knows_changes_no_resampled_row),
+          CASE(a_weight_equals_repeating_the_row), CASE(cancelling_is_obeyed),
           CASE(any_allocation_may_fail))

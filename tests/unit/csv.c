@@ -112,15 +112,15 @@ TEST(tag_lists)
                                            {"array(['a', 'b'], dtype=object)", "<a><b>"},
                                            {"[a, b", NULL}};
     for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
-        mlb_texts tags = {0};
+        mlb_cell_tags found = {0};
         char joined[100] = "";
-        bool sound = true;
-        OK(mlb_split_tags(context, cases[i][0], '|', &tags, &sound));
-        for (int64_t t = 0; t < tags.count; t++)
+        OK(mlb_split_tags(context, cases[i][0], '|', &found));
+        for (int64_t t = 0; t < found.on.count; t++)
             snprintf(joined + strlen(joined), sizeof joined - strlen(joined), "<%s>",
-                     mlb_texts_get(&tags, t));
-        mlb_texts_clear(&tags);
-        assert_string_equal(sound ? joined : "unsound", cases[i][1] ? cases[i][1] : "unsound");
+                     mlb_texts_get(&found.on, t));
+        mlb_cell_tags_clear(&found);
+        assert_string_equal(!found.broken ? joined : "unsound",
+                            cases[i][1] ? cases[i][1] : "unsound");
     }
 }
 
@@ -271,7 +271,7 @@ TEST(identifiers_dates_and_free_text_are_carried)
     mlb_dataset *data = NULL;
     OK(mlb_dataset_read(context, table_of_people(), NULL, OPTIONS("label-list=tags"), &data));
     EXPECT_VALUES(sample_dataset(sample_rows(sample_of(owned(data)), 0, 2), false), 0, 0, 1, 1);
-    CONTAINS(warnings, "): id, day, note\n");
+    CONTAINS(warnings, "): id, day, note; to learn from text or dates");
     assert_string_equal(mlb_dataset_carried(data, 29, 0), "p29");
     assert_string_equal(mlb_dataset_carried(data, 29, 2), "a few plain words 9");
     assert_string_equal(mlb_dataset_label_name(data, 1), "tags:x");
@@ -292,7 +292,9 @@ TEST(values_and_tags_that_look_alike_are_pointed_out)
     EXPECT_VALUES(data, 0, 1, 2);
     CONTAINS(warnings, "'c' has both 'red' and 'RED.'");
     CONTAINS(warnings, "'t' has both 'b' and 'B', which count");
-    from_text("c,t\nÉTÉ,caf\u00e9\nété,cafe\u0301\n", OPTIONS("label-list=t"));
+    data = from_text("c,t\nÉTÉ,caf\u00e9\nété,cafe\u0301\n", OPTIONS("label-list=t"));
+    assert_int_equal(mlb_dataset_labels(data), 1);
+    from_text("c,t\ncaf\u00e9,a\ncafe\u0301,a\n", OPTIONS("label-list=t"));
     CONTAINS(warnings, "'c' has both 'ÉTÉ' and 'été', which count");
     CONTAINS(warnings, "'cafe\u0301', which are two Unicode forms");
 }

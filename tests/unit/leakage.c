@@ -8,6 +8,7 @@
 #include "classifiers/classifier.h"
 #include "pipeline/registry.h"
 #include "support/samples.h"
+#include "transforms/transform.h"
 
 enum { ROWS = 120, LABELS = 5, GROUP_SIZE = 4, FIRST_DYE = 3 };
 
@@ -55,6 +56,107 @@ const mlb_classifier mlb_stacked_mlknn = {.descriptor = {.name = "spy", .kind = 
                                           .fit = spy_fit,
                                           .score = spy_score,
                                           .clear = spy_clear};
+
+/* For transforms, each row has a word of its own and a number of its own. */
+static struct {
+    atomic_int fits, foreign_terms, foreign_ranks;
+} seen;
+
+static mlb_status transform_spy_fit(void *state, mlb_context *worker,
+                                    const mlb_arguments *arguments, const mlb_training *training)
+{
+    (void)state, (void)worker, (void)arguments;
+    const mlb_dataset *data = training->data;
+    int32_t rows = data->features.rows, *uses = calloc(ROWS + 1, sizeof *uses);
+    const mlb_column *ranked = mlb_schema_find(data->schema, "x1");
+    assert_non_null(uses);
+    /* The ranks of n different values among themselves are the multiples of 1 / n. */
+    for (int32_t r = 0; ranked && r < rows; r++) {
+        double place = rows * mlb_row_value(mlb_matrix_row(&data->features, r), ranked->place);
+        seen.foreign_ranks += fabs(place - round(place)) > 1e-9 || uses[lround(place)]++ > 0;
+    }
+    for (int32_t f = 0; f < data->features.columns; f++) {
+        int32_t having = 0;
+        for (int32_t r = 0; r < rows; r++)
+            having += mlb_row_value(mlb_matrix_row(&data->features, r), f) != 0;
+        seen.foreign_terms += having == 0;
+    }
+    seen.fits++;
+    free(uses);
+    return MLB_OK;
+}
+
+static mlb_status transform_spy_score(const void *state, mlb_context *worker,
+                                      const mlb_scoring *scoring)
+{
+    (void)state, (void)worker;
+    for (int32_t r = 0; r < scoring->queries->rows; r++)
+        rows_leaked += mlb_matrix_row(scoring->queries, r).count > 1; /* more than its rank */
+    rows_tested += scoring->queries->rows;
+    MLB_ZERO(scoring->scores, (int64_t)scoring->queries->rows * LABELS);
+    return MLB_OK;
+}
+
+const mlb_classifier mlb_dmlknn = {.descriptor = {.name = "word_spy", .kind = MLB_CLASSIFIER},
+                                   .state_size = 1,
+                                   .fit = transform_spy_fit,
+                                   .score = transform_spy_score,
+                                   .clear = spy_clear};
+
+static const mlb_dataset *rows_with_own_words(int32_t first, int32_t end)
+{
+    sample all = sample_zeros(ROWS, 1, LABELS);
+    const char **words = SCRATCH(const char *, ROWS);
+    all.on = sample_mixed(1, ROWS, LABELS).on;
+    for (int32_t r = 0; r < ROWS; r++) {
+        char *word = SCRATCH(char, 16);
+        snprintf(word, 16, "word%d", r);
+        words[r] = word;
+        all.values[r] = 1 + r * 37 % ROWS;
+    }
+    return with_column(sample_dataset(sample_rows(all, first, end), false), "note", MLB_COLUMN_TEXT,
+                       words + first);
+}
+
+TEST(no_word_or_rank_of_a_test_row_reaches_a_fit)
+{
+    const mlb_dataset *data = rows_with_own_words(0, ROWS);
+    const char *spec = "word_spy(transform=rank+tfidf(min_df=1))";
+    mlb_report *reports[4] = {0};
+    rows_tested = rows_leaked = 0;
+    OK(mlb_evaluate(context, spec, data, NULL, OPTIONS("cv=2x3"), &reports[0]));
+    OK(mlb_evaluate(context, spec, rows_with_own_words(0, 100), rows_with_own_words(100, ROWS),
+                    NULL, &reports[1]));
+    OK(mlb_evaluate(context, spec, data, NULL, OPTIONS("cv=3", "order=x1"), &reports[2]));
+    assert_int_equal(rows_tested, 2 * ROWS + 20 + ROWS * 3 / 4);
+    /* The inner folds that tune thresholds, and those that choose in a grid, are fits too. */
+    OK(mlb_compare(
+        context, 1, &data, OPTIONS("words"),
+        OPTIONS("model=word_spy(transform=rank+tfidf(min_df=1)+select(k=500),threshold=f1)",
+                "resample=none", "cv=3"),
+        &reports[3]));
+    for (int32_t r = 0; r < MLB_COUNT(reports); r++)
+        mlb_report_free(reports[r]);
+    assert_true(seen.fits > 6 + 1 + 3 + 3);
+    assert_int_equal(seen.foreign_terms + seen.foreign_ranks + rows_leaked, 0);
+}
+
+TEST(the_spy_sees_the_leak_from_transforming_first)
+{
+    mlb_spec *spec = NULL;
+    mlb_transforms *steps = NULL;
+    mlb_dataset *transformed = NULL;
+    mlb_report *report = NULL;
+    OK(mlb_spec_parse(context, &mlb_algorithms, MLB_TRANSFORM, "rank+tfidf(min_df=1)", &spec));
+    OK(mlb_transforms_fit(&steps, context, spec, rows_with_own_words(0, ROWS),
+                          mlb_stream_from_seed(1), &transformed));
+    OK(mlb_evaluate(context, "word_spy", sample_dataset(sample_of(owned(transformed)), true), NULL,
+                    OPTIONS("cv=3"), &report));
+    assert_true(seen.foreign_terms > 0 && seen.foreign_ranks > 0 && rows_leaked > 0);
+    mlb_report_free(report);
+    mlb_transforms_free(steps);
+    mlb_spec_free(spec);
+}
 
 /* x1 and x2 carry the labels' signal, and x3 is the group. */
 static sample dyed_rows(void)
@@ -135,4 +237,6 @@ TEST(the_spy_sees_the_leak_from_resampling_first)
 }
 
 RUN_TESTS(CASE(compare_leaks_nothing), CASE(evaluate_leaks_nothing),
-          CASE(the_spy_sees_the_leak_from_resampling_first))
+          CASE(the_spy_sees_the_leak_from_resampling_first),
+          CASE(no_word_or_rank_of_a_test_row_reaches_a_fit),
+          CASE(the_spy_sees_the_leak_from_transforming_first))

@@ -130,7 +130,7 @@ TEST(large_groups_reach_the_small_part_too)
     sample data = grouped_rows(sizes, GROUPS);
     for (int stratified = 0; stratified < 2; stratified++) {
         double in_large_groups = 0;
-        mlb_split_plan plan = {2, (double[]){80, 20}, stratified, "x7"};
+        mlb_split_plan plan = {2, (double[]){80, 20}, stratified, .groups = "x7"};
         for (uint64_t seed = 0; seed < SEEDS; seed++)
             in_large_groups += count_in(sample_rows(data, 0, 800), split(data, plan, seed), 1, -1);
         NEAR(in_large_groups / SEEDS / 240, 2.0 / 3, 0.06);

@@ -43,7 +43,9 @@ TEST(a_loaded_model_is_the_saved_one)
     sample all = sample_mixed(1, 110, 4);
     const mlb_dataset *queries = sample_dataset(sample_rows(all, 80, 110), false);
     for (const mlb_descriptor *const *entry = mlb_algorithms.algorithms; *entry; entry++) {
-        for (int sparse = 0; (*entry)->kind != MLB_RESAMPLER && sparse < 2; sparse++) {
+        for (int sparse = 0;
+             (*entry)->kind != MLB_RESAMPLER && (*entry)->kind != MLB_TRANSFORM && sparse < 2;
+             sparse++) {
             const mlb_model *model =
                 fit_entry(*entry, sample_dataset(sample_rows(all, 0, 80), sparse),
                           sparse ? "resample=mlsol,threshold=f1,at_least_one=true" : "");
@@ -52,6 +54,30 @@ TEST(a_loaded_model_is_the_saved_one)
             expect_same_predictions(predictions(loaded, queries), predictions(model, queries), 0);
             expect_same_bytes(save(loaded), save(model));
         }
+    }
+}
+
+TEST(transforms_unknown_cells_and_weights_are_stored_and_updated)
+{
+    mlb_random random = {1};
+    int32_t *rows = NULL;
+    sample all = with_unknown_cells(sample_mixed(1, 90, 3), &random);
+    weigh(&all, &random, &rows);
+    sample first = sample_rows(all, 0, 60), rest = sample_rows(all, 60, all.rows);
+    first.weights = all.weights;
+    rest.weights = all.weights + first.rows;
+    const mlb_dataset *data = with_text_and_dates(sample_dataset(all, false));
+    for (const char *const *spec =
+             OPTIONS("mlknn", "brknn(transform=rank+tfidf(unit=char)+select(k=20))");
+         *spec; spec++) {
+        const mlb_model *model = fitted(data, "%s", *spec), *loaded = load(save(model));
+        mlb_model *updated = NULL;
+        expect_same_predictions(predictions(loaded, data), predictions(model, data), 0);
+        expect_same_bytes(save(loaded), save(model));
+        loaded = load(save(fitted(with_text_and_dates(sample_dataset(first, false)), "%s", *spec)));
+        OK(mlb_model_update(loaded, context, with_text_and_dates(sample_dataset(rest, false)), NULL,
+                            &updated));
+        expect_same_bytes(save(owned_model(updated)), save(model));
     }
 }
 
@@ -148,7 +174,10 @@ TEST(any_allocation_may_fail)
         mlb_model *model = NULL;
         if ((*entry)->kind == MLB_RESAMPLER)
             continue;
-        saved file = save(fit_entry(*entry, data, ""));
+        saved file =
+            save((*entry)->kind == MLB_TRANSFORM
+                     ? fitted(with_text_and_dates(data), "brknn(transform=%s)", (*entry)->name)
+                     : fit_entry(*entry, data, ""));
         UNDER_FAILING_ALLOCATIONS(mlb_model_from_buffer(context, file.bytes, file.size, &model));
         mlb_model_free(model);
     }
@@ -166,7 +195,9 @@ TEST(any_allocation_may_fail)
     mlb_model_free(updated);
 }
 
-RUN_TESTS(CASE(a_loaded_model_is_the_saved_one), CASE(each_learner_is_stored_with_many_classes),
+RUN_TESTS(CASE(a_loaded_model_is_the_saved_one),
+          CASE(transforms_unknown_cells_and_weights_are_stored_and_updated),
+          CASE(each_learner_is_stored_with_many_classes),
           CASE(every_cut_and_every_flipped_bit_is_noticed),
           CASE(an_updated_model_is_the_one_fitted_on_all_rows),
           CASE(old_pairs_are_searched_again_only_if_a_range_changes), CASE(any_allocation_may_fail))

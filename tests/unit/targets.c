@@ -10,28 +10,6 @@
 
 enum { ROWS = 60, LABELS = 4 };
 
-/* The first rows stay plain, so that the optional arrays start late. */
-static sample with_unknown_cells(sample self, mlb_random *random)
-{
-    for (int32_t cell = 5 * self.labels; cell < self.rows * self.labels; cell++)
-        self.on[cell] = mlb_random_below(random, 4) ? self.on[cell] : MLB_UNKNOWN;
-    return self;
-}
-
-/* Gives the rows whole weights, and returns the sample that repeats each row instead. */
-static sample weigh(sample *self, mlb_random *random, int32_t **repeated_rows)
-{
-    int32_t *rows = SCRATCH(int32_t, 3 * (int64_t)self->rows), count = 0;
-    self->weights = SCRATCH(double, self->rows);
-    for (int32_t r = 0; r < self->rows; r++) {
-        self->weights[r] = r < 3 ? 1 : 1 + mlb_random_below(random, 3);
-        for (int copy = 0; copy < self->weights[r]; copy++)
-            rows[count++] = r;
-    }
-    *repeated_rows = rows;
-    return sample_take(*self, rows, count);
-}
-
 TEST(taking_and_aligning_rows_keep_all_targets)
 {
     mlb_random random = {1};
@@ -68,6 +46,19 @@ TEST(the_fingerprint_covers_unknown_cells_and_weights)
     all.weights = NULL;
     all.on[1] = MLB_UNKNOWN;
     assert_true(mlb_dataset_fingerprint(sample_dataset(all, false), NULL) != plain);
+}
+
+TEST(the_fingerprint_covers_text_that_is_learned_from)
+{
+    const mlb_dataset *data = sample_dataset(sample_zeros(1, 1, 1), false);
+    uint64_t prints[2][2];
+    for (int used = 0; used < 2; used++)
+        for (int word = 0; word < 2; word++)
+            prints[used][word] = mlb_dataset_fingerprint(
+                with_column(data, "t", used ? MLB_COLUMN_TEXT : MLB_COLUMN_CARRIED,
+                            OPTIONS(word ? "a" : "b")),
+                NULL);
+    assert_true(prints[0][0] == prints[0][1] && prints[1][0] != prints[1][1]);
 }
 
 /* Scores with many ties as the values, and decisions as the labels. */
@@ -198,57 +189,9 @@ TEST(br_learns_each_label_from_its_known_rows)
     }
 }
 
-/* Not for knn, whose neighbours vote by weight but stay k. */
-TEST(in_fitting_a_weight_equals_repeating_the_row)
-{
-    mlb_random random = {4};
-    int32_t *rows = NULL;
-    sample all = unscaled_rows();
-    const mlb_dataset *repeated = sample_dataset(weigh(&all, &random, &rows), false),
-                      *weighted = sample_dataset(all, false);
-    for (const char *const *base = unscaled_learners; base[1]; base++) {
-        sample ours = predictions(fitted(weighted, "br(base=%s)", *base), weighted);
-        expect_same_predictions(ours, predictions(fitted(repeated, "br(base=%s)", *base), weighted),
-                                2e-3);
-    }
-    expect_same_predictions(predictions(fitted(weighted, "lp(base=naive_bayes)"), weighted),
-                            predictions(fitted(repeated, "lp(base=naive_bayes)"), weighted), 1e-5);
-}
-
-TEST(an_algorithm_takes_unknown_cells_and_weights_or_says_that_it_cannot)
-{
-    mlb_random random = {5};
-    int32_t *rows = NULL, refusals = 0;
-    sample weighted = unscaled_rows(), unknown = with_unknown_cells(unscaled_rows(), &random);
-    weigh(&weighted, &random, &rows);
-    for (const mlb_descriptor *const *entry = mlb_algorithms.algorithms; *entry; entry++) {
-        for (int weights = 0; weights < 2 && (*entry)->kind != MLB_LEARNER; weights++) {
-            const mlb_classifier *classifier =
-                (*entry)->kind == MLB_CLASSIFIER ? (const mlb_classifier *)*entry : NULL;
-            char spec[80];
-            mlb_model *model = NULL;
-            snprintf(spec, sizeof spec, classifier ? "%s(threshold=f1)" : "br(resample=%s)",
-                     (*entry)->name);
-            mlb_status status = mlb_model_fit(
-                context, spec, sample_dataset(weights ? weighted : unknown, false), NULL, &model);
-            mlb_model_free(model);
-            if (classifier &&
-                (weights ? classifier->takes_weights : classifier->takes_unknown_cells)) {
-                OK(status);
-                continue;
-            }
-            FAILS(status, MLB_ERROR_DATA, weights ? "weights" : "unknown label cells");
-            CONTAINS(mlb_context_error(context), (*entry)->name);
-            refusals++;
-        }
-    }
-    assert_true(refusals > 0);
-}
-
 RUN_TESTS(CASE(taking_and_aligning_rows_keep_all_targets),
           CASE(the_fingerprint_covers_unknown_cells_and_weights),
+          CASE(the_fingerprint_covers_text_that_is_learned_from),
           CASE(in_every_metric_a_weight_equals_repeating_the_row),
           CASE(metrics_are_those_of_the_known_cells),
-          CASE(br_learns_each_label_from_its_known_rows),
-          CASE(in_fitting_a_weight_equals_repeating_the_row),
-          CASE(an_algorithm_takes_unknown_cells_and_weights_or_says_that_it_cannot))
+          CASE(br_learns_each_label_from_its_known_rows))

@@ -31,11 +31,12 @@ static void turn_on_best(const mlb_votes *votes, int64_t wanted, uint8_t *on)
 static void decide(const brknn *self, const mlb_votes *votes, uint8_t *on)
 {
     int64_t k = self->rows.k, total = 0, found = 0;
-    MLB_ZERO(on, votes->labels->count);
+    MLB_ZERO(on, votes->targets->positives.count);
     for (int32_t i = 0; i < votes->present_count; i++) {
         int32_t label = votes->present[i];
         total += votes->counts[label];
-        found += on[label] = self->variant != VARIANT_B && votes->counts[label] > k / 2;
+        found += on[label] =
+            self->variant != VARIANT_B && mlb_votes_share(votes, label, self->rows.k) > 0.5;
     }
     if (self->variant == VARIANT_B)
         turn_on_best(votes, (2 * total + k) / (2 * k), on);
@@ -49,13 +50,13 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
     const brknn *self = job->state;
     int64_t labels = self->rows.data->targets.positives.count;
     mlb_votes votes = {0};
-    mlb_status status = mlb_votes_init(&votes, context, &self->rows.data->targets.positives);
+    mlb_status status = mlb_votes_init(&votes, context, &self->rows.data->targets);
     for (int32_t row = first; row < end && status == MLB_OK; row++) {
         double *scores = job->scoring->scores + row * labels;
         mlb_votes_take(&votes, job->neighbors, row, self->rows.k);
         MLB_ZERO(scores, labels);
         for (int32_t i = 0; i < votes.present_count; i++)
-            scores[votes.present[i]] = (double)votes.counts[votes.present[i]] / self->rows.k;
+            scores[votes.present[i]] = mlb_votes_share(&votes, votes.present[i], self->rows.k);
         if (job->scoring->own)
             decide(self, &votes, job->scoring->own + row * labels);
     }

@@ -16,11 +16,12 @@ typedef struct {
     double smoothing;
     mlb_neighbors self_join;
     /* Worked out from those: */
-    int64_t words;    /* in a set */
-    int32_t *highest; /* per label, of any training row's count */
-    int32_t *positives;
-    int64_t *
-        first_set; /* per label: the set of its positives, then of rows with a count <= 0, 1, ... */
+    int64_t words;                /* in a set */
+    int32_t *highest;             /* per label, of any training row's count */
+    int32_t *positives, *unknown; /* per label, in rows */
+    /* Per label: the set of its positives, then that of its unknown cells if it has any, and then
+     * those of the rows with a count <= 0, 1, ... */
+    int64_t *first_set;
     uint32_t *sets; /* the first is empty */
 } dmlknn;
 
@@ -29,11 +30,16 @@ static uint32_t *positives_of(const dmlknn *self, int32_t label)
     return self->sets + self->first_set[label] * self->words;
 }
 
+static uint32_t *unknown_of(const dmlknn *self, int32_t label)
+{
+    return positives_of(self, label) + (self->unknown[label] > 0) * self->words;
+}
+
 static uint32_t *at_most(const dmlknn *self, int32_t label, int64_t count)
 {
-    return count < 0 ? self->sets
-                     : positives_of(self, label) +
-                           (1 + MLB_MIN(count, self->highest[label])) * self->words;
+    return count < 0
+               ? self->sets
+               : unknown_of(self, label) + (1 + MLB_MIN(count, self->highest[label])) * self->words;
 }
 
 static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *votes)
@@ -43,7 +49,10 @@ static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *v
     MLB_CHECK(MLB_ALLOCATE(context, self->highest, labels->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->positives, labels->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->first_set, labels->count));
+    MLB_CHECK(MLB_ALLOCATE(context, self->unknown, labels->count));
     mlb_labels_count(labels, self->positives);
+    if (mlb_targets_have_unknown(votes->targets))
+        mlb_labels_count(&votes->targets->unknown, self->unknown);
     for (int32_t row = 0; row < labels->rows; row++) {
         mlb_votes_take(votes, &self->self_join, row, self->rows.k);
         for (int32_t i = 0; i < votes->present_count; i++)
@@ -53,7 +62,7 @@ static mlb_status allocate_sets(dmlknn *self, mlb_context *context, mlb_votes *v
     int64_t sets = 1;
     for (int32_t l = 0; l < labels->count; l++) {
         self->first_set[l] = sets;
-        sets += 2 + (int64_t)self->highest[l];
+        sets += 2 + (int64_t)self->highest[l] + (self->unknown[l] > 0);
     }
     MLB_CHECK(
         mlb_check_budget(context, 4.0 * (double)sets * (double)self->words, "DMLkNN's index"));
@@ -69,13 +78,16 @@ static mlb_status build_sets(dmlknn *self, mlb_context *context)
     const mlb_labels *labels = &self->rows.data->targets.positives;
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
-    MLB_TRY(mlb_votes_init(&votes, context, labels));
+    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets));
     MLB_TRY(allocate_sets(self, context, &votes));
     for (int32_t row = 0; row < labels->rows; row++) {
-        mlb_labelset own = mlb_labels_row(labels, row);
+        mlb_labelset own = mlb_labels_row(labels, row),
+                     unknown = mlb_targets_unknown(votes.targets, row);
         mlb_votes_take(&votes, &self->self_join, row, self->rows.k);
         for (int32_t i = 0; i < own.count; i++)
             positives_of(self, own.items[i])[row / WORD] |= 1U << row % WORD;
+        for (int32_t i = 0; i < unknown.count; i++)
+            unknown_of(self, unknown.items[i])[row / WORD] |= 1U << row % WORD;
         for (int32_t i = 0; i < votes.present_count; i++)
             at_most(self, votes.present[i], votes.counts[votes.present[i]] - 1)[row / WORD] |=
                 1U << row % WORD;
@@ -104,11 +116,14 @@ static void score_row(const dmlknn *self, const mlb_kernels *kernels, const int3
                             self->words);
     }
     for (int32_t l = 0; l < labels->count; l++) {
-        int32_t tally[2];
-        kernels->tally(similar, at_most(self, l, counts[l]), at_most(self, l, counts[l] - 1),
-                       positives_of(self, l), self->words, tally);
-        scores[l] = mlb_bayes_rule(tally[1], tally[0] - tally[1], self->positives[l], labels->rows,
-                                   self->smoothing, self->smoothing * labels->count);
+        const uint32_t *high = at_most(self, l, counts[l]), *low = at_most(self, l, counts[l] - 1);
+        int32_t tally[2], unknown[2] = {0};
+        kernels->tally(similar, high, low, positives_of(self, l), self->words, tally);
+        if (self->unknown[l] > 0)
+            kernels->tally(similar, high, low, unknown_of(self, l), self->words, unknown);
+        scores[l] = mlb_bayes_rule(tally[1], tally[0] - tally[1] - unknown[1], self->positives[l],
+                                   labels->rows - self->unknown[l], self->smoothing,
+                                   self->smoothing * labels->count);
     }
 }
 
@@ -121,13 +136,13 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
     mlb_votes votes = {0};
     uint32_t *similar = NULL;
     MLB_TRY(mlb_kernels_choose(context, &kernels));
-    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets.positives));
+    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets));
     MLB_TRY(MLB_ALLOCATE_ALIGNED(context, similar, self->words));
     for (int32_t row = first; row < end; row++) {
         MLB_TRY(mlb_check_cancelled(context));
         mlb_votes_take(&votes, job->neighbors, row, self->rows.k);
         score_row(self, &kernels, votes.counts, similar,
-                  job->scoring->scores + (int64_t)row * votes.labels->count);
+                  job->scoring->scores + (int64_t)row * votes.targets->positives.count);
     }
 cleanup:
     mlb_votes_clear(&votes);
@@ -180,6 +195,7 @@ static void clear(void *state)
     mlb_neighbors_clear(&self->self_join);
     free(self->highest);
     free(self->positives);
+    free(self->unknown);
     free(self->first_set);
     free(self->sets);
 }

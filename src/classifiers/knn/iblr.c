@@ -46,7 +46,7 @@ static mlb_status build_design(regressions *self, mlb_context *context,
     mlb_votes votes = {0};
     mlb_points features = {0};
     self->design.width = (int32_t)input_count(model);
-    MLB_TRY(mlb_votes_init(&votes, context, labels));
+    MLB_TRY(mlb_votes_init(&votes, context, &model->rows.data->targets));
     if (model->with_features)
         MLB_TRY(mlb_encoder_transform(&model->encoder, context, model->rows.data, &features));
     for (int32_t row = 0; row < labels->rows; row++) {
@@ -74,7 +74,7 @@ static mlb_status set_penalties(regressions *self, mlb_context *context, double 
 {
     mlb_points *design = &self->design;
     MLB_CHECK(MLB_ALLOCATE(context, self->penalties, design->width));
-    MLB_CHECK(mlb_points_variances(design, context, self->penalties));
+    MLB_CHECK(mlb_points_variances(design, context, NULL, self->penalties));
     for (int64_t e = 0; e < mlb_points_stored(design); e++)
         if (self->penalties[design->columns[e]] == 0 && design->columns[e] < design->width - 1)
             design->values[e] = 0;
@@ -86,26 +86,30 @@ static mlb_status set_penalties(regressions *self, mlb_context *context, double 
 static mlb_status solve_lanes(regressions *self, mlb_context *context, mlb_newton *solver,
                               int32_t first)
 {
-    const mlb_labels *labels = &self->model->rows.data->targets.positives;
-    int32_t lanes = MLB_MIN(LANES, labels->count - first), positives[LANES] = {0};
+    const mlb_targets *targets = &self->model->rows.data->targets;
+    const mlb_labels *labels = &targets->positives;
+    int32_t lanes = MLB_MIN(LANES, labels->count - first);
+    bool any_on[LANES] = {0}, any_off[LANES] = {0};
     for (int64_t row = 0; row < labels->rows; row++) {
         for (int32_t lane = 0; lane < LANES; lane++) {
             bool on = mlb_index_list_has(mlb_labels_row(labels, (int32_t)row), first + lane);
-            solver->costs[row * LANES + lane] = on ? 1 : -1;
-            positives[lane] += on;
+            bool off = !on && mlb_targets_know(targets, (int32_t)row, first + lane);
+            solver->costs[row * LANES + lane] = on - off;
+            any_on[lane] |= on;
+            any_off[lane] |= off;
         }
     }
     for (int64_t cell = 0; cell < (int64_t)labels->rows * LANES; cell++)
-        if (positives[cell % LANES] % labels->rows == 0)
+        if (!any_on[cell % LANES] || !any_off[cell % LANES])
             solver->costs[cell] = 0;
     MLB_CHECK(mlb_newton_solve(solver, context));
     double *weights = self->model->weights + first;
     for (int32_t lane = 0; lane < lanes; lane++) {
         for (int64_t input = 0; input < self->design.width; input++)
             weights[input * labels->count + lane] = solver->weights[input * LANES + lane];
-        if (positives[lane] % labels->rows == 0)
+        if (!any_on[lane] || !any_off[lane])
             weights[(self->design.width - (int64_t)1) * labels->count + lane] =
-                positives[lane] ? MLB_CERTAIN : -MLB_CERTAIN;
+                any_on[lane] ? MLB_CERTAIN : -MLB_CERTAIN;
         if (!solver->converged[lane])
             self->capped = true;
     }
@@ -184,7 +188,7 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
     mlb_encoded_row encoded = {0};
-    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets.positives));
+    MLB_TRY(mlb_votes_init(&votes, context, &self->rows.data->targets));
     MLB_TRY(mlb_encoded_row_init(&encoded, context, &self->encoder));
     for (int32_t row = first; row < end; row++) {
         double *scores = job->scoring->scores + row * labels;

@@ -9,8 +9,8 @@ mlb_status mlb_mlknn_layer_fit(mlb_mlknn_layer *self, mlb_context *context, doub
 {
     MLB_CHECK(mlb_knn_index_fit(&self->rows, context, cache));
     MLB_CHECK(mlb_knn_index_search(&self->rows, context, NULL, cache, self_join));
-    return mlb_posterior_fit(&self->posterior, context, &self->rows.data->targets.positives,
-                             self_join, self->rows.k, smoothing);
+    return mlb_posterior_fit(&self->posterior, context, &self->rows.data->targets, self_join,
+                             self->rows.k, smoothing);
 }
 
 mlb_status mlb_mlknn_layer_score(const void *layer, mlb_context *context,
@@ -34,8 +34,7 @@ mlb_status mlb_mlknn_layer_serialize(mlb_mlknn_layer *self, mlb_archive *archive
     MLB_CHECK(mlb_knn_index_serialize(&self->rows, archive, stored, k, inputs));
     int64_t cells = ((int64_t)self->rows.k + 1) * stored->rows->targets.positives.count;
     if (archive->loading)
-        self->posterior =
-            (mlb_posterior){.labels = &stored->rows->targets.positives, .k = self->rows.k};
+        self->posterior = (mlb_posterior){.targets = &stored->rows->targets, .k = self->rows.k};
     return mlb_archive_reals(archive, "posteriors", &self->posterior.table, cells, MLB_PROBABILITY);
 }
 
@@ -60,7 +59,7 @@ static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *ar
         wider.k++;
         mlb_cached_lists_release(&self_join);
         MLB_TRY(mlb_knn_index_search(&wider, context, NULL, training->cache, &self_join));
-        MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->targets.positives, &self_join,
+        MLB_TRY(mlb_posterior_leave_one_out(context, &training->data->targets, &self_join,
                                             self->rows.k, smoothing, training->oof_scores->scores));
         training->oof_scores->filled = true;
     }

@@ -14,12 +14,13 @@ static void move(mlb_tally *from, mlb_tally *to, mlb_tally rows)
 }
 
 static mlb_status count_directly(mlb_neighbor_counts *self, mlb_context *context,
-                                 const mlb_labels *labels, const mlb_neighbors *self_join,
+                                 const mlb_targets *targets, const mlb_neighbors *self_join,
                                  int32_t k)
 {
+    const mlb_labels *labels = &targets->positives;
     int64_t width = labels->count;
     mlb_votes votes = {0};
-    mlb_status status = mlb_votes_init(&votes, context, labels);
+    mlb_status status = mlb_votes_init(&votes, context, targets);
     for (int32_t row = 0; row < labels->rows && status == MLB_OK; row++) {
         mlb_labelset own = mlb_labels_row(labels, row);
         mlb_votes_take(&votes, self_join, row, k);
@@ -30,6 +31,11 @@ static mlb_status count_directly(mlb_neighbor_counts *self, mlb_context *context
         for (const int32_t *label = own.items; label < own.items + own.count; label++)
             move(&self->cells[*label], &self->cells[votes.counts[*label] * width + *label],
                  (mlb_tally){1, -1});
+        mlb_labelset unknown = mlb_targets_unknown(targets, row);
+        for (int32_t i = 0; i < unknown.count; i++) {
+            self->cells[votes.counts[unknown.items[i]] * width + unknown.items[i]].without--;
+            self->unknown[unknown.items[i]]++;
+        }
     }
     mlb_votes_clear(&votes);
     return status;
@@ -93,20 +99,22 @@ static mlb_status cached_rises(mlb_context *context, const mlb_labels *labels,
 }
 
 mlb_status mlb_neighbor_counts_compute(mlb_neighbor_counts *self, mlb_context *context,
-                                       const mlb_labels *labels, const mlb_cached_lists *self_join,
-                                       int32_t k)
+                                       const mlb_targets *targets,
+                                       const mlb_cached_lists *self_join, int32_t k)
 {
+    const mlb_labels *labels = &targets->positives;
     int64_t width = labels->count, longest = self_join->lists.k;
     MLB_CHECK(MLB_ALLOCATE(context, self->cells, ((int64_t)k + 1) * width));
     MLB_CHECK(MLB_ALLOCATE(context, self->positives, width));
+    MLB_CHECK(MLB_ALLOCATE(context, self->unknown, width));
     mlb_labels_count(labels, self->positives);
     for (int32_t l = 0; l < width; l++)
         self->cells[l] = (mlb_tally){self->positives[l], labels->rows - self->positives[l]};
     const mlb_tally *rises = NULL;
-    if (self_join->cache)
+    if (self_join->cache && !mlb_targets_have_unknown(targets))
         MLB_CHECK(cached_rises(context, labels, self_join, k, &rises));
     if (!rises)
-        return count_directly(self, context, labels, &self_join->lists, k);
+        return count_directly(self, context, targets, &self_join->lists, k);
     rises += (k - 1) * longest * width;
     for (int64_t cell = 0; cell < k * width; cell++)
         move(&self->cells[cell], &self->cells[cell + width], rises[cell]);
@@ -117,4 +125,5 @@ void mlb_neighbor_counts_clear(mlb_neighbor_counts *self)
 {
     free(self->cells);
     free(self->positives);
+    free(self->unknown);
 }

@@ -12,19 +12,20 @@ static double probability(mlb_tally seen, double m, double n, int32_t k, double 
     return mlb_bayes_rule(seen.with, seen.without, m, n, s, s * (k + 1.0));
 }
 
-mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_labels *labels,
+mlb_status mlb_posterior_fit(mlb_posterior *self, mlb_context *context, const mlb_targets *targets,
                              const mlb_cached_lists *self_join, int32_t k, double smoothing)
 {
+    const mlb_labels *labels = &targets->positives;
     int64_t width = labels->count;
     mlb_status status = MLB_OK;
     mlb_neighbor_counts seen = {0};
-    *self = (mlb_posterior){.labels = labels, .k = k};
+    *self = (mlb_posterior){.targets = targets, .k = k};
     MLB_TRY(MLB_ALLOCATE(context, self->table, ((int64_t)k + 1) * width));
-    MLB_TRY(mlb_neighbor_counts_compute(&seen, context, labels, self_join, k));
+    MLB_TRY(mlb_neighbor_counts_compute(&seen, context, targets, self_join, k));
     for (int32_t c = 0; c <= k; c++)
         for (int32_t l = 0; l < width; l++)
             self->table[c * width + l] = probability(seen.cells[c * width + l], seen.positives[l],
-                                                     labels->rows, k, smoothing);
+                                                     labels->rows - seen.unknown[l], k, smoothing);
 cleanup:
     mlb_neighbor_counts_clear(&seen);
     return status;
@@ -56,15 +57,16 @@ static void note_replacement(const mlb_labels *labels, int32_t row, int32_t gone
     }
 }
 
-mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_labels *labels,
+mlb_status mlb_posterior_leave_one_out(mlb_context *context, const mlb_targets *targets,
                                        const mlb_cached_lists *self_join, int32_t k,
                                        double smoothing, double *scores)
 {
+    const mlb_labels *labels = &targets->positives;
     int64_t width = labels->count;
     mlb_status status = MLB_OK;
     mlb_neighbor_counts seen = {0};
     absence *cells = NULL;
-    MLB_TRY(mlb_neighbor_counts_compute(&seen, context, labels, self_join, k));
+    MLB_TRY(mlb_neighbor_counts_compute(&seen, context, targets, self_join, k));
     MLB_TRY(MLB_ALLOCATE(context, cells, labels->rows * width));
     for (int32_t row = 0; row < labels->rows; row++) {
         for (int32_t n = 0; n < k; n++) {
@@ -108,10 +110,10 @@ static mlb_status score_range(mlb_context *context, void *shared, int32_t first,
 {
     const scoring *self = shared;
     const double *table = self->posterior->table;
-    int64_t labels = self->posterior->labels->count;
+    int64_t labels = self->posterior->targets->positives.count;
     mlb_status status = MLB_OK;
     mlb_votes votes = {0};
-    MLB_TRY(mlb_votes_init(&votes, context, self->posterior->labels));
+    MLB_TRY(mlb_votes_init(&votes, context, self->posterior->targets));
     for (int32_t row = first; row < end; row++) {
         double *scores = self->scores + row * labels;
         mlb_votes_take(&votes, self->neighbors, row, self->posterior->k);

@@ -141,7 +141,7 @@ static mlb_status score(const void *state, mlb_context *context, const mlb_scori
     mlb_matrix own = {0}, *inputs = shared ? &shared->query_scores : &own;
     if (!inputs->values) {
         MLB_TRY(allocate_scores(context, scoring->queries->rows,
-                                self->first.posterior.labels->count, inputs));
+                                self->first.posterior.targets->positives.count, inputs));
         mlb_scoring first = {
             .queries = scoring->queries, .cache = scoring->cache, .scores = inputs->values};
         MLB_TRY(mlb_mlknn_layer_score(&self->first, context, &first));

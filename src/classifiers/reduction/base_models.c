@@ -1,6 +1,7 @@
 #include "classifiers/reduction/base_models.h"
 
 #include "core/memory.h"
+#include "data/fill_unknown.h"
 #include "learners/multiclass.h"
 
 static const mlb_spec *base_of(const mlb_arguments *arguments)
@@ -38,7 +39,7 @@ mlb_status mlb_base_models_begin(mlb_base_models *self, mlb_context *context,
 static void get_label_targets(const mlb_problem_set *problem_set, const mlb_member *member,
                               int32_t problem, mlb_problem *out)
 {
-    const mlb_targets *targets = &problem_set->data->targets;
+    const mlb_targets *targets = problem_set->user;
     int32_t label = mlb_member_label(member, problem),
             rows = mlb_member_rows(member, problem_set->data), count = 0;
     for (int32_t e = 0; e < rows; e++) {
@@ -59,6 +60,7 @@ mlb_problem_set mlb_base_models_problem_set(const mlb_base_models *self,
                              .original = mlb_training_original(training),
                              .members = &self->members,
                              .get_targets = get_label_targets,
+                             .user = &training->data->targets,
                              .cache = training->cache,
                              .stream = mlb_stream_child(training->stream, "learner", 0)};
 }
@@ -71,7 +73,18 @@ mlb_status mlb_base_models_fit(mlb_base_models *self, mlb_context *context,
         return MLB_FAIL(context, MLB_ERROR_DATA,
                         "%s cannot learn from row weights; choose another base",
                         base->descriptor->name);
-    return self->methods->fit_many(self->models, context, base, problem_set);
+    if (!mlb_members_chained(&self->members) ||
+        !mlb_targets_have_unknown(&problem_set->data->targets))
+        return self->methods->fit_many(self->models, context, base, problem_set);
+    /* A chain needs a value for every earlier label. Its problems still leave the unknown out. */
+    mlb_problem_set with_inputs = *problem_set;
+    mlb_dataset *filled = NULL;
+    mlb_status status = mlb_dataset_fill_unknown(problem_set->data, context, &filled);
+    with_inputs.data = filled;
+    if (status == MLB_OK)
+        status = self->methods->fit_many(self->models, context, base, &with_inputs);
+    mlb_dataset_free(filled);
+    return status;
 }
 
 static mlb_status serialize_chain(mlb_member *member, mlb_archive *archive)

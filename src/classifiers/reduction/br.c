@@ -84,6 +84,4 @@ const mlb_classifier mlb_br = {
     .score = mlb_base_models_score,
     .serialize = serialize,
     .clear = mlb_base_models_clear,
-    .takes_unknown_cells = true,
-    .takes_weights = true,
 };

@@ -97,5 +97,4 @@ const mlb_classifier mlb_cc = {
     .score = mlb_base_models_score,
     .serialize = serialize,
     .clear = mlb_base_models_clear,
-    .takes_weights = true,
 };

@@ -1,6 +1,6 @@
-/* Calibrated label ranking: binary relevance, plus a model per pair of labels on the rows that have
- * exactly one of the two. A label's votes are its pairwise wins and its own model's "on"; a virtual
- * label gets a vote for each "off". Labels with more votes than that one are on. */
+/* Calibrated label ranking: binary relevance, plus a model per pair of labels on the rows that know
+ * both and have exactly one of the two. A label's votes are its pairwise wins and its own model's
+ * "on"; a virtual label gets a vote for each "off". Labels with more votes than that one are on. */
 #include "classifiers/reduction/base_models.h"
 #include "core/memory.h"
 #include "learners/multiclass.h"
@@ -28,6 +28,14 @@ static void get_targets(const mlb_problem_set *problem_set, const mlb_member *me
     mlb_nth_pair(problem - labels, &first, &second);
     mlb_pair_problem(mlb_ragged_list(&self->rows_of, first),
                      mlb_ragged_list(&self->rows_of, second), out);
+    const mlb_targets *targets = &problem_set->data->targets;
+    int32_t known = 0;
+    for (int32_t e = 0; e < out->count; e++) {
+        out->rows[known] = out->rows[e];
+        out->classes[known] = out->classes[e];
+        known += mlb_targets_know(targets, out->rows[e], out->classes[e] ? second : first);
+    }
+    out->count = known;
 }
 
 static mlb_status fit(void *state, mlb_context *context, const mlb_arguments *arguments,
@@ -109,6 +117,5 @@ const mlb_classifier mlb_clr = {
     .score = score,
     .serialize = serialize,
     .clear = mlb_base_models_clear,
-    .takes_weights = true,
     .scores_are_ranks = true,
 };

@@ -24,6 +24,5 @@ const mlb_classifier mlb_ebr = {
                    .parameters = mlb_ensemble_parameters},
     .fit = fit,
     .serialize = serialize,
-    .takes_unknown_cells = true,
     MLB_ENSEMBLE_CLASSIFIER,
 };

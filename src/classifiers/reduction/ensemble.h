@@ -24,6 +24,6 @@ mlb_status mlb_ensemble_score(const void *state, mlb_context *context, const mlb
 /* All of an ensemble classifier but its descriptor, fit and transfer. */
 #define MLB_ENSEMBLE_CLASSIFIER \
     .state_size = sizeof(mlb_ensemble), .score = mlb_ensemble_score, \
-    .clear = mlb_base_models_clear, .takes_weights = true, .fits_at_least_one = true
+    .clear = mlb_base_models_clear, .fits_at_least_one = true
 
 #endif

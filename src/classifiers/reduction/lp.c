@@ -164,5 +164,5 @@ const mlb_classifier mlb_lp = {
     .score = score,
     .serialize = serialize,
     .clear = clear,
-    .takes_weights = true,
+    .needs_whole_labelsets = true,
 };

@@ -141,6 +141,10 @@ static mlb_status read_declaration(mlb_arff_scanner *scanner, mlb_schema *schema
         return read_names(scanner, "@inputs", &hints->inputs);
     if (word_is(scanner, "@outputs") || word_is(scanner, "@output"))
         return read_names(scanner, "@outputs", &hints->outputs);
+    if (hints->described && word_is(scanner, "@text"))
+        return read_names(scanner, "@text", &hints->texts);
+    if (hints->described && word_is(scanner, "@dates"))
+        return read_names(scanner, "@dates", &hints->dates);
     if (hints->described && (word_is(scanner, "@layout") || word_is(scanner, "@first-index"))) {
         MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_BLANK | MLB_STOP_COMMENT));
         hints->sparse |= word_is(scanner, "sparse");

@@ -62,10 +62,12 @@ static mlb_status read_dense_row(mlb_arff_scanner *scanner, mlb_cells *cells, in
 }
 
 /* A row may end with a weight: ,{5}. */
-static mlb_status read_row_end(mlb_arff_scanner *scanner, int32_t columns, bool *weighted)
+static mlb_status read_row_end(mlb_arff_scanner *scanner, mlb_cells *cells, int32_t columns,
+                               bool *weighted)
 {
     mlb_arff_take(scanner, ',');
-    if (mlb_arff_take(scanner, '{')) {
+    bool given = mlb_arff_take(scanner, '{');
+    if (given) {
         double weight = 0;
         MLB_CHECK(mlb_arff_word(scanner, MLB_STOP_VALUE));
         if (!mlb_parse_real(scanner->word, &weight) || !mlb_arff_take(scanner, '}'))
@@ -76,6 +78,8 @@ static mlb_status read_row_end(mlb_arff_scanner *scanner, int32_t columns, bool 
                 scanner->word);
         *weighted = true;
     }
+    if (cells->reader->hints.weights_added)
+        MLB_CHECK(mlb_cells_put(cells, columns, given ? scanner->word : "1", false));
     if (mlb_arff_peek(scanner))
         return MLB_SOURCE_FAIL(scanner->source,
                                "the row goes on with '%.20s' after its %d attributes; remove the "
@@ -94,6 +98,7 @@ static mlb_status open_arff(mlb_reader *reader)
     mlb_arff_scanner *scanner = &((arff_reader *)reader->state)->scanner;
     scanner->source = &reader->source;
     MLB_CHECK(mlb_arff_read_header(scanner, reader->schema, &reader->hints));
+    reader->hints.row_weights = true;
     MLB_CHECK(mlb_roles_assign(reader));
     MLB_CHECK(mlb_arff_next_line(scanner));
     return scanner->at
@@ -107,7 +112,7 @@ static mlb_status read_arff(mlb_reader *reader, int32_t most, mlb_dataset **out)
     arff_reader *self = reader->state;
     mlb_arff_scanner *scanner = &self->scanner;
     mlb_context *context = reader->source.context;
-    int32_t columns = reader->schema->names.count;
+    int32_t columns = reader->schema->names.count - reader->hints.weights_added;
     mlb_status status = MLB_OK;
     mlb_cells cells = {0};
     bool warned = self->weighted;
@@ -121,13 +126,21 @@ static mlb_status read_arff(mlb_reader *reader, int32_t most, mlb_dataset **out)
         } else {
             MLB_TRY(read_dense_row(scanner, &cells, columns));
         }
-        MLB_TRY(read_row_end(scanner, columns, &self->weighted));
+        MLB_TRY(read_row_end(scanner, &cells, columns, &self->weighted));
         MLB_TRY(mlb_cells_end_row(&cells));
         MLB_TRY(mlb_arff_next_line(scanner));
     }
-    if (self->weighted && !warned)
-        mlb_warn(context, "%s: row weights are ignored; every row counts once",
-                 reader->source.path);
+    if (reader->hints.weights_added && !self->weighted && !reader->like)
+        MLB_TRY(MLB_FAIL(context, MLB_ERROR_DATA,
+                         "%s: --weights names '" MLB_ROW_WEIGHT_NAME "', but no column has that "
+                         "name and no row ends in a weight such as {2}; name a column of weights",
+                         reader->source.path));
+    if (self->weighted && !warned && !reader->hints.weights_added)
+        mlb_warn(
+            context, "%s: row weights are ignored; every row counts once%s", reader->source.path,
+            reader->skips_labels
+                ? ""
+                : mlb_phrase(context, ", unless you give --weights " MLB_ROW_WEIGHT_NAME).text);
 cleanup:
     mlb_cells_clear(&cells);
     return status;

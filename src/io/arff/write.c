@@ -126,6 +126,19 @@ static void write_names(const writer *self, const char *keyword, bool labels)
     mlb_output_char(self->output, '\n');
 }
 
+/* Only a schema file says which columns are learned from as text or dates. */
+static void write_inputs(const writer *self)
+{
+    for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++) {
+        const mlb_column *column = mlb_schema_column(self->schema, MLB_CARRIED, c);
+        if (!mlb_column_is_input(column))
+            continue;
+        mlb_output_text(self->output, column->use == MLB_TEXT_INPUT ? "@text " : "@dates ");
+        write_word(self->output, column->name);
+        mlb_output_char(self->output, '\n');
+    }
+}
+
 static mlb_status write_header(const writer *self, bool meka)
 {
     MLB_CHECK(write_relation(self, meka));
@@ -143,6 +156,8 @@ static mlb_status write_header(const writer *self, bool meka)
         write_names(self, "@inputs ", false);
     if (self->style.labels == MLB_LABELS_BY_OUTPUTS)
         write_names(self, "@outputs ", true);
+    if (self->style.header_only && !self->style.without_carried)
+        write_inputs(self);
     mlb_output_text(self->output, "\n@data\n");
     return MLB_OK;
 }
@@ -152,8 +167,10 @@ static void write_cell(const writer *self, int32_t row, int32_t position)
     const mlb_column *column = &self->schema->columns[self->column_at[position]];
     if (column->role == MLB_LABEL) {
         mlb_labelset set = mlb_labels_row(&self->data->targets.positives, row);
-        mlb_output_text(self->output,
-                        mlb_find_sorted(set.items, set.count, column->place) >= 0 ? "1" : "0");
+        mlb_output_text(self->output, mlb_index_list_has(set, column->place) ? "1"
+                                      : mlb_targets_know(&self->data->targets, row, column->place)
+                                          ? "0"
+                                          : "?");
         return;
     }
     const char *text = NULL;
@@ -195,6 +212,9 @@ static void write_sparse_row(const writer *self, int32_t row)
                 self->position_of[by_role[MLB_FEATURE][mlb_row_column(features, e)]];
     for (int32_t i = 0; i < labels.count; i++)
         self->positions[count++] = self->position_of[by_role[MLB_LABEL][labels.items[i]]];
+    mlb_labelset unknown = mlb_targets_unknown(&self->data->targets, row);
+    for (int32_t i = 0; i < unknown.count; i++)
+        self->positions[count++] = self->position_of[by_role[MLB_LABEL][unknown.items[i]]];
     for (int32_t c = 0; c < self->schema->counts[MLB_CARRIED]; c++)
         self->positions[count++] = self->position_of[by_role[MLB_CARRIED][c]];
     mlb_sort_integers(self->positions, count);

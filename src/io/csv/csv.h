@@ -21,7 +21,9 @@ typedef struct mlb_csv_survey {
     int32_t filled;                /* cells that are not empty */
     int32_t present;               /* cells that are neither empty nor marked as missing */
     int32_t numbers, label_values; /* numbers in any notation; values that a label may have */
-    int32_t zeros, quoted, lists;
+    int32_t zeros, minus_ones, quoted;
+    int32_t lists, bracketed; /* cells with a mark between tags; within brackets */
+    int64_t items, words;     /* of cells that are no numbers: between marks; blanks */
     int32_t digits_only, zero_padded, too_long; /* the last has more digits than a double keeps */
     int32_t dots, commas;                       /* numbers that need this decimal mark */
 } mlb_csv_survey;
@@ -52,6 +54,8 @@ typedef struct mlb_csv {
     int64_t first_empty_row;
     bool *padding; /* per cell */
 } mlb_csv;
+
+void mlb_csv_survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell);
 
 /* Skips records whose cells are all empty. */
 mlb_status mlb_csv_next_record(mlb_csv *self);

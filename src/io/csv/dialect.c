@@ -115,6 +115,20 @@ static mlb_status read_sep_line(mlb_csv *self, int64_t *first_line)
     return MLB_OK;
 }
 
+/* Under a header that is one known name, such as that of a column of text, no mark separates. */
+static mlb_status check_for_one_column(mlb_csv *self, int64_t first_line)
+{
+    const char unit_separator = '\x1f';
+    if (self->delimiter || !self->is_name)
+        return MLB_OK;
+    self->delimiter = unit_separator;
+    MLB_CHECK(mlb_csv_seek(self, first_line));
+    MLB_CHECK(mlb_csv_next_record(self));
+    if (self->count != 1 || self->malformed || !self->is_name(self->user, self->cells[0].text))
+        self->delimiter = '\0';
+    return MLB_OK;
+}
+
 mlb_status mlb_csv_find_delimiter(mlb_csv *self, const mlb_arguments *settings, int64_t *first_line,
                                   int32_t *usual_width)
 {
@@ -122,6 +136,7 @@ mlb_status mlb_csv_find_delimiter(mlb_csv *self, const mlb_arguments *settings, 
     self->decimal = marks[mlb_arguments_integer(settings, "decimal")];
     MLB_CHECK(read_option(self, mlb_arguments_get(settings, "delimiter")->text));
     MLB_CHECK(read_sep_line(self, first_line));
+    MLB_CHECK(check_for_one_column(self, *first_line));
     const char known[] = {self->delimiter, '\0'};
     char chosen = known[0] ? known[0] : ',';
     fit best = {1, 0, 2, 0};

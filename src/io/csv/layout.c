@@ -5,6 +5,7 @@
 #include "core/number.h"
 #include "io/csv/csv.h"
 #include "io/infer/cell_text.h"
+#include "io/infer/tag_list.h"
 
 enum { HEADER_AUTO, HEADER_YES, HEADER_NO };
 enum { MOST_TITLE_ROWS = 50, MOST_RENAMED = 100 };
@@ -85,7 +86,21 @@ static bool needs_decimal_point(const mlb_csv_cell *cell)
     return point && strspn(point + 1, "0123456789") != 3;
 }
 
-static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
+static void survey_words(mlb_csv_survey *self, const char *text)
+{
+    int64_t marks = 0;
+    for (const char *at = text + 1; *at; at++) {
+        bool mark = strchr("|;,#<\n", *at) != NULL;
+        marks += mark;
+        self->words += mark || (*at == ' ' && !strchr(" |;,", at[-1]));
+    }
+    self->words++;
+    self->items += marks + 1;
+    self->lists += marks > 0;
+    self->bracketed += mlb_is_bracketed_list(text) || (*text == '<' && mlb_ends_with(text, ">"));
+}
+
+void mlb_csv_survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
 {
     self->filled += *cell->text != '\0';
     if (needs_decimal_point(cell)) { /* a short cut, as most cells are such */
@@ -114,7 +129,9 @@ static void survey_cell(mlb_csv_survey *self, const mlb_csv_cell *cell)
     self->too_long +=
         digits_only && (!mlb_parse_integer(cell->text, &whole) || whole > (int64_t)1 << 53);
     self->quoted += cell->quoted;
-    self->lists += !point && !comma && strpbrk(cell->text, "|;,[ ");
+    self->minus_ones += by_point == -1;
+    if (!point && !comma && !(digits > 0 && strchr(cell->text, ':'))) /* nor a time */
+        survey_words(self, cell->text);
     self->dots += point && !comma;
     self->commas += comma && !point;
 }
@@ -131,7 +148,7 @@ static mlb_status survey(mlb_csv *self, bool skip_first, int32_t room, int32_t *
         if (self->count == 0)
             return MLB_OK;
         for (int32_t c = 0; !self->malformed && c < MLB_MIN(self->count, room); c++)
-            survey_cell(&self->surveys[c], &self->cells[c]);
+            mlb_csv_survey_cell(&self->surveys[c], &self->cells[c]);
     }
 }
 

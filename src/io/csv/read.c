@@ -1,9 +1,13 @@
 /* A CSV table as a data set. A column's type comes from the training data, or else from a schema
  * file, or else from the first lines; text_columns.c checks that last guess against the whole file.
  */
+#include "io/csv/read.h"
+
 #include "core/memory.h"
+#include "core/number.h"
+#include "data/weights.h"
 #include "io/arff/schema_file.h"
-#include "io/csv/csv.h"
+#include "io/csv/likely_tags.h"
 #include "io/infer/cell_text.h"
 #include "io/infer/cells.h"
 #include "io/infer/roles.h"
@@ -12,35 +16,16 @@
 #define TEXT_ADVICE \
     "correct the cell or leave it empty, or name the column in --nominal or --ignore"
 
-typedef struct {
-    mlb_csv csv;
-    mlb_schema *described; /* empty if there is no schema file */
-    struct column_state {
-        bool guessed;         /* the type comes from the first lines */
-        bool undecided;       /* numeric only until its first value says otherwise */
-        int32_t known_values; /* nominal values from the training data or the schema file */
-        int64_t first_word;   /* the line of its first value that is no number */
-    } * columns;
-    bool sparse, finished;
-} csv_reader;
-
-static bool is_listed(const char *list, const char *name)
-{
-    size_t length = strlen(name);
-    for (const char *at = list; at && length && (at = strstr(at, name)); at++)
-        if ((at == list || at[-1] == ',') && (!at[length] || at[length] == ','))
-            return true;
-    return false;
-}
-
 static bool is_name(const void *user, const char *text)
 {
     const mlb_reader *reader = user;
-    const csv_reader *self = reader->state;
-    return (reader->like && mlb_schema_find(reader->like, text)) ||
-           mlb_schema_find(self->described, text) ||
-           is_listed(mlb_arguments_get(&reader->settings, "labels")->text, text) ||
-           is_listed(mlb_arguments_get(&reader->settings, "label-list")->text, text);
+    const mlb_table_reader *self = reader->state;
+    static const char *const options[] = {"labels", "label-list", "text", "dates", "weights"};
+    bool named = (reader->like && mlb_schema_find(reader->like, text)) ||
+                 mlb_schema_find(self->described, text);
+    for (int32_t o = 0; o < MLB_COUNT(options); o++)
+        named |= mlb_reader_option_names(reader, options[o], text);
+    return named;
 }
 
 /* Without a header, the columns are the training data's, in its order, with or without its labels,
@@ -50,8 +35,10 @@ static mlb_status name_by_position(mlb_reader *reader, mlb_csv *csv)
     const mlb_schema *like = reader->like;
     int32_t others = like->names.count - like->counts[MLB_LABEL],
             all = like->tags.column ? others + 1 : like->names.count;
+    int32_t inputs = like->counts[MLB_FEATURE] + mlb_schema_count_use(like, MLB_TEXT_INPUT) +
+                     mlb_schema_count_use(like, MLB_DATE_INPUT);
     int32_t count = csv->names.count;
-    if (count != all && count != others && count != like->counts[MLB_FEATURE])
+    if (count != all && count != others && count != inputs)
         return MLB_SOURCE_FAIL_AT(csv->source, csv->first_line,
                                   "there is no header, and %d columns where the training data has "
                                   "%d; add a header, so that they can be matched by name",
@@ -61,7 +48,7 @@ static mlb_status name_by_position(mlb_reader *reader, mlb_csv *csv)
         if (like->tags.column && count == all && csv->names.count == like->tags.position)
             MLB_CHECK(mlb_names_add(&csv->names, csv->source->context, like->tags.column));
         mlb_role role = like->columns[c].role;
-        if (role == MLB_FEATURE ||
+        if (role == MLB_FEATURE || mlb_column_is_input(&like->columns[c]) ||
             (role == MLB_CARRIED ? count >= others : count == all && !like->tags.column))
             MLB_CHECK(mlb_names_add(&csv->names, csv->source->context, like->columns[c].name));
     }
@@ -81,25 +68,24 @@ static mlb_status copy_type(mlb_column *to, mlb_context *context, const mlb_colu
 
 static mlb_status add_column(mlb_reader *reader, int32_t index)
 {
-    csv_reader *self = reader->state;
+    mlb_table_reader *self = reader->state;
     const char *name = self->csv.names.items[index];
     const mlb_csv_survey *survey = &self->csv.surveys[index];
     const mlb_column *known = reader->like ? mlb_schema_find(reader->like, name) : NULL;
     mlb_column *column = NULL;
     MLB_CHECK(mlb_schema_add(reader->schema, reader->source.context, name, &column));
     column->line = self->csv.first_line;
-    reader->hints.two_valued[index] = survey->present > 0 && survey->label_values == survey->filled;
-    if (!reader->hints.two_valued[index] && survey->lists > 0)
-        reader->hints.likely_tags = column->name;
+    reader->hints.two_valued[index] =
+        survey->label_values > 0 && survey->label_values + survey->minus_ones == survey->present;
     if (!known || known->role != MLB_FEATURE)
         known = mlb_schema_find(self->described, name);
     if (known)
         return copy_type(column, reader->source.context, known);
     self->columns[index] =
-        (struct column_state){.guessed = true, .undecided = survey->present == 0};
+        (struct mlb_table_column){.guessed = true, .undecided = survey->present == 0};
     column->type = 2 * survey->numbers >= survey->present ? MLB_NUMERIC : MLB_NOMINAL;
     if (strncmp(name, MLB_UNNAMED, strlen(MLB_UNNAMED)) == 0 &&
-        (index == 0 || !reader->hints.two_valued[index]))
+        (index == 0 || survey->label_values < MLB_MAX(survey->filled, 1)))
         column->type = MLB_STRING; /* pandas' index, as a rule */
     if (survey->too_long > 0 && survey->digits_only == survey->present)
         column->type = MLB_STRING; /* as numbers, such identifiers would lose their last digits */
@@ -110,22 +96,22 @@ static mlb_status add_column(mlb_reader *reader, int32_t index)
 static mlb_status settle_features(mlb_reader *reader)
 {
     const int32_t fewest_sparse_columns = 100;
-    csv_reader *self = reader->state;
+    mlb_table_reader *self = reader->state;
     double cells = 0, zeros = 0;
     bool *numeric = NULL;
     MLB_CHECK(MLB_ALLOCATE(reader->source.context, numeric, self->csv.names.count));
     for (int32_t c = 0; c < self->csv.names.count; c++) {
         mlb_column *column = &reader->schema->columns[c];
-        struct column_state *state = &self->columns[c];
+        struct mlb_table_column *state = &self->columns[c];
         if (column->open &&
             state->guessed) { /* --nominal gave it a value for sparse rows to omit */
             mlb_names_clear(&column->values);
-            *state = (struct column_state){0};
+            *state = (struct mlb_table_column){0};
         }
         if (column->role != MLB_FEATURE && state->guessed)
             column->type = column->role == MLB_LABEL ? MLB_NUMERIC : MLB_STRING;
         state->known_values = column->values.count;
-        numeric[c] = column->role == MLB_LABEL ||
+        numeric[c] = column->role == MLB_LABEL || column->use == MLB_ROW_WEIGHTS ||
                      (column->role == MLB_FEATURE && column->type == MLB_NUMERIC);
         cells += column->role == MLB_FEATURE ? self->csv.surveys[c].filled : 0;
         zeros += column->role == MLB_FEATURE ? self->csv.surveys[c].zeros : 0;
@@ -141,7 +127,7 @@ static mlb_status settle_features(mlb_reader *reader)
 
 static void warn_of_doubtful_features(const mlb_reader *reader)
 {
-    const csv_reader *self = reader->state;
+    const mlb_table_reader *self = reader->state;
     mlb_name_list undescribed = {0}, padded = {0};
     for (int32_t c = 0; c < self->csv.names.count; c++) {
         const mlb_column *column = &reader->schema->columns[c];
@@ -164,11 +150,32 @@ static void warn_of_doubtful_features(const mlb_reader *reader)
                  reader->source.path, padded.text);
 }
 
+mlb_status mlb_table_reader_begin(mlb_reader *reader)
+{
+    mlb_table_reader *self = reader->state;
+    mlb_context *context = reader->source.context;
+    MLB_CHECK(self->described ? MLB_OK : mlb_schema_create(context, &self->described));
+    MLB_CHECK(MLB_ALLOCATE(context, self->columns, self->csv.names.count));
+    MLB_CHECK(MLB_ALLOCATE(context, reader->hints.two_valued, self->csv.names.count));
+    for (int32_t c = 0; c < self->csv.names.count; c++)
+        MLB_CHECK(add_column(reader, c));
+    reader->hints.likely_tags = mlb_csv_likely_tags(&self->csv);
+    MLB_CHECK(mlb_roles_assign(reader));
+    MLB_CHECK(settle_features(reader));
+    warn_of_doubtful_features(reader);
+    return MLB_OK;
+}
+
+static mlb_status next_csv_row(mlb_reader *reader)
+{
+    return mlb_csv_next_row(&((mlb_table_reader *)reader->state)->csv);
+}
+
 static mlb_status open_csv(mlb_reader *reader)
 {
-    csv_reader *self = reader->state;
-    mlb_context *context = reader->source.context;
-    MLB_CHECK(mlb_schema_create(context, &self->described));
+    mlb_table_reader *self = reader->state;
+    self->next_row = next_csv_row;
+    MLB_CHECK(mlb_schema_create(reader->source.context, &self->described));
     MLB_CHECK(mlb_schema_file_read(&reader->source, self->described, &reader->hints));
     mlb_names_clear(&reader->hints.inputs); /* so that a column added since is a feature too */
     reader->schema->relation = self->described->relation;
@@ -181,16 +188,12 @@ static mlb_status open_csv(mlb_reader *reader)
             &reader->source, self->csv.first_line,
             "there is only one column; separate the cells with commas, semicolons, tabs or pipes, "
             "or name the --delimiter or the --input-format");
-    MLB_CHECK(MLB_ALLOCATE(context, self->columns, self->csv.names.count));
-    MLB_CHECK(MLB_ALLOCATE(context, reader->hints.two_valued, self->csv.names.count));
-    for (int32_t c = 0; c < self->csv.names.count; c++)
-        MLB_CHECK(add_column(reader, c));
-    MLB_CHECK(mlb_roles_assign(reader));
-    /* With nothing but features, a row of empty cells is an example, and dropping it would shift
-     * the rest. */
-    self->csv.keeps_empty_rows = reader->skips_labels && reader->schema->counts[MLB_CARRIED] == 0;
-    MLB_CHECK(settle_features(reader));
-    warn_of_doubtful_features(reader);
+    MLB_CHECK(mlb_table_reader_begin(reader));
+    /* With nothing but features and text, a row of empty cells is an example, and dropping it would
+     * shift the rest. */
+    self->csv.keeps_empty_rows =
+        reader->skips_labels &&
+        reader->schema->counts[MLB_CARRIED] == mlb_schema_count_use(reader->schema, MLB_TEXT_INPUT);
     return MLB_OK;
 }
 
@@ -212,7 +215,7 @@ static const char *usual_spelling(const mlb_names *values, const char *text, cha
 }
 
 /* A test file may write a training value another way: 1 for True, or 2,5 for 2.5. */
-static int32_t find_by_meaning(const csv_reader *self, const mlb_column *column,
+static int32_t find_by_meaning(const mlb_table_reader *self, const mlb_column *column,
                                int32_t known_values, const char *text)
 {
     const int32_t most_compared = 100;
@@ -238,7 +241,8 @@ static int32_t find_by_meaning(const csv_reader *self, const mlb_column *column,
     return -1;
 }
 
-static mlb_status read_nominal(csv_reader *self, mlb_column *column, int32_t index, double *out)
+static mlb_status read_nominal(mlb_table_reader *self, mlb_column *column, int32_t index,
+                               double *out)
 {
     mlb_csv_cell cell = self->csv.cells[index];
     bool unknown_mark = !cell.quoted && (!*cell.text || strcmp(cell.text, "?") == 0);
@@ -257,7 +261,7 @@ static mlb_status read_nominal(csv_reader *self, mlb_column *column, int32_t ind
     return code < 0 ? mlb_names_add(&column->values, self->csv.source->context, text) : MLB_OK;
 }
 
-static mlb_status read_feature(csv_reader *self, mlb_cells *cells, mlb_column *column,
+static mlb_status read_feature(mlb_table_reader *self, mlb_cells *cells, mlb_column *column,
                                int32_t index)
 {
     const char *text = self->csv.cells[index].text;
@@ -275,11 +279,11 @@ static mlb_status read_feature(csv_reader *self, mlb_cells *cells, mlb_column *c
 
 /* Takes the numeric features from column `c` on that the splitter has parsed. Gives the first
  * column that is not one. */
-static int32_t take_scanned(csv_reader *self, mlb_cells *cells, int32_t c)
+static int32_t take_scanned(mlb_table_reader *self, mlb_cells *cells, int32_t c)
 {
     const mlb_column *columns = cells->data->schema->columns;
     const mlb_csv_cell *row = self->csv.cells;
-    const struct column_state *states = self->columns;
+    const struct mlb_table_column *states = self->columns;
     const bool by_point = self->csv.decimal == '.';
     mlb_row_buffer features = cells->features; /* a copy, which stays in registers */
     for (int32_t count = self->csv.count; c < count && row[c].scanned; c++) {
@@ -292,7 +296,7 @@ static int32_t take_scanned(csv_reader *self, mlb_cells *cells, int32_t c)
     return c;
 }
 
-static mlb_status read_row(csv_reader *self, mlb_cells *cells)
+static mlb_status read_row(mlb_table_reader *self, mlb_cells *cells)
 {
     cells->line = self->csv.line;
     for (int32_t c = 0; (c = take_scanned(self, cells, c)) < self->csv.count; c++) {
@@ -304,6 +308,12 @@ static mlb_status read_row(csv_reader *self, mlb_cells *cells)
             (self->csv.decimal || strlen(cell.text) != 5))
             cell.text =
                 *cell.text == '1' ? "1" : "0"; /* 1,0 but not 1,000, which may be a thousand */
+        mlb_number_text plain;
+        if (column->use == MLB_ROW_WEIGHTS && *cell.text) {
+            MLB_CHECK(mlb_csv_number(&self->csv, c, MLB_WEIGHT_RULE, &cell.number));
+            plain = mlb_format_real(cell.number);
+            cell.text = isnan(cell.number) ? cell.text : plain.text;
+        }
         MLB_CHECK(column->role == MLB_FEATURE ? read_feature(self, cells, column, c)
                                               : mlb_cells_put(cells, c, cell.text, cell.quoted));
     }
@@ -312,7 +322,7 @@ static mlb_status read_row(csv_reader *self, mlb_cells *cells)
 
 static void warn_of_unseen_values(const mlb_reader *reader)
 {
-    const csv_reader *self = reader->state;
+    const mlb_table_reader *self = reader->state;
     mlb_name_list columns = {0};
     const char *example = NULL;
     for (int32_t c = 0; c < self->csv.names.count; c++) {
@@ -336,7 +346,7 @@ static void warn_of_unseen_values(const mlb_reader *reader)
 /* Checks the types guessed from the first lines against all rows. */
 static mlb_status check_guesses(mlb_reader *reader, mlb_dataset *data)
 {
-    csv_reader *self = reader->state;
+    mlb_table_reader *self = reader->state;
     for (int32_t c = 0; c < self->csv.names.count; c++) {
         mlb_column *column = &reader->schema->columns[c];
         if (column->role != MLB_FEATURE)
@@ -351,15 +361,15 @@ static mlb_status check_guesses(mlb_reader *reader, mlb_dataset *data)
     return MLB_OK;
 }
 
-static mlb_status read_csv(mlb_reader *reader, int32_t most, mlb_dataset **out)
+mlb_status mlb_table_reader_read(mlb_reader *reader, int32_t most, mlb_dataset **out)
 {
-    csv_reader *self = reader->state;
+    mlb_table_reader *self = reader->state;
     mlb_status status = MLB_OK;
     mlb_cells cells = {0};
     MLB_TRY(mlb_dataset_begin(reader->source.context, reader->schema, self->sparse, 0, out));
     MLB_TRY(mlb_cells_init(&cells, reader, *out));
     while (!self->finished && (*out)->targets.positives.rows < most) {
-        MLB_TRY(mlb_csv_next_row(&self->csv));
+        MLB_TRY(self->next_row(reader));
         self->finished = self->csv.count == 0;
         if (!self->finished)
             MLB_TRY(read_row(self, &cells));
@@ -377,9 +387,9 @@ cleanup:
     return status;
 }
 
-static void close_csv(mlb_reader *reader)
+void mlb_table_reader_close(mlb_reader *reader)
 {
-    csv_reader *self = reader->state;
+    mlb_table_reader *self = reader->state;
     mlb_csv_clear(&self->csv);
     mlb_schema_release(self->described);
     free(self->columns);
@@ -387,8 +397,8 @@ static void close_csv(mlb_reader *reader)
 
 const mlb_format mlb_csv_format = {
     .endings = {".csv", ".tsv"},
-    .state_size = sizeof(csv_reader),
+    .state_size = sizeof(mlb_table_reader),
     .open = open_csv,
-    .read = read_csv,
-    .close = close_csv,
+    .read = mlb_table_reader_read,
+    .close = mlb_table_reader_close,
 };

@@ -83,9 +83,10 @@ static mlb_status add_row(writer *self, int32_t row)
     mlb_dataset_copy_row(self->data, row, self->features, self->labels);
     for (const mlb_column *column = schema->columns; column < schema->columns + schema->names.count;
          column++) {
+        bool known = column->role == MLB_LABEL && self->labels[column->place] != MLB_UNKNOWN_LABEL;
         double value = column->role == MLB_FEATURE ? self->features[column->place]
-                       : column->role == MLB_LABEL ? self->labels[column->place]
-                                                   : 0;
+                       : known                     ? (double)self->labels[column->place]
+                                                   : NAN;
         if (column->role == MLB_CARRIED)
             MLB_CHECK(mlb_csv_add_text(&self->line, self->context,
                                        mlb_dataset_carried(self->data, row, column->place),

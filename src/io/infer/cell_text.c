@@ -6,7 +6,6 @@
 #include <utf8proc.h>
 
 #include "core/number.h"
-#include "core/text.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define DIGITS "0123456789"
@@ -29,11 +28,6 @@ int mlb_label_value(const char *text)
     if (is_one_of(text, WORDS("true", "t", "yes")))
         return 1;
     return is_one_of(text, WORDS("false", "f", "no")) ? 0 : -1;
-}
-
-bool mlb_means_missing(const char *text)
-{
-    return is_one_of(text, WORDS("?", "", "NA", "N/A", "NaN", "<null>", "#N/A"));
 }
 
 bool mlb_means_infinite(const char *text)

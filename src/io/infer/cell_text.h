@@ -2,14 +2,13 @@
 #ifndef MLB_IO_INFER_CELL_TEXT_H
 #define MLB_IO_INFER_CELL_TEXT_H
 
-#include <stdbool.h>
+#include "core/text.h"
 
 /* pandas' name for a column without one, before its position. */
 #define MLB_UNNAMED "Unnamed: "
 
 /* 1 or 0 for a text that means on or off; otherwise -1. */
 int mlb_label_value(const char *text);
-bool mlb_means_missing(const char *text);
 bool mlb_means_infinite(const char *text);
 /* A number as spreadsheets show it, given the decimal mark: perhaps with groups of thousands, a
  * currency sign, a percent sign, or brackets for a minus. */

@@ -18,15 +18,13 @@ mlb_status mlb_cells_init(mlb_cells *self, mlb_reader *reader, mlb_dataset *data
     MLB_CHECK(MLB_ALLOCATE(context, self->last_row, schema->names.count));
     MLB_CHECK(mlb_row_buffer_init(&self->features, context, schema->counts[MLB_FEATURE]));
     MLB_CHECK(MLB_ALLOCATE(context, self->scratch, schema->counts[MLB_FEATURE]));
-    MLB_CHECK(MLB_ALLOCATE(context, self->labels, schema->counts[MLB_LABEL]));
-    MLB_CHECK(MLB_ALLOCATE(context, self->on_if_omitted, schema->counts[MLB_LABEL]));
+    MLB_CHECK(MLB_ALLOCATE(context, self->positives, schema->counts[MLB_LABEL]));
+    MLB_CHECK(MLB_ALLOCATE(context, self->unknown, schema->counts[MLB_LABEL]));
+    MLB_CHECK(MLB_ALLOCATE(context, self->omissions, schema->counts[MLB_LABEL]));
     MLB_CHECK(MLB_ALLOCATE(context, self->carried, schema->counts[MLB_CARRIED]));
-    for (int32_t l = 0; l < schema->counts[MLB_LABEL]; l++) {
-        const mlb_names *values = &mlb_schema_column(schema, MLB_LABEL, l)->values;
-        if (values->count > 0 && mlb_label_value(values->items[0]) == 1)
-            self->on_if_omitted[self->on_if_omitted_count++] = l;
-    }
-    return MLB_OK;
+    for (int32_t l = 0; l < schema->counts[MLB_LABEL]; l++)
+        self->omissions[self->omission_count++] = l;
+    return mlb_label_values_begin(&reader->label_values, schema->counts[MLB_LABEL]);
 }
 
 static mlb_status read_number(mlb_cells *self, const mlb_column *column, const char *text,
@@ -84,15 +82,14 @@ static mlb_status read_nominal(mlb_cells *self, mlb_column *column, const char *
 
 static mlb_status put_label(mlb_cells *self, const mlb_column *column, const char *text)
 {
-    int value = mlb_label_value(text);
-    if (value < 0)
-        return MLB_SOURCE_FAIL_AT(
-            self->source, self->line,
-            "label '%.200s' is '%.40s'; a label must be 0/1, true/false or yes/no "
-            "in every row, so correct the cell or remove the row",
-            column->name, text);
-    self->labels[self->label_count] = column->place;
-    self->label_count += value;
+    int meaning = MLB_OFF;
+    MLB_CHECK(
+        mlb_label_values_read(&self->reader->label_values, column, text, self->line, &meaning));
+    self->labels_given++;
+    if (meaning == MLB_ON)
+        self->positives[self->positive_count++] = column->place;
+    else if (meaning == MLB_UNKNOWN)
+        self->unknown[self->unknown_count++] = column->place;
     return MLB_OK;
 }
 
@@ -100,6 +97,15 @@ static mlb_status put_carried(mlb_cells *self, const mlb_column *column, const c
 {
     self->carried[column->place] = self->texts.count;
     return mlb_texts_append(&self->texts, self->source->context, text);
+}
+
+/* Blanks around a list would hide its brackets. */
+static mlb_status put_tags(mlb_cells *self, const mlb_column *column, const char *text)
+{
+    MLB_CHECK(put_carried(self, column, text + strspn(text, " \t\r\n")));
+    char *stored = self->texts.pool.bytes + self->texts.offsets[self->texts.count - 1];
+    mlb_next_item(&stored, '\0');
+    return MLB_OK;
 }
 
 mlb_status mlb_cells_put(mlb_cells *self, int32_t column, const char *text, bool quoted)
@@ -112,11 +118,10 @@ mlb_status mlb_cells_put(mlb_cells *self, int32_t column, const char *text, bool
     self->last_row[column] = self->data->features.rows + 1;
     if (declared->role == MLB_LABEL)
         return put_label(self, declared, text);
-    if (declared->role == MLB_CARRIED) {
-        bool tags = declared->name == self->reader->tag_column;
-        return put_carried(self, declared,
-                           !quoted && !tags && is_blank_or_query(text) ? NULL : text);
-    }
+    if (declared->use == MLB_TAG_LIST)
+        return put_tags(self, declared, text);
+    if (declared->role == MLB_CARRIED)
+        return put_carried(self, declared, !quoted && is_blank_or_query(text) ? NULL : text);
     double value = 0;
     if (declared->type == MLB_NOMINAL)
         MLB_CHECK(read_nominal(self, declared, text, quoted, &value));
@@ -133,25 +138,47 @@ static const char *omitted_text(const mlb_column *column)
     return column->type == MLB_NUMERIC ? "0" : NULL;
 }
 
+/* A label whose omitted value is off need be read only once. */
+static mlb_status put_omitted_labels(mlb_cells *self, int32_t stamp)
+{
+    const mlb_schema *schema = self->data->schema;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < self->omission_count; i++) {
+        int32_t label = self->omissions[i], before = self->positive_count + self->unknown_count;
+        const mlb_column *column = mlb_schema_column(schema, MLB_LABEL, label);
+        bool omitted = self->last_row[schema->by_role[MLB_LABEL][label]] != stamp;
+        if (omitted)
+            MLB_CHECK(
+                put_label(self, column, column->values.count ? column->values.items[0] : "0"));
+        if (!omitted || self->positive_count + self->unknown_count > before)
+            self->omissions[kept++] = label;
+    }
+    self->omission_count = kept;
+    return MLB_OK;
+}
+
 mlb_status mlb_cells_end_row(mlb_cells *self)
 {
     const mlb_schema *schema = self->data->schema;
     mlb_context *context = self->source->context;
     int32_t stamp = self->data->features.rows + 1;
-    for (int32_t i = 0; i < self->on_if_omitted_count; i++)
-        if (self->last_row[schema->by_role[MLB_LABEL][self->on_if_omitted[i]]] != stamp)
-            self->labels[self->label_count++] = self->on_if_omitted[i];
-    mlb_sort_integers(self->labels, self->label_count);
+    if (self->labels_given < schema->counts[MLB_LABEL])
+        MLB_CHECK(put_omitted_labels(self, stamp));
+    mlb_sort_integers(self->positives, self->positive_count);
+    mlb_sort_integers(self->unknown, self->unknown_count);
     mlb_row_buffer_sort(&self->features, self->scratch);
-    MLB_CHECK(mlb_dataset_append(self->data, context, mlb_row_buffer_view(&self->features),
-                                 (mlb_labelset){self->label_count, self->labels}));
+    mlb_target_row targets =
+        mlb_plain_targets((mlb_labelset){self->positive_count, self->positives});
+    targets.unknown = (mlb_labelset){self->unknown_count, self->unknown};
+    MLB_CHECK(mlb_dataset_append_targets(self->data, context, mlb_row_buffer_view(&self->features),
+                                         targets));
     for (int32_t c = 0; c < schema->counts[MLB_CARRIED]; c++) {
         const char *text = omitted_text(mlb_schema_column(schema, MLB_CARRIED, c));
         if (self->last_row[schema->by_role[MLB_CARRIED][c]] == stamp)
             text = mlb_texts_get(&self->texts, self->carried[c]);
         MLB_CHECK(mlb_dataset_append_carried(self->data, context, text));
     }
-    self->features.count = self->label_count = 0;
+    self->features.count = self->positive_count = self->unknown_count = self->labels_given = 0;
     mlb_texts_rewind(&self->texts);
     MLB_CHECK(mlb_reader_count_row(self->reader, self->line));
     return mlb_check_budget(context, mlb_dataset_bytes(self->data), "the data read so far");
@@ -162,8 +189,9 @@ void mlb_cells_clear(mlb_cells *self)
     mlb_row_buffer_clear(&self->features);
     free(self->last_row);
     free(self->scratch);
-    free(self->labels);
-    free(self->on_if_omitted);
+    free(self->positives);
+    free(self->unknown);
+    free(self->omissions);
     free(self->carried);
     mlb_texts_clear(&self->texts);
 }

@@ -13,10 +13,11 @@ typedef struct mlb_cells {
     int32_t *last_row; /* per column: 1 + the last row that gave it */
     mlb_row_buffer features;
     double *scratch;
-    int32_t *labels;
-    int32_t label_count;
-    int32_t *on_if_omitted; /* labels whose first declared value means on */
-    int32_t on_if_omitted_count;
+    int32_t *positives, *unknown;
+    int32_t positive_count, unknown_count, labels_given;
+    /* Labels whose omitted value has yet to be read, or is not off. */
+    int32_t *omissions;
+    int32_t omission_count;
     mlb_texts texts;  /* this row's carried cells, in the order given */
     int64_t *carried; /* per carried column: its place among those */
 } mlb_cells;

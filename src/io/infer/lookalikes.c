@@ -18,10 +18,16 @@ static mlb_status normalise(mlb_context *context, const char *text, utf8proc_opt
     return length < 0 ? mlb_copy_text(context, text, out) : MLB_OK;
 }
 
-/* Unicode's NFKC_Casefold, without closing full stops and blanks. The caller frees `*out`. */
+mlb_status mlb_compose(mlb_context *context, const char *text, char **out)
+{
+    return normalise(context, text, 0, out);
+}
+
+/* Unicode's NFKC_Casefold, without outer blanks or closing full stops. The caller frees `*out`. */
 static mlb_status simplify(mlb_context *context, const char *text, char **out)
 {
-    MLB_CHECK(normalise(context, text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, out));
+    MLB_CHECK(normalise(context, text + strspn(text, " "),
+                        UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, out));
     char *end = *out + strlen(*out);
     while (end > *out && (end[-1] == '.' || mlb_is_blank(end[-1])))
         *--end = '\0';

@@ -10,4 +10,7 @@
 mlb_status mlb_warn_of_lookalikes(const mlb_source *source, const char *column,
                                   const mlb_names *values);
 
+/* Unicode's NFC. The caller frees `*out`. */
+mlb_status mlb_compose(mlb_context *context, const char *text, char **out);
+
 #endif

@@ -4,8 +4,7 @@
 
 #include "io/infer/format.h"
 
-/* Labels come from the first of: the training data, an option, a schema file, a Mulan XML beside
- * the file, MEKA's -C, KEEL's @outputs. Leaves the schema indexed. */
+/* As in the training data, if there is any. Leaves the schema indexed. */
 mlb_status mlb_roles_assign(mlb_reader *reader);
 
 #endif

@@ -1,9 +1,7 @@
 #include "io/infer/tag_list.h"
 
-#include <jansson.h>
-#include <utf8proc.h>
-
 #include "core/memory.h"
+#include "io/infer/literal.h"
 
 static const char openers[] = "[({", closers[] = "])}";
 
@@ -34,6 +32,14 @@ bool mlb_is_bracketed_list(const char *text)
            (closer ? !closer[1] : *text == '[');
 }
 
+bool mlb_is_angle_list(const char *text)
+{
+    const char *at = text;
+    while (*at == '<' && at[1 + strcspn(at + 1, "<>")] == '>')
+        at += 2 + strcspn(at + 1, "<>");
+    return at > text && !*at;
+}
+
 /* pandas and NumPy turn the tag 2 into 2.0 or 2. */
 static mlb_status add_tag(mlb_context *context, mlb_string *tag, bool trim, mlb_texts *out)
 {
@@ -52,7 +58,8 @@ static mlb_status split_plain(mlb_context *context, const char *text, const char
 {
     while (text < end) {
         const char *stop = text;
-        while (stop < end && (separator == ' ' ? !mlb_is_blank(*stop) : *stop != separator))
+        while (stop < end && *stop != '\n' && *stop != '\r' &&
+               (separator == ' ' ? !mlb_is_blank(*stop) : *stop != separator))
             stop++;
         MLB_CHECK(mlb_string_append(tag, context, text, stop - text));
         MLB_CHECK(add_tag(context, tag, true, out));
@@ -61,27 +68,16 @@ static mlb_status split_plain(mlb_context *context, const char *text, const char
     return MLB_OK;
 }
 
-static int32_t four_hex_digits(const char *text)
+static mlb_status split_angles(mlb_context *context, const char *text, mlb_string *tag,
+                               mlb_texts *out)
 {
-    char digits[5] = "";
-    return strspn(text, "0123456789abcdefABCDEF") >= 4
-               ? (int32_t)strtol(memcpy(digits, text, 4), NULL, 16)
-               : -1;
-}
-
-/* After a backslash, in a string of Python's or R's. */
-static mlb_status take_escape(mlb_context *context, const char **at, mlb_string *tag, bool *sound)
-{
-    int32_t code = **at == 'u' ? four_hex_digits(*at + 1) : -1;
-    if (code <= 0) {
-        const char *plain = **at == 'n' ? "\n" : **at == 't' ? "\t" : *at;
-        ++*at;
-        return mlb_string_append(tag, context, plain, 1);
+    while (*text) {
+        size_t length = strcspn(text + 1, ">");
+        MLB_CHECK(mlb_string_append(tag, context, text + 1, (int64_t)length));
+        MLB_CHECK(add_tag(context, tag, false, out));
+        text += length + 2;
     }
-    uint8_t bytes[4];
-    *at += 5;
-    *sound &= utf8proc_codepoint_valid(code);
-    return mlb_string_append(tag, context, (char *)bytes, utf8proc_encode_char(code, bytes));
+    return MLB_OK;
 }
 
 static mlb_status split_quoted(mlb_context *context, const char *at, const char *end,
@@ -94,7 +90,7 @@ static mlb_status split_quoted(mlb_context *context, const char *at, const char 
         char quote = at < end && is_quote(*at) ? *at++ : '\0';
         while (at < end && (quote ? *at != quote : *at != (inside ? ')' : ','))) {
             bool escaped = *at++ == '\\' && quote && at < end;
-            MLB_CHECK(escaped ? take_escape(context, &at, tag, sound)
+            MLB_CHECK(escaped ? mlb_take_escape(context, &at, tag, sound)
                               : mlb_string_append(tag, context, at - 1, 1));
         }
         *sound &= !quote || at < end;
@@ -136,27 +132,34 @@ cleanup:
     return status;
 }
 
-mlb_status mlb_split_tags(mlb_context *context, const char *text, char separator, mlb_texts *out,
-                          bool *sound)
+mlb_status mlb_split_tags(mlb_context *context, const char *text, char separator,
+                          mlb_cell_tags *out)
 {
     const char *list = past_wrapper(text), *opener = *list ? strchr(openers, *list) : NULL;
     const char *end = text + strlen(text),
                *closer = opener ? strrchr(list, closers[opener - openers]) : NULL;
     mlb_string tag = {0};
-    bool is_json = false;
-    mlb_status status = split_json(context, text, &tag, out, &is_json);
-    if (status != MLB_OK || is_json)
+    bool taken = false, sound = true;
+    mlb_status status = mlb_split_objects(context, text, out, &taken);
+    if (status == MLB_OK && !taken)
+        status = split_json(context, text, &tag, &out->on, &taken);
+    if (status != MLB_OK || taken)
         goto cleanup;
-    if (!mlb_is_bracketed_list(text))
-        status = split_plain(context, text, end, separator, &tag, out);
+    bool angles = separator == MLB_ANGLE_BRACKETS;
+    out->broken |= angles && strchr(text, '>') && !mlb_is_angle_list(text);
+    if (angles && mlb_is_angle_list(text))
+        status = split_angles(context, text, &tag, &out->on);
+    else if (!mlb_is_bracketed_list(text))
+        status = split_plain(context, text, end, separator, &tag, &out->on);
     else if (!opener) /* character(0) */
         status = MLB_OK;
     else if (!closer || (list == text && closer[1]))
-        *sound = false;
+        sound = false;
     else if (list + 1 + strspn(list + 1, "0123456789. \r\n") == closer) /* NumPy's [1 2 3] */
-        status = split_plain(context, list + 1, closer, ' ', &tag, out);
+        status = split_plain(context, list + 1, closer, ' ', &tag, &out->on);
     else
-        status = split_quoted(context, list + 1, closer, &tag, out, sound);
+        status = split_quoted(context, list + 1, closer, &tag, &out->on, &sound);
+    out->broken |= !sound;
 cleanup:
     free(tag.bytes);
     return status;

@@ -83,7 +83,8 @@ static mlb_status open_libsvm(mlb_reader *reader)
     *self = (libsvm_reader){
         .line.source = &reader->source, .counts = {-1, -1, -1}, .lowest = INT32_MAX, .highest = -1};
     for (const char *const *option =
-             (const char *const[]){"labels", "label-list", "ignore", "nominal", "groups", NULL};
+             (const char *const[]){"labels", "label-list", "ignore", "nominal", "groups", "text",
+                                   "dates", "weights", "order", "fold-column", NULL};
          *option && !reader->like; option++)
         if (mlb_arguments_get(&reader->settings, *option)->given)
             return MLB_FAIL(reader->source.context, MLB_ERROR_USAGE,

@@ -61,6 +61,10 @@ static mlb_status prepare(writer *self, mlb_context *context, bool with_counts)
             context, MLB_ERROR_DATA,
             "a LIBSVM file holds 1 to %d features, and as many labels; write ARFF instead",
             MLB_MAX_FILE_COLUMNS);
+    if (mlb_targets_unknown_cells(&self->data->targets) > 0)
+        return MLB_FAIL(context, MLB_ERROR_DATA,
+                        "a LIBSVM file cannot hold unknown label cells; write ARFF or CSV instead, "
+                        "or give them a meaning in --label-values");
     for (int role = MLB_FEATURE; role < MLB_CARRIED; role++)
         MLB_CHECK(MLB_ALLOCATE(context, self->number_of[role], schema->counts[role]));
     for (const mlb_column *column = schema->columns; column < schema->columns + schema->names.count;

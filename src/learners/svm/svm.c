@@ -14,12 +14,13 @@ static const char *const gamma_names[] = {"auto", NULL};
 #define LARGEST_KERNEL_VALUE 1e18
 
 /* 2 over the mean squared distance between two rows, which is twice the summed variances. */
-static mlb_status automatic_gamma(const mlb_points *points, mlb_context *context, double *gamma)
+static mlb_status automatic_gamma(const mlb_points *points, mlb_context *context,
+                                  const double *weights, double *gamma)
 {
     mlb_status status = MLB_OK;
     double *variances = NULL, sum = 0;
     MLB_TRY(MLB_ALLOCATE(context, variances, points->width));
-    MLB_TRY(mlb_points_variances(points, context, variances));
+    MLB_TRY(mlb_points_variances(points, context, weights, variances));
     for (int32_t column = 0; column < points->width; column++)
         sum += variances[column];
     *gamma = sum > 0 ? fmin(1 / sum, 1e30) : 1;
@@ -36,12 +37,13 @@ static mlb_kernel_function function_of(const mlb_arguments *arguments, float gam
 }
 
 static mlb_status choose_function(mlb_machines *self, mlb_context *context,
-                                  const mlb_arguments *arguments, const mlb_points *points)
+                                  const mlb_arguments *arguments, const mlb_points *points,
+                                  const double *weights)
 {
     double gamma = mlb_arguments_real(arguments, "gamma"),
            coef0 = mlb_arguments_real(arguments, "coef0");
     if (mlb_arguments_integer(arguments, "gamma") != MLB_NO_CHOICE)
-        MLB_CHECK(automatic_gamma(points, context, &gamma));
+        MLB_CHECK(automatic_gamma(points, context, weights, &gamma));
     self->function = function_of(arguments, (float)gamma);
     if (self->function.type == MLB_RBF)
         return MLB_OK;
@@ -111,7 +113,7 @@ static mlb_status fit_many(void *state, mlb_context *context, const mlb_spec *sp
     MLB_TRY(mlb_encoder_fit(&self->encoder, context, problem_set->data,
                             mlb_scale_argument(arguments), !shift_matters));
     MLB_TRY(mlb_encoder_transform(&self->encoder, context, problem_set->data, &points));
-    MLB_TRY(choose_function(self, context, arguments, &points));
+    MLB_TRY(choose_function(self, context, arguments, &points, problem_set->data->targets.weights));
     MLB_TRY(allocate(self, context));
     MLB_TRY(mlb_machines_train(self, context, arguments, problem_set, &points));
     MLB_TRY(keep_support(self, context, &points, &problem_set->data->targets.positives));

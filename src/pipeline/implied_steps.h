@@ -1,0 +1,16 @@
+/* Columns of text and dates need a transform, which a spec gets without naming it. */
+#ifndef MLB_PIPELINE_IMPLIED_STEPS_H
+#define MLB_PIPELINE_IMPLIED_STEPS_H
+
+#include "data/dataset.h"
+#include "spec/spec.h"
+
+/* The default steps for those of the data's inputs that no step in `given` reads. NULL for none.
+ */
+mlb_status mlb_implied_steps(mlb_context *context, const mlb_dataset *data, const mlb_spec *given,
+                             mlb_spec **out);
+/* A copy of a classifier's spec whose transform begins with them, unless it is given as none. */
+mlb_status mlb_spec_with_implied_steps(const mlb_spec *classifier, mlb_context *context,
+                                       const mlb_dataset *data, mlb_spec **out);
+
+#endif

@@ -1,0 +1,29 @@
+/* How rows are to be divided into parts. */
+#ifndef MLB_SPLIT_PLAN_H
+#define MLB_SPLIT_PLAN_H
+
+#include "data/row_groups.h"
+
+extern const mlb_parameter mlb_split_options[];
+
+/* The part of a row that is only trained on. */
+enum { MLB_NEVER_TESTED = -1 };
+
+typedef struct mlb_split_plan {
+    int32_t parts;
+    const double *shares; /* in any unit; NULL for equal parts */
+    bool stratified;
+    const char *groups; /* NULL, or the column to give mlb_dataset_group_by() before splitting */
+    /* NULL, or a column that decides the parts in place of chance. At most one is set. */
+    const char *order, *fold_column;
+} mlb_split_plan;
+
+/* From the split and group options; `parts` is left to set. */
+mlb_status mlb_split_plan_from(mlb_context *context, const mlb_arguments *settings,
+                               mlb_split_plan *out);
+/* Fills one fraction per part; they sum to 1. */
+void mlb_split_fractions(mlb_split_plan plan, double *out);
+/* As reports give it. */
+const char *mlb_split_name(mlb_split_plan plan);
+
+#endif
