@@ -42,6 +42,7 @@ IMPORTS = {
         "from ._algorithm import Learner",
         "from ._calls import RandomState",
         "from ._classifier import Classifier, LazyClassifier",
+        "from ._inputs import ColumnNames",
         "from ._resampler import Resampler",
     ],
     "learner": ["from typing import Literal\n", "from ._algorithm import Learner"],
@@ -52,6 +53,10 @@ IMPORTS = {
     ],
 }
 # name, hint, default, help
+INPUTS = [
+    ("text", "ColumnNames", "None", "The columns of a frame to learn from as text."),
+    ("dates", "ColumnNames", "None", "Columns of dates, beside those whose dtype is for dates."),
+]
 COMMON = [
     ("random_state", "RandomState", "None", "Fixes every random choice; None is the seed 1."),
     (
@@ -86,6 +91,8 @@ def declare(parameter: Row) -> tuple[str, str, str, str]:
     name, meaning = parameter["name"], sentence(parameter["help"])
     if choices == ["false", "true"]:
         return name, "bool", default.title(), meaning
+    if kind == "transform":
+        return name, "str | None", "None", meaning
     if kind in ("learner", "resampler"):
         note = f" None is {default}." if kind == "learner" else ""
         return name, f"{kind.title()} | str | None", "None", meaning + note
@@ -102,7 +109,8 @@ def wrapped(text: str, indent: int) -> list[str]:
 
 def python_class(algorithm: Row, parameters: list[Row]) -> list[str]:
     kind = algorithm["kind"]
-    declared = [*map(declare, parameters), *(COMMON if kind != "learner" else [])]
+    declared = [*map(declare, parameters), *(INPUTS if kind == "classifier" else [])]
+    declared += COMMON if kind != "learner" else []
     parent = "LazyClassifier" if algorithm["lazy"] else kind.title()
     lines = ["", "", f'class {class_name(algorithm)}({parent}, name="{algorithm["name"]}"):']
     lines += [f'    """{sentence(algorithm["summary"])}', "", "    Parameters", "    ----------"]
@@ -142,13 +150,15 @@ def reference_page(catalog: Row) -> str:
         "[Algorithms](algorithms.md) has the definitions, and [Departures](departures.md) says",
         "where they differ from the papers and from other programs.",
     ]
-    for kind in IMPORTS:
+    for kind in (*IMPORTS, "transform"):
         lines += ["", f"## {kind.title()}s"]
         for algorithm in (row for row in catalog["algorithms"] if row["kind"] == kind):
             lines += ["", f"### {algorithm['name']}", ""]
-            about = f"{sentence(algorithm['summary'])} In Python: `{class_name(algorithm)}`."
+            about = sentence(algorithm["summary"])
+            about += f" In Python: `{class_name(algorithm)}`." if kind in IMPORTS else ""
             lines += wrapped(f"{about} Source: {algorithm['citation']}.", 0)
-            lines += ["", "| Parameter | Default | Meaning | Allowed |", "|---|---|---|---|"]
+            if parameters_of(catalog, algorithm):
+                lines += ["", "| Parameter | Default | Meaning | Allowed |", "|---|---|---|---|"]
             lines += [
                 f"| `{row['name']}` | {row['default']} | {row['help']} | {row['allowed']} |"
                 for row in parameters_of(catalog, algorithm)

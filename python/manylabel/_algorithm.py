@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from ._calls import text_of
 from ._core import catalog, describe_spec, quote
 
-NOT_IN_SPECS = ("random_state", "n_jobs")
+NOT_IN_SPECS = ("text", "dates", "random_state", "n_jobs")
 CLASSES: dict[str, type["Algorithm"]] = {}  # by their names in specs
 
 
@@ -53,6 +53,10 @@ def _value_text(owner: "Algorithm", name: str, value: Any) -> str:
     text = text_of(value)
     if isinstance(value, str) if nested else re.fullmatch(r"(?!.*\.\.)[\w.+-]+", text):
         return text
+    if kind == "transform":
+        raise ValueError(
+            f"transform cannot be {value!r}; give a spec such as 'tfidf+select(k=500)'"
+        )
     raise ValueError(
         f"{name} of {type(owner).__name__} cannot be {value!r}; give "
         + ("one of manylabel's own" if nested else "one value, and search with GridSearchCV")
@@ -70,19 +74,32 @@ class Algorithm(BaseEstimator):
             cls._name = name
             CLASSES[name] = cls
 
+    def _parameter(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """As in scikit-learn."""
+        found = {name: self._parameter(name) for name in self._get_param_names()}
+        for name, value in list(found.items()) if deep else ():
+            if hasattr(value, "get_params") and not isinstance(value, type):
+                found |= {f"{name}__{own}": part for own, part in value.get_params().items()}
+        return found
+
     @property
     def spec(self) -> str:
         """The algorithm as the command names it, such as ``mlknn(k=5)``."""
         arguments = [
             f"{name}={_value_text(self, name, value)}"
             for name, default in defaults_of(self._name).items()
-            if not _is_default(value := getattr(self, name), default)
+            if not _is_default(value := self._parameter(name), default)
         ]
         return f"{self._name}({','.join(arguments)})" if arguments else self._name
 
 
 def _build(nodes: dict[str, Any], row: int) -> Any:
     kind, name, number = (nodes[column][row] for column in ("type", "name", "number"))
+    if nodes["parameter"][row] == "transform" and kind != "none":
+        return nodes["text"][row]
     children = [
         (nodes["parameter"][child], _build(nodes, int(child)))
         for child in np.flatnonzero((nodes["parent"] == row) & (nodes["given"] == 1))

@@ -13,6 +13,7 @@ from ._algorithm import PARAMETERS, Algorithm, from_spec
 from ._calls import ManylabelWarning, RandomState, call, options, seed_of
 from ._core import Context, Model
 from ._features import Columns, Features, Matrix
+from ._inputs import ColumnNames, uses_for_fitting
 from ._resampler import Resampler
 from ._rows import Rows
 from ._targets import TargetForm
@@ -22,7 +23,7 @@ LazySelf = TypeVar("LazySelf", bound="LazyClassifier")
 
 
 class Classifier(MultiOutputMixin, ClassifierMixin, Algorithm):
-    """A pipeline: resample the training rows, fit, and threshold the scores.
+    """A pipeline: transform and resample the training rows, fit, and threshold the scores.
 
     Attributes
     ----------
@@ -38,6 +39,22 @@ class Classifier(MultiOutputMixin, ClassifierMixin, Algorithm):
     resample: Resampler | str | None
     random_state: RandomState
     n_jobs: int | None
+    # Defaults for pickles that lack them.
+    text: ColumnNames = None
+    dates: ColumnNames = None
+    _transform: str | None = None
+
+    @property
+    def transform(self) -> str | None:
+        """Cannot be read, or scikit-learn would take the classifier for a transformer."""
+        raise AttributeError("a classifier has no transform(); get_params() has that parameter")
+
+    @transform.setter
+    def transform(self, steps: str | None) -> None:
+        self._transform = steps
+
+    def _parameter(self, name: str) -> Any:
+        return self._transform if name == "transform" else getattr(self, name)
 
     def set_params(self: Self, **params: Any) -> Self:
         """As in scikit-learn; ``base__c`` works on the default base too."""
@@ -61,11 +78,12 @@ class Classifier(MultiOutputMixin, ClassifierMixin, Algorithm):
     def _adopt(self: Self, model: Model, columns: Columns, targets: TargetForm) -> Self:
         self._model, self._columns, self._targets = model, columns, targets
         self.spec_, self._given_spec = model.spec, self.spec
-        self.n_features_in_ = columns.count
+        self.n_features_in_ = columns.count + len(columns.uses)
+        inputs = [name for name, _ in columns.uses]
         binary = np.tile([0, 1], (targets.count, 1))
         self.classes_ = binary if targets.classes is None else targets.classes
         for attribute, names in (
-            ("feature_names_in_", columns.names),
+            ("feature_names_in_", None if columns.names is None else columns.names + inputs),
             ("label_names_", targets.names),
         ):
             self.__dict__.pop(attribute, None)
@@ -85,9 +103,16 @@ class Classifier(MultiOutputMixin, ClassifierMixin, Algorithm):
         model = call(lambda c: Model.fit(c, spec, rows.build(c), settings), self.n_jobs)
         return self._adopt(model, rows.features.columns, targets)
 
-    def fit(self: Self, X: Matrix, y: Matrix, groups: Any = None) -> Self:
-        """Rows with equal ``groups`` stay together wherever the model calibrates or tunes."""
-        return self._fit_rows(*Rows.labelled(X, y, groups))
+    def fit(
+        self: Self, X: Matrix, y: Matrix, groups: Any = None, sample_weight: Any = None
+    ) -> Self:
+        """X may be a text for each row, and y may have NaN where a label is unknown.
+
+        Rows with equal ``groups`` stay together wherever the model calibrates or tunes.
+        """
+        rows, targets = Rows.labelled(X, y, groups, uses=uses_for_fitting(X, self.text, self.dates))
+        rows.weigh(sample_weight)
+        return self._fit_rows(rows, targets)
 
     def _score(self, X: Matrix) -> tuple[Any, Any]:
         check_is_fitted(self)
@@ -126,16 +151,19 @@ class Classifier(MultiOutputMixin, ClassifierMixin, Algorithm):
 class LazyClassifier(Classifier):
     """One that keeps its training rows, and so can take more."""
 
-    def partial_fit(self: LazySelf, X: Matrix, y: Matrix, classes: Any = None) -> LazySelf:
+    def partial_fit(
+        self: LazySelf, X: Matrix, y: Matrix, classes: Any = None, sample_weight: Any = None
+    ) -> LazySelf:
         """Adds rows. The result is that of ``fit`` on all rows so far.
 
         ``classes`` names both classes of a y with one dimension, if the first rows lack one.
         """
         if not hasattr(self, "_model"):
             declared = None if classes is None or np.ndim(classes) > 1 else np.unique(classes)
-            return self._fit_rows(
-                *Rows.labelled(X, y, like_targets=TargetForm(1, classes=declared))
-            )
+            uses = uses_for_fitting(X, self.text, self.dates)
+            rows, given = Rows.labelled(X, y, None, None, TargetForm(1, classes=declared), uses)
+            rows.weigh(sample_weight)
+            return self._fit_rows(rows, given)
         if self.spec != self._given_spec:
             raise ValueError(
                 f"the parameters have changed since it was fitted as {self._given_spec}; call fit"
@@ -147,6 +175,7 @@ class LazyClassifier(Classifier):
         if given.count != len(known) or (both_named and given.names != self._targets.names):
             raise ValueError(f"y must have the labels of the first rows: {known[:10]}")
         rows.label_names = known
+        rows.weigh(sample_weight)
         model = call(lambda c: self._model.update(c, rows.build(c)), self.n_jobs)
         return self._adopt(model, Columns.from_report(model.columns(Context())), self._targets)
 
@@ -158,6 +187,8 @@ def load_model(path: str | os.PathLike[str]) -> Classifier:
     report = model.columns(Context())
     columns, labels = Columns.from_report(report), report["labels"]["name"]
     classifier: Classifier = from_spec(model.spec)
+    for use in ("text", "dates"):  # so that a clone learns from the same columns
+        setattr(classifier, use, [name for name, own in columns.uses if own == use] or None)
     made_up = not columns.names and labels == [f"y{place + 1}" for place in range(len(labels))]
     targets = TargetForm(len(labels), columns=None if made_up else labels)
     return classifier._adopt(model, columns, targets)

@@ -129,9 +129,10 @@ cdef class Dataset:
     @staticmethod
     def from_dense(Context context, const double[:, ::1] values, const uint8_t[:, ::1] labels):
         cdef Dataset out = Dataset()
-        cdef const double *cells = &values[0, 0]
+        cdef double no_value = 0
+        cdef const double *cells = &values[0, 0] if values.shape[1] else &no_value
         cdef const uint8_t *flags = NULL if labels is None else &labels[0, 0]
-        cdef int32_t rows = len(values), columns = len(values[0])
+        cdef int32_t rows = len(values), columns = <int32_t>values.shape[1]
         cdef int32_t label_count = 1 if labels is None else len(labels[0])
         if labels is not None and len(labels) != rows:
             raise ValueError("the labels have another number of rows than the features")
@@ -205,6 +206,29 @@ cdef class Dataset:
                 group.items[0], group_of, &out.handle)
         context.check(status)
         return out
+
+    def with_column(self, Context context, name, bint is_text, cells):
+        cdef Dataset out = Dataset()
+        cdef Texts names = Texts([name]), texts = Texts([cell or "" for cell in cells])
+        cdef c.mlb_column_kind kind = c.MLB_COLUMN_TEXT if is_text else c.MLB_COLUMN_DATES
+        if len(cells) != c.mlb_dataset_rows(self.handle):
+            raise ValueError("the column has another number of rows than the features")
+        with nogil:
+            status = c.mlb_dataset_with_column(
+                self.handle, context.handle, names.items[0], kind, texts.items, &out.handle)
+        context.check(status)
+        return out
+
+    def with_weights(self, Context context, const double[::1] weights):
+        cdef Dataset out = Dataset()
+        if len(weights) != c.mlb_dataset_rows(self.handle):
+            raise ValueError("the weights have another number of rows than the features")
+        context.check(
+            c.mlb_dataset_with_weights(self.handle, context.handle, &weights[0], &out.handle))
+        return out
+
+    def weights(self):
+        return np.array([c.mlb_dataset_weight(self.handle, row) for row in range(self.shape[0])])
 
     def columns(self, Context context):
         cdef Report out = Report()
@@ -288,7 +312,7 @@ cdef class Dataset:
         values = np.empty(self.shape)
         cdef double[:, ::1] view = values
         cdef int32_t row
-        for row in range(len(view)):
+        for row in range(len(view) if values.size else 0):
             c.mlb_dataset_copy_row(self.handle, row, &view[row, 0], NULL)
         return values
 

@@ -12,6 +12,7 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from ._core import Dataset, Report
+from ._inputs import Uses, split_off
 
 # A NumPy array or anything like one, a SciPy sparse matrix or array, or a pandas frame.
 Matrix = Any
@@ -25,10 +26,12 @@ class Columns:
     count: int
     names: list[str] | None = None
     values: dict[int, tuple[str, ...]] = field(default_factory=dict)  # of the nominal ones
+    uses: Uses = ()  # of further columns, with text or dates
 
     @classmethod
     def from_report(cls, report: Report) -> "Columns":
-        names, listed = report["features"]["name"], report["values"]
+        names, listed = report["features"].get("name", []), report["values"]
+        carried = zip(*(report["carried"].get(key, ()) for key in ("name", "use")), strict=True)
         values: dict[int, list[str]] = {}
         for feature, value in zip(listed.get("feature", ()), listed.get("value", ()), strict=True):
             values.setdefault(int(feature), []).append(value)
@@ -36,6 +39,7 @@ class Columns:
             len(names),
             names if report["summary"]["named"][0] else None,
             {feature: tuple(texts) for feature, texts in values.items()},
+            tuple((name, use) for name, use in carried if use in ("text", "dates")),
         )
 
 
@@ -103,11 +107,13 @@ def _narrowed(values: Any, dtype: Any) -> Any:
 class Features:
     """With `like`, what a model was trained on, a frame's columns are picked and read as those."""
 
-    def __init__(self, X: Matrix, like: Columns | None = None) -> None:
+    def __init__(self, X: Matrix, like: Columns | None = None, uses: Uses = ()) -> None:
         self.categories: dict[int, pd.Index] = {}
+        uses = like.uses if like else uses
+        X, self.inputs = split_off(X, uses)
         if isinstance(X, pd.DataFrame):
             self.given = self._pick(X, like)
-            self.columns = Columns(self.given.shape[1], names_of(self.given))
+            self.columns = Columns(self.given.shape[1], names_of(self.given), uses=uses)
             self.cells = self._read_frame(like)
             return
         self.given = check_array(X, accept_sparse=True, ensure_all_finite=False, input_name="X")
@@ -134,6 +140,8 @@ class Features:
 
     @staticmethod
     def _pick(frame: pd.DataFrame, like: Columns | None) -> pd.DataFrame:
+        if like and like.uses and like.count == 0:
+            return frame[[]]
         named = any(isinstance(name, str) for name in frame.columns)
         if like is None or like.names is None or not named or list(frame.columns) == like.names:
             return frame
@@ -143,7 +151,7 @@ class Features:
 
     def _read_frame(self, like: Columns | None) -> Any:
         frame = self.given
-        if 0 in frame.shape:
+        if 0 in (len(frame), frame.shape[1] + len(self.inputs)):
             raise ValueError(f"X has the shape {frame.shape}; give at least one row and column")
         plain = all(isinstance(d, np.dtype) and d.kind in "iuf" for d in frame.dtypes)
         if plain and not (like and like.values):

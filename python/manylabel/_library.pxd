@@ -10,6 +10,9 @@ cdef extern from "manylabel.h" nogil:
         MLB_CELL_INTEGER
     ctypedef enum mlb_wording:
         MLB_WORDING_KEYWORDS
+    ctypedef enum mlb_column_kind:
+        MLB_COLUMN_TEXT
+        MLB_COLUMN_DATES
     ctypedef struct mlb_context
     ctypedef struct mlb_dataset
     ctypedef struct mlb_model
@@ -46,6 +49,11 @@ cdef extern from "manylabel.h" nogil:
     mlb_status mlb_dataset_annotate(
         const mlb_dataset *, mlb_context *, texts, const texts *, texts, const char *,
         const int32_t *, mlb_dataset **)
+    mlb_status mlb_dataset_with_column(
+        const mlb_dataset *, mlb_context *, const char *, mlb_column_kind, texts, mlb_dataset **)
+    mlb_status mlb_dataset_with_weights(
+        const mlb_dataset *, mlb_context *, const double *, mlb_dataset **)
+    double mlb_dataset_weight(const mlb_dataset *, int32_t)
     mlb_status mlb_dataset_columns(const mlb_dataset *, mlb_context *, mlb_report **)
     mlb_status mlb_dataset_simulate(mlb_context *, texts, mlb_dataset **, mlb_report **)
     mlb_status mlb_dataset_describe(const mlb_dataset *, mlb_context *, texts, mlb_report **)

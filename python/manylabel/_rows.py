@@ -1,4 +1,4 @@
-"""Features, labels and groups on their way into one data set."""
+"""Features, labels, groups and weights on their way into one data set."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from scipy import sparse
 from ._calls import options
 from ._core import Context, Dataset
 from ._features import Columns, Features, Matrix
+from ._inputs import Uses
 from ._targets import Flags, TargetForm, read_targets
 
 
@@ -32,9 +33,23 @@ class Rows:
                 "Found input variables with inconsistent numbers of samples: "
                 f"{[features.cells.shape[0], *counts]}; give each the same rows"
             )
+        self.weights: Any = None
         self.group_column = "group"
-        while self.group_column in (*(features.columns.names or ()), *(label_names or ())):
+        inputs = (column.name for column in features.inputs)
+        taken = {*(features.columns.names or ()), *(label_names or ()), *inputs}
+        while self.group_column in taken:
             self.group_column += "_"
+
+    def weigh(self, sample_weight: Any) -> None:
+        if sample_weight is None:
+            return
+        rows = self.features.cells.shape[0]
+        weights = np.asarray(sample_weight, dtype=np.float64)
+        if weights.shape not in ((), (rows,)):
+            raise ValueError(
+                f"sample_weight has the shape {weights.shape}; give one for each of the {rows} rows"
+            )
+        self.weights = np.ascontiguousarray(np.broadcast_to(weights, rows))
 
     @classmethod
     def labelled(
@@ -44,10 +59,11 @@ class Rows:
         groups: Any = None,
         like: Columns | None = None,
         like_targets: TargetForm | None = None,
+        uses: Uses = (),
     ) -> tuple["Rows", TargetForm]:
         if X is None:
             raise ValueError("X is None; give the features, a row for each row of y")
-        features = Features(X, like)
+        features = Features(X, like, uses)
         flags, form = read_targets(Y, like_targets)
         return cls(features, flags, form.names, groups), form
 
@@ -62,6 +78,12 @@ class Rows:
         return options(groups=None if self.groups is None else self.group_column)
 
     def build(self, context: Context) -> Dataset:
+        data = self._build_table(context)
+        for name, use, cells in self.features.inputs:
+            data = data.with_column(context, name, use == "text", cells)
+        return data if self.weights is None else data.with_weights(context, self.weights)
+
+    def _build_table(self, context: Context) -> Dataset:
         cells, columns = self.features.cells, self.features.columns
         if sparse.issparse(cells):
             data = Dataset.from_csr(
@@ -74,7 +96,8 @@ class Rows:
             )
         else:
             data = Dataset.from_dense(context, cells, self.flags)
-        if not (columns.names or columns.values or self.label_names) and self.groups is None:
+        named = columns.names is not None or self.label_names
+        if not (named or columns.values) and self.groups is None:
             return data
         groups = None if self.groups is None else self.groups.astype(np.int32)
         return data.annotate(

@@ -13,6 +13,13 @@ from sklearn.utils.multiclass import type_of_target
 from ._features import Matrix
 
 Flags = NDArray[np.uint8]
+UNKNOWN = 255  # MLB_UNKNOWN_LABEL
+
+
+def with_nan(flags: NDArray[Any]) -> NDArray[Any]:
+    """As floats, if any cell is unknown."""
+    unknown = flags == UNKNOWN
+    return np.where(unknown, np.nan, flags) if unknown.any() else flags
 
 
 @dataclass
@@ -34,7 +41,9 @@ class TargetForm:
         if self.classes is not None:
             return self.classes[flags[:, 0] * (len(self.classes) - 1)]
         if self.sparse_kind:
-            return self.sparse_kind(flags).astype(self.dtype)
+            return self.sparse_kind(with_nan(flags)).astype(self.dtype)
+        if (flags == UNKNOWN).any():
+            return self.framed(with_nan(flags), index) if as_frame else with_nan(flags)
         if not as_frame or self.columns is None:
             return flags.astype(self.dtype)
         frame = self.framed(flags.astype(self.dtype), index)
@@ -67,7 +76,7 @@ def _read_vector(y: NDArray[Any], classes: NDArray[Any] | None) -> tuple[Flags, 
 
 
 def read_targets(Y: Matrix, like: TargetForm | None = None) -> tuple[Flags, TargetForm]:
-    """With `like`, a frame's columns are put in its order."""
+    """NaN is an unknown cell. With `like`, a frame's columns are put in its order."""
     if Y is None:
         raise ValueError("this requires y to be passed, but the target y is None")
     form = TargetForm(0)
@@ -79,16 +88,23 @@ def read_targets(Y: Matrix, like: TargetForm | None = None) -> tuple[Flags, Targ
         Y = Y.tocsr()
         form.dtype, cells = Y.dtype, Y.data
     else:
-        cells = check_array(Y, dtype=None, ensure_2d=False, input_name="y")
+        if isinstance(Y, pd.DataFrame) and Y.isna().any(axis=None):
+            Y = Y.astype(object).where(Y.notna(), np.nan).astype(np.float64)
+        cells = check_array(Y, dtype=None, ensure_2d=False, ensure_all_finite=False, input_name="y")
         if cells.ndim == 1:
-            return _read_vector(cells, like.classes if like else None)
+            vector = check_array(cells, dtype=None, ensure_2d=False, input_name="y")
+            return _read_vector(vector, like.classes if like else None)
         form.dtype = cells.dtype
         if isinstance(Y, pd.DataFrame) and any(dtype != cells.dtype for dtype in Y.dtypes):
             form.dtype, form.column_dtypes = np.dtype(np.int64), list(Y.dtypes)
-    if (wrong := (cells != 0) & (cells != 1)).any():
+    unknown = pd.isna(cells)
+    if (wrong := ~unknown & (cells != 0) & (cells != 1)).any():
         raise ValueError(
-            f"Y holds {cells[wrong].tolist()[0]!r}; give only 0 and 1, a column per label"
+            f"Y holds {cells[wrong].tolist()[0]!r}; give only 0 and 1, a column per label, with "
+            "NaN where a label is unknown"
         )
-    flags = Y.astype(np.uint8).toarray() if form.sparse_kind else cells
+    flags = np.where(unknown, UNKNOWN, cells) if unknown.any() else cells
+    if form.sparse_kind:
+        flags = form.sparse_kind((flags.astype(np.uint8), Y.indices, Y.indptr), Y.shape).toarray()
     form.count = flags.shape[1]
     return np.ascontiguousarray(flags, dtype=np.uint8), form

@@ -6,6 +6,7 @@ from typing import Literal
 from ._algorithm import Learner
 from ._calls import RandomState
 from ._classifier import Classifier, LazyClassifier
+from ._inputs import ColumnNames
 from ._resampler import Resampler
 
 __all__ = [
@@ -43,6 +44,13 @@ class MLkNN(LazyClassifier, name="mlknn"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -62,6 +70,9 @@ class MLkNN(LazyClassifier, name="mlknn"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -71,6 +82,9 @@ class MLkNN(LazyClassifier, name="mlknn"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -98,6 +112,13 @@ class StackedMLkNN(LazyClassifier, name="stacked_mlknn"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -120,6 +141,9 @@ class StackedMLkNN(LazyClassifier, name="stacked_mlknn"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -131,6 +155,9 @@ class StackedMLkNN(LazyClassifier, name="stacked_mlknn"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -154,6 +181,13 @@ class BRkNN(LazyClassifier, name="brknn"):
         Resamples the training rows, and only those.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -174,6 +208,9 @@ class BRkNN(LazyClassifier, name="brknn"):
         threshold: float | Literal["prior", "cardinality", "f1", "own"] = "own",
         resample: Resampler | str | None = None,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -183,6 +220,9 @@ class BRkNN(LazyClassifier, name="brknn"):
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -208,6 +248,13 @@ class DMLkNN(LazyClassifier, name="dmlknn"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -229,6 +276,9 @@ class DMLkNN(LazyClassifier, name="dmlknn"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -239,6 +289,9 @@ class DMLkNN(LazyClassifier, name="dmlknn"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -266,6 +319,13 @@ class IBLR(LazyClassifier, name="iblr"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -288,6 +348,9 @@ class IBLR(LazyClassifier, name="iblr"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -299,6 +362,9 @@ class IBLR(LazyClassifier, name="iblr"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -326,6 +392,13 @@ class IBLRPlus(LazyClassifier, name="iblr_plus"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -348,6 +421,9 @@ class IBLRPlus(LazyClassifier, name="iblr_plus"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -359,6 +435,9 @@ class IBLRPlus(LazyClassifier, name="iblr_plus"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -377,6 +456,13 @@ class BinaryRelevance(Classifier, name="br"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -394,6 +480,9 @@ class BinaryRelevance(Classifier, name="br"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -401,6 +490,9 @@ class BinaryRelevance(Classifier, name="br"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -422,6 +514,13 @@ class ClassifierChain(Classifier, name="cc"):
         number from 0 to 1, prior, cardinality or f1.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -440,6 +539,9 @@ class ClassifierChain(Classifier, name="cc"):
         resample: Resampler | str | None = None,
         threshold: float | Literal["prior", "cardinality", "f1"] = 0.5,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -448,6 +550,9 @@ class ClassifierChain(Classifier, name="cc"):
         self.resample = resample
         self.threshold = threshold
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -466,6 +571,13 @@ class CalibratedLabelRanking(Classifier, name="clr"):
         Resamples the training rows, and only those.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -484,6 +596,9 @@ class CalibratedLabelRanking(Classifier, name="clr"):
         threshold: float | Literal["prior", "cardinality", "f1", "own"] = "own",
         resample: Resampler | str | None = None,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -491,6 +606,9 @@ class CalibratedLabelRanking(Classifier, name="clr"):
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -518,6 +636,13 @@ class EnsembleBinaryRelevance(Classifier, name="ebr"):
         Resamples the training rows, and only those.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -539,6 +664,9 @@ class EnsembleBinaryRelevance(Classifier, name="ebr"):
         threshold: float | Literal["prior", "cardinality", "f1"] = "cardinality",
         resample: Resampler | str | None = None,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -550,6 +678,9 @@ class EnsembleBinaryRelevance(Classifier, name="ebr"):
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -577,6 +708,13 @@ class EnsembleClassifierChain(Classifier, name="ecc"):
         Resamples the training rows, and only those.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -598,6 +736,9 @@ class EnsembleClassifierChain(Classifier, name="ecc"):
         threshold: float | Literal["prior", "cardinality", "f1"] = "cardinality",
         resample: Resampler | str | None = None,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -609,6 +750,9 @@ class EnsembleClassifierChain(Classifier, name="ecc"):
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -627,6 +771,13 @@ class LabelPowerset(Classifier, name="lp"):
         Resamples the training rows, and only those.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -644,6 +795,9 @@ class LabelPowerset(Classifier, name="lp"):
         threshold: float | Literal["prior", "cardinality", "f1", "own"] = "own",
         resample: Resampler | str | None = None,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -651,6 +805,9 @@ class LabelPowerset(Classifier, name="lp"):
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -669,6 +826,13 @@ class Baseline(Classifier, name="baseline"):
         Resamples the training rows, and only those.
     at_least_one : default=False
         Turn on the top label of a row that has none.
+    transform : default=None
+        Steps that make the features, fitted on the training rows (default: those that text and
+        dates need).
+    text : default=None
+        The columns of a frame to learn from as text.
+    dates : default=None
+        Columns of dates, beside those whose dtype is for dates.
     random_state : default=None
         Fixes every random choice; None is the seed 1.
     n_jobs : default=None
@@ -687,6 +851,9 @@ class Baseline(Classifier, name="baseline"):
         threshold: float | Literal["prior", "cardinality", "f1", "own"] = "own",
         resample: Resampler | str | None = None,
         at_least_one: bool = False,
+        transform: str | None = None,
+        text: ColumnNames = None,
+        dates: ColumnNames = None,
         random_state: RandomState = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -694,5 +861,8 @@ class Baseline(Classifier, name="baseline"):
         self.threshold = threshold
         self.resample = resample
         self.at_least_one = at_least_one
+        self.transform = transform
+        self.text = text
+        self.dates = dates
         self.random_state = random_state
         self.n_jobs = n_jobs

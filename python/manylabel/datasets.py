@@ -12,7 +12,9 @@ from sklearn.utils import Bunch
 from ._calls import RandomState, call, options, seed_of
 from ._core import Context, Dataset
 from ._features import BINARY, Columns, Matrix, as_categorical
+from ._inputs import find_uses
 from ._rows import Rows
+from ._targets import with_nan
 
 __all__ = ["describe", "load", "save", "simulate"]
 
@@ -29,7 +31,8 @@ def _as_frame(data: Dataset, columns: Columns, names: list[str]) -> pd.DataFrame
             if place in columns.values
             else cells[:, place]
             for place, name in enumerate(names)
-        }
+        },
+        index=range(len(cells)),
     )
 
 
@@ -39,23 +42,27 @@ def _is_binary(matrix: Matrix, columns: Columns) -> bool:
     return declared and not np.isnan(cells).any()
 
 
+def _rows_of(X: Matrix, Y: Matrix) -> Rows:
+    return Rows.labelled(X, Y, uses=find_uses(X))[0]
+
+
 def load(
     path: str | os.PathLike[str],
     *,
     labels: str | os.PathLike[str] | Sequence[str] | None = None,
-    label_list: str | None = None,
+    label_list: str | Sequence[str] | None = None,
     return_X_y: bool = False,
     as_frame: bool | None = None,
     **more: Any,
 ) -> Any:
-    """Reads a CSV, TSV, ARFF, KEEL or LIBSVM file, plain or gzipped.
+    """Reads a CSV, TSV, ARFF, KEEL, LIBSVM, JSON Lines or fastText file, plain or gzipped.
 
     Parameters
     ----------
     labels : list of str, or str
         The label columns, ``"first:N"``, ``"last:N"`` or a Mulan XML file, unless the file says.
-    label_list : str
-        Instead, the one column that lists each row's tags.
+    label_list : str, or list of str
+        Instead, the column or columns that list each row's tags.
     return_X_y : bool
         Return ``(data, target)`` alone.
     as_frame : bool, optional
@@ -63,35 +70,47 @@ def load(
         a sparse matrix: of floats if all features are numeric, and of bools if all are nominal 0/1.
         Any other mixture gives frames. With False, a nominal value is its position, as a number.
     **more
-        The command's other options for reading, such as ``ignore``, ``nominal`` and ``delimiter``.
+        The command's other options for reading, such as ``text``, ``weights`` and ``label_values``.
 
     Returns
     -------
     Bunch
         ``data``, ``target``, ``feature_names``, ``target_names``, and ``carried``: a frame of the
-        columns, such as identifiers, that are neither.
+        columns, such as identifiers, that are neither. ``target`` has NaN where a label is unknown.
+        Text and dates that are to be learned from are in ``data``, and ``text`` and ``dates`` name
+        them; a file with just one column of text gives a Series. ``sample_weight`` is None unless
+        ``weights`` names a column.
     """
     os.stat(path)  # for Python's own FileNotFoundError
     settings = options(labels=labels, label_list=label_list, **more)
     data = call(lambda context: Dataset.read(context, path, settings))
     report = data.columns(Context())
-    columns, X = Columns.from_report(report), None if as_frame else _as_matrix(data)
-    feature_names, target_names = report["features"]["name"], report["labels"]["name"]
+    columns = Columns.from_report(report)
+    feature_names, target_names = report["features"].get("name", []), report["labels"]["name"]
+    carried_names, uses = (report["carried"].get(key, []) for key in ("name", "use"))
+    X = None if as_frame or columns.uses else _as_matrix(data)
     binary = X is not None and _is_binary(X, columns)
-    Y: Matrix = data.labels().astype(np.int32)
-    if as_frame or (as_frame is None and columns.values and not binary):
+    Y: Matrix = with_nan(data.labels().astype(np.int32))
+    if X is None or (as_frame is None and columns.values and not binary):
         X, Y = _as_frame(data, columns, feature_names), pd.DataFrame(Y, columns=target_names)
-    elif X is not None and binary:
+    elif binary:
         X = X.astype(bool)
+    for name, _ in columns.uses:
+        X[name] = data.carried(carried_names.index(name))
+    if not as_frame and columns.count == 0 and [use for _, use in columns.uses] == ["text"]:
+        X = X.iloc[:, 0]
     if return_X_y:
         return X, Y
-    carried = {name: data.carried(p) for p, name in enumerate(report["carried"].get("name", ()))}
+    carried = {name: data.carried(place) for place, name in enumerate(carried_names)}
     return Bunch(
         data=X,
         target=Y,
         feature_names=feature_names,
         target_names=target_names,
         carried=pd.DataFrame(carried, index=range(len(Y))),
+        text=[name for name, use in columns.uses if use == "text"],
+        dates=[name for name, use in columns.uses if use == "dates"],
+        sample_weight=data.weights() if "weights" in uses else None,
     )
 
 
@@ -107,7 +126,7 @@ def save(
 
     ``format`` and ``layout`` are as for ``manylabel convert``.
     """
-    rows, settings = Rows.labelled(X, Y)[0], options(format=format, layout=layout)
+    rows, settings = _rows_of(X, Y), options(format=format, layout=layout)
     call(lambda context: rows.build(context).write(context, path, settings))
 
 
@@ -151,7 +170,7 @@ def describe(X: Matrix, Y: Matrix = None) -> Bunch:
         The measures of ``manylabel describe``, such as ``mean_ir`` and ``scumble``, and the frames
         ``per_label``, ``labels_per_row`` and ``concurrence``.
     """
-    rows = (Rows.of_labels(X) if Y is None else Rows.labelled(X, Y))[0]
+    rows = Rows.of_labels(X)[0] if Y is None else _rows_of(X, Y)
     report = call(lambda context: rows.build(context).describe(context))
     measures = {name: cells[0].item() for name, cells in report["summary"].items()}
     return Bunch(

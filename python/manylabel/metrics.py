@@ -12,7 +12,7 @@ from ._calls import call, options
 from ._core import catalog
 from ._features import Matrix
 from ._rows import Rows
-from ._targets import TargetForm, read_targets
+from ._targets import UNKNOWN, TargetForm, read_targets
 
 __all__ = ["METRICS", "score", "scorer"]
 
@@ -47,12 +47,19 @@ def _read_scores(y_score: Matrix, truth: TargetForm) -> Any:
 
 
 def score(
-    y_true: Matrix, y_pred: Matrix = None, y_score: Matrix = None, *, absent_score: AbsentScore = 0
+    y_true: Matrix,
+    y_pred: Matrix = None,
+    y_score: Matrix = None,
+    *,
+    absent_score: AbsentScore = 0,
+    sample_weight: Any = None,
 ) -> Bunch:
     """Every metric, by name, and the frame ``per_label``.
 
     Parameters
     ----------
+    y_true
+        A cell that is NaN is unknown, and counts in no metric.
     y_pred, y_score
         Decisions and scores. The metrics of one that is left out are left out too.
     absent_score : 0, 1 or "skip"
@@ -61,6 +68,7 @@ def score(
     if y_pred is None and y_score is None:
         raise ValueError("there is nothing to score; give y_pred, y_score or both")
     rows, truth = Rows.of_labels(y_true)
+    rows.weigh(sample_weight)
     if truth.classes is not None and truth.classes[-1] != 1:
         raise ValueError(
             f"y_true has the classes {truth.classes.tolist()}, and metrics count only the positive "
@@ -68,6 +76,8 @@ def score(
         )
     scores = None if y_score is None else _read_scores(y_score, truth)
     flags = np.zeros_like(scores, np.uint8) if y_pred is None else read_targets(y_pred, truth)[0]
+    if (flags == UNKNOWN).any():
+        raise ValueError("y_pred holds NaN; give 0 or 1 in every cell")
     numbers = flags.astype(np.float64) if scores is None else scores
     settings = options(absent_score=absent_score)
     report = call(lambda context: rows.build(context).score(context, numbers, flags, settings))
@@ -87,16 +97,24 @@ class _Scorer:
     metric: str
     absent_score: AbsentScore
 
-    def __call__(self, estimator: Any, X: Matrix, y: Matrix) -> float:
+    def _accept_sample_weight(self) -> bool:
+        """scikit-learn's searches ask this before they pass weights on."""
+        return True
+
+    def __call__(self, estimator: Any, X: Matrix, y: Matrix, sample_weight: Any = None) -> float:
+        settings: dict[str, Any] = {
+            "absent_score": self.absent_score,
+            "sample_weight": sample_weight,
+        }
         if self.metric in _OF_SCORES:
             method = getattr(estimator, "predict_proba", None) or estimator.decision_function
             scores = method(X)
             if _is_per_label(scores):  # a label that was constant in training has one class
                 pairs = zip(scores, estimator.classes_, strict=True)
                 scores = np.column_stack([part @ (classes == 1) for part, classes in pairs])
-            found = score(y, y_score=scores, absent_score=self.absent_score)
+            found = score(y, y_score=scores, **settings)
         else:
-            found = score(y, estimator.predict(X), absent_score=self.absent_score)
+            found = score(y, estimator.predict(X), **settings)
         return float(-found[self.metric] if self.metric in _LOSSES else found[self.metric])
 
 

@@ -13,6 +13,7 @@ from ._algorithm import Algorithm, from_spec
 from ._calls import ManylabelWarning, RandomState, call, options, seed_of
 from ._classifier import Classifier
 from ._features import Matrix
+from ._inputs import ColumnNames, uses_for_fitting
 from ._resampler import Resampler
 from ._rows import Rows
 from .metrics import AbsentScore
@@ -108,6 +109,9 @@ def compare(
     cv: int | str = "2x5",
     metric: str = "macro_f1",
     groups: Any = None,
+    sample_weight: Any = None,
+    text: ColumnNames = None,
+    dates: ColumnNames = None,
     split: Literal["stratified", "random"] = "stratified",
     absent_score: AbsentScore = 0,
     random_state: RandomState = None,
@@ -123,6 +127,10 @@ def compare(
         the data.
     cv : int or str
         Folds, or repeats and folds as in ``"2x5"``.
+    sample_weight
+        How much each row counts, in fitting and in scoring.
+    text, dates
+        The columns of a frame to learn from as text and as dates.
 
     Returns
     -------
@@ -133,7 +141,8 @@ def compare(
     """
     if not isinstance(cv, int | np.integer | str):
         raise ValueError(f"cv cannot be {cv!r}; give a number of folds, or text such as '2x5'")
-    rows, targets = Rows.labelled(X, Y, groups)
+    rows, targets = Rows.labelled(X, Y, groups, uses=uses_for_fitting(X, text, dates))
+    rows.weigh(sample_weight)
     seed = seed_of(random_state)
     settings = rows.group_options + options(
         cv=cv, metric=metric, split=split, absent_score=absent_score, seed=seed
@@ -158,7 +167,9 @@ def compare(
             columns=["pipeline", "failed_folds", "repeat", "fold", "cause"]
         )
     winner = frames.pop("winner").iloc[0]
-    best = from_spec(winner["pipeline"]).set_params(random_state=seed, n_jobs=n_jobs)
+    best = from_spec(winner["pipeline"]).set_params(
+        text=text, dates=dates, random_state=seed, n_jobs=n_jobs
+    )
     return Bunch(
         verdict="\n\n".join(report["verdict"]["text"]),
         winner=winner,

@@ -31,8 +31,9 @@ def test_the_package_has_the_librarys_version():
 
 
 def test_the_classes_are_the_registry():
-    assert set(CLASSES) == {row["name"] for row in CATALOG["algorithms"]}
-    for algorithm in CATALOG["algorithms"]:
+    algorithms = [row for row in CATALOG["algorithms"] if row["kind"] != "transform"]
+    assert set(CLASSES) == {row["name"] for row in algorithms}
+    for algorithm in algorithms:
         kind = CLASSES[algorithm["name"]]
         signature = dict(inspect.signature(kind).parameters)
         assert getattr(manylabel, kind.__name__) is kind
@@ -43,9 +44,9 @@ def test_the_classes_are_the_registry():
             assert f"\n    {row['name']} : " in inspect.getsource(kind)
             nothing = row["type"] == "learner" or not row["default"]
             assert str(parameter.default).lower() == ("none" if nothing else row["default"])
-        assert set(signature) == (
-            set() if algorithm["kind"] == "learner" else {"random_state", "n_jobs"}
-        )
+        further = {"learner": set(), "resampler": {"random_state", "n_jobs"}}
+        further["classifier"] = {"text", "dates", *further["resampler"]}
+        assert set(signature) == further[algorithm["kind"]]
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)

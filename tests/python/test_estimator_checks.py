@@ -46,11 +46,21 @@ EXEMPTIONS = [
         {"mlknn", "stacked_mlknn", "brknn", "dmlknn", "iblr", "iblr_plus", *ENSEMBLES},
         "one row is refused as it should be, but the message says rows where it wants samples",
     ),
+    *(
+        (
+            f"check_sample_weight_equivalence_on_{layout}_data",
+            {"br", "cc", "lp", *VOTERS},
+            "the SVM is calibrated on random folds, which part a row from its copies",
+        )
+        for layout in ("dense", "sparse")
+    ),
 ]
 
 
 def exemptions(estimator):
-    return {check: why for check, names, why in EXEMPTIONS if estimator._name in names}
+    found = {check: why for check, names, why in EXEMPTIONS if estimator._name in names}
+    default_base = getattr(estimator, "base", None) is None
+    return {check: why for check, why in found.items() if default_base or "SVM" not in why}
 
 
 @pytest.mark.filterwarnings("ignore::manylabel.ManylabelWarning")
