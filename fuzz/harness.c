@@ -77,6 +77,8 @@ static void use(const mlb_dataset *data, const char *second, const char *const *
     bool has_second = succeeded(mlb_dataset_read(context, second, data, options, &like));
     if (succeeded(mlb_model_fit(context, "brknn(k=1)", data, NULL, &model))) {
         succeeded(mlb_model_predict_file(model, context, second, options, discard, NULL));
+        succeeded(
+            mlb_model_predict_file(model, context, second, OPTIONS("tags=true"), discard, NULL));
         if (has_second)
             succeeded(mlb_model_update(model, context, like, NULL, &updated));
     }
