@@ -2,7 +2,9 @@
 #include "core/memory.h"
 #include "data/dataset.h"
 #include "neighbors/neighbors.h"
+#include "pipeline/registry.h"
 #include "simd/kernels.h"
+#include "transforms/transform.h"
 
 /* Everything that a fit does to get its lists: fit the scaler, survey, pack, search, re-rank.
  * Without queries it is a self-join. */
@@ -13,6 +15,9 @@ MLB_API mlb_status bench_search(mlb_context *context, const mlb_dataset *data,
  */
 MLB_API mlb_status bench_tile(mlb_context *context, const float *cells, int32_t rows, int32_t depth,
                               int32_t times);
+/* From texts in memory to their matrix: copy, tokenise, fit and transform. */
+MLB_API mlb_status bench_featurise(mlb_context *context, const char *steps, int32_t rows,
+                                   const char *const *texts, mlb_dataset **out);
 MLB_API const char *bench_kernels(mlb_context *context);
 
 /* Calls libsvm's svm_predict_probability() on each row, and keeps the first class's. */
@@ -85,4 +90,23 @@ const char *bench_kernels(mlb_context *context)
 {
     mlb_kernels kernels;
     return mlb_kernels_choose(context, &kernels) == MLB_OK ? kernels.name : "none";
+}
+
+mlb_status bench_featurise(mlb_context *context, const char *steps, int32_t rows,
+                           const char *const *texts, mlb_dataset **out)
+{
+    mlb_status status = MLB_OK;
+    mlb_spec *spec = NULL;
+    mlb_transforms *fitted = NULL;
+    mlb_dataset *bare = NULL, *data = NULL;
+    MLB_TRY(mlb_spec_parse(context, &mlb_algorithms, MLB_TRANSFORM, steps, &spec));
+    MLB_TRY(mlb_dataset_from_dense(context, rows, 0, &(double){0}, 1, NULL, &bare));
+    MLB_TRY(mlb_dataset_with_column(bare, context, "text", MLB_COLUMN_TEXT, texts, &data));
+    MLB_TRY(mlb_transforms_fit(&fitted, context, spec, data, mlb_stream_from_seed(1), out));
+cleanup:
+    mlb_transforms_free(fitted);
+    mlb_dataset_free(data);
+    mlb_dataset_free(bare);
+    mlb_spec_free(spec);
+    return status;
 }

@@ -18,6 +18,7 @@ import resamplers
 import scale
 import splits
 import study
+import text
 
 RIVALS = ("faiss-cpu", "scikit-learn", "iterative-stratification", "scikit-multilearn-ng", "pandas")
 SUITES = {
@@ -28,6 +29,7 @@ SUITES = {
     "study": study.run,
     "lazy": lazy.run,
     "reading": reading.run,
+    "text": text.run,
     "binding": binding.run,
     "scale": scale.run,
     "release": release.run,
