@@ -119,14 +119,11 @@ def listed_tests(text: str) -> Iterator[str]:
 def judge(outcomes: list[Outcome], listed: list[str], whole: set[str] | None) -> dict[str, str]:
     """What is wrong, by test. `whole` has the files that ran in full, or is None if all did."""
     faults, expected = {}, set()
-    # Without its data, a test that has a case for each file is skipped as a whole.
-    skipped = {outcome.test.partition("[")[0] for outcome in outcomes if outcome.state == "skipped"}
     for entry in listed:
         pattern = re.compile(re.escape(entry).replace(r"\*", ".*"))
         matches = {outcome.test for outcome in outcomes if pattern.fullmatch(outcome.test)}
         expected |= matches
-        ran = whole is None or entry.partition("::")[0] in whole
-        if not matches and ran and entry.partition("[")[0] not in skipped:
+        if not matches and (whole is None or entry.partition("::")[0] in whole):
             faults[entry] = "is listed, but the release has no such test; correct the list"
     for outcome in outcomes:
         if outcome.state == "passed" and outcome.test in expected:
