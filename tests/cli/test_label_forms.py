@@ -143,6 +143,17 @@ def test_forms_of_tags(cells):
         (["[True, False]", "[True, True]"], ["t:0", "t:0|t:1"], ""),
         (["[0, 1]", "[1]"], ["0|1", "1"], ""),
         (["A#X B#Y", "A#X", "B#Y"], ["A#X|B#Y", "A#X", "B#Y"], "--tag-separator"),
+        (["a b", "a"] * 6 + ["b#2"], ["a|b", "a"] * 6 + ["b#2"], "split at spaces, and not at '#'"),
+        (
+            ["a b", "a"] * 6 + ["b\nc"],
+            ["a|b", "a"] * 6 + ["b|c"],
+            "split at spaces, and not at the",
+        ),
+        (["a b", "a b", "a b#c"], ["a b", "a b", "a b|c"], "split at '#', and not at spaces"),
+        (["[1, -1]", "[-1, 1]"], ["t:0", "t:1"], ""),
+        (["[1, null]", "[None, 1]", "[0, 0]"], ["t:0", "t:1", ""], "2 label cells are unknown"),
+        (["100", "011"], ["100", "011"], "a form that is not known"),
+        (["[('a', 2)]", "[('b', 2)]"], ["('a'|2)", "('b'|2)"], "a form that is not known"),
         (["a/b", "a", "b"], ["a/b", "a", "b"], "joined by '/'"),
         (["Rock, Pop\nJazz", "Jazz\nFolk"], ["Jazz|Rock, Pop", "Folk|Jazz"], "ends of lines"),
         ([f"t{i}" for i in range(10, 40)], [f"t{i}" for i in range(10, 40)], "one row only"),
@@ -164,7 +175,16 @@ def test_options_settle_doubtful_tags():
 
 
 @pytest.mark.parametrize(
-    "cell", ["[1, 0]", "NA", "[{'name': 'a'}, {'na", "[{'a': 'x', 'b': 'y'}]", "{'a': ['b']}"]
+    "cell",
+    [
+        "[1, 0]",
+        "[1, -1, 0]",
+        "[0.9, 0, 1]",
+        "NA",
+        "[{'name': 'a'}, {'na",
+        "[{'a': 'x', 'b': 'y'}]",
+        "{'a': ['b']}",
+    ],
 )
 def test_a_faulty_cell_of_tags_is_named(cell):
     write_rows("a.csv", [("x", "t"), (1, "[1, 0, 0]"), (2, cell)])

@@ -14,7 +14,8 @@ static bool is_spelling_of(const char *text, const char *spelling)
     double a = 0, b = 0;
     return mlb_equal_ignoring_case(*text ? text : BLANK, spelling) ||
            (mlb_parse_real(spelling, &b) &&
-            (mlb_parse_real(text, &a) || mlb_parse_written_number(text, '.', &a)) && a == b);
+            (mlb_parse_written_number(text, '.', &a) || mlb_parse_written_number(text, ',', &a)) &&
+            a == b);
 }
 
 int mlb_label_values_given(const mlb_label_values *self, const char *text)
@@ -98,8 +99,9 @@ int mlb_label_values_meaning(const mlb_label_values *self, const char *text)
 
 mlb_status mlb_label_values_begin(mlb_label_values *self, int32_t labels)
 {
-    if (self->evidence)
+    if (self->evidence && self->labels == labels)
         return MLB_OK;
+    free(self->evidence);
     self->labels = labels;
     return MLB_ALLOCATE(self->source->context, self->evidence, labels);
 }

@@ -117,13 +117,33 @@ static int64_t choose_mark(mlb_tag_cells *self)
     return cells;
 }
 
+static bool has_only_spaces(const char *text, char mark)
+{
+    return strchr(text, ' ') && !strchr(text, mark);
+}
+
+/* A stray mark in a few cells must not stop spaces from separating the tags of all the others. */
+static void prefer_to_spaces(mlb_tag_cells *self, char mark, int64_t cells)
+{
+    const int64_t most_ratio = self->reader->like ? 1 : 5;
+    int64_t spaced = self->separator == ' ' ? count_cells(self, has_only_spaces, mark) : 0;
+    const char *name = mark == '#' ? "'#'" : "the ends of lines";
+    bool chosen = spaced <= most_ratio * cells;
+    if (chosen)
+        self->separator = mark;
+    if (spaced > cells)
+        mlb_warn(self->reader->source.context,
+                 "%s: tags are split at %s, and not at %s; if that is wrong, give --tag-separator",
+                 self->reader->source.path, chosen ? name : "spaces", chosen ? "spaces" : name);
+}
+
 static void consider_hash(mlb_tag_cells *self)
 {
     int64_t inner = is_in_training_tags(self, '#') ? 0 : count_cells(self, has_inner_mark, '#');
     if (inner <= count_cells(self, has_only_outer_marks, '#'))
         return;
     if (self->reader->like || count_cells(self, is_not_pairs, '#') > 0)
-        self->separator = '#';
+        prefer_to_spaces(self, '#', inner);
     else
         mlb_warn(self->reader->source.context,
                  "%s: every tag has one '#', which is taken for a part of its name; if it "
@@ -160,15 +180,14 @@ mlb_status mlb_choose_tag_separator(mlb_tag_cells *self)
         self->separator = MLB_ANGLE_BRACKETS;
         return MLB_OK;
     }
-    int64_t marked = choose_mark(self);
+    int64_t marked = choose_mark(self), lines = count_cells(self, has_several_lines, 0);
     char mark = self->separator;
-    if (count_cells(self, has_several_lines, 0) > marked) {
-        self->separator = '\n';
-        if (marked > 0)
-            warn_of_rival(self, mark);
-    } else if (marked == 0) {
+    if (lines > marked)
+        prefer_to_spaces(self, '\n', lines);
+    else if (marked == 0)
         consider_hash(self);
-    }
+    if (lines > marked && marked > 0)
+        warn_of_rival(self, mark);
     return MLB_OK;
 }
 
@@ -242,12 +261,38 @@ static bool warn_of_joined_tags(const mlb_tag_cells *self, const mlb_names *tags
     return false;
 }
 
+/* Such as ('a' or a&gt, from a form that is not known; or 0110, which may be a digit per label. */
+static bool is_piece_of_list(const char *tag)
+{
+    size_t length = strlen(tag);
+    bool opens = strpbrk(tag, "([{") != NULL, closes = strpbrk(tag, ")]}") != NULL;
+    return opens != closes || strstr(tag, "&lt") || strstr(tag, "&gt") ||
+           (length >= 3 && strspn(tag, "01") == length);
+}
+
+static bool warn_of_pieces(const mlb_tag_cells *self, const mlb_names *tags)
+{
+    int32_t pieces = 0, example = 0;
+    for (int32_t t = tags->count - 1; t >= 0; t--) {
+        pieces += is_piece_of_list(tags->items[t]);
+        example = is_piece_of_list(tags->items[t]) ? t : example;
+    }
+    if (2 * pieces <= tags->count)
+        return false;
+    mlb_warn(self->reader->source.context,
+             "%s: most tags, such as '%.60s', look like parts of a form that is not known; if they "
+             "are, write the cells like ['a', 'b'], a|b or [0, 1, 1]",
+             self->reader->source.path, tags->items[example]);
+    return true;
+}
+
 mlb_status mlb_warn_of_doubtful_tags(const mlb_tag_cells *self, const mlb_names *tags,
                                      const mlb_labels *by_row)
 {
     const int32_t fewest_tags = 20;
     const mlb_reader *reader = self->reader;
-    if (reader->like || (!separator_option(self) && warn_of_joined_tags(self, tags)))
+    if (reader->like || warn_of_pieces(self, tags) ||
+        (!separator_option(self) && warn_of_joined_tags(self, tags)))
         return MLB_OK;
     if (tags->count >= fewest_tags && 2 * (int64_t)tags->count > by_row->starts[by_row->rows])
         mlb_warn(reader->source.context,

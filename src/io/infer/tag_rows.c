@@ -1,6 +1,7 @@
 #include "io/infer/tag_rows.h"
 
 #include "core/memory.h"
+#include "core/number.h"
 #include "io/infer/cell_text.h"
 #include "io/infer/tag_list.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     const mlb_tag_cells *cells;
     const mlb_source *source;
     const char *column;
-    const mlb_label_values *meanings;
+    mlb_label_values *meanings;
     mlb_cell_tags found;
     int32_t *numbers;
     int64_t number_capacity;
@@ -121,19 +122,30 @@ static bool training_had_vectors(const gathering *self)
            !mlb_schema_find(like, "1");
 }
 
-/* Lists of nothing but 0 and 1 have a place per label, unless they could be sets of two tags. Gives
- * their length, or 0. */
+/* An item of a vector, as the cell of a label. */
+static const char *as_cell(const char *item)
+{
+    return strcmp(item, "null") == 0 || strcmp(item, "None") == 0 ? "?" : item;
+}
+
+static bool could_be_in_vector(const char *item)
+{
+    double number = 0;
+    return mlb_label_value(item) >= 0 || mlb_means_missing(as_cell(item)) ||
+           (mlb_parse_real(item, &number) && fabs(number) <= 1);
+}
+
+/* Lists of nothing but such items have a place per label, unless they could be sets of the tags 0
+ * and
+ * 1. Gives their length, or 0. */
 static int32_t vector_length(const gathering *self)
 {
     const mlb_tag_rows *rows = self->out;
-    bool seen[2] = {false, false}, alike = true;
+    bool alike = true;
     int32_t length = 0;
-    for (int32_t t = 0; t < rows->tags.count; t++) {
-        int value = mlb_label_value(rows->tags.items[t]);
-        if (value < 0)
+    for (int32_t t = 0; t < rows->tags.count; t++)
+        if (!could_be_in_vector(rows->tags.items[t]))
             return 0;
-        seen[value] = true;
-    }
     for (int32_t row = 0; row < rows->on.rows; row++) {
         int32_t count = mlb_labels_row(&rows->on, row).count;
         alike &= rows->unknown[row] || length == 0 || count == length;
@@ -141,44 +153,75 @@ static int32_t vector_length(const gathering *self)
     }
     if (self->cells->reader->like)
         return training_had_vectors(self) ? self->cells->reader->like->counts[MLB_LABEL] : 0;
-    return seen[0] && seen[1] && (length > rows->tags.count || (alike && length >= 2)) ? length : 0;
+    bool has_places = length > rows->tags.count || (alike && length >= 2);
+    return rows->tags.count >= 2 && has_places ? length : 0;
 }
 
-static mlb_status expand_vectors(gathering *self, int32_t length)
+static mlb_status name_places(const gathering *self, int32_t length, mlb_names *out)
 {
-    mlb_context *context = self->source->context;
     const mlb_schema *like = self->cells->reader->like;
-    mlb_tag_rows *rows = self->out;
-    int64_t kept = 0, start = 0;
-    for (int32_t row = 0; row < rows->on.rows; row++) {
-        int64_t end = rows->on.starts[row + 1];
-        if (end - start != length && !rows->unknown[row])
-            return MLB_SOURCE_FAIL_AT(self->source, line_of(self, row),
-                                      "'%.200s' holds a 0 or 1 for each of %d labels, but %lld in "
-                                      "this row; give every row as many",
-                                      self->column, length, (long long)(end - start));
-        for (int64_t at = start; at < end; at++)
-            if (mlb_label_value(rows->tags.items[rows->on.items[at]]) == 1)
-                rows->on.items[kept++] = (int32_t)(at - start);
-        rows->on.starts[row + 1] = kept;
-        start = end;
-    }
+    mlb_context *context = self->source->context;
     mlb_status status = MLB_OK;
     mlb_string name = {0};
-    mlb_names_clear(&rows->tags);
-    rows->from_vectors = true;
     for (int32_t l = 0; l < length; l++, name.length = 0) {
         MLB_TRY(
             mlb_string_format(&name, context, "%s:%d", like ? like->tags.column : self->column, l));
-        MLB_TRY(mlb_names_add(&rows->tags, context, name.bytes));
+        MLB_TRY(mlb_names_add(out, context, name.bytes));
     }
 cleanup:
     free(name.bytes);
     return status;
 }
 
+static mlb_status read_vector(gathering *self, int32_t row, const mlb_names *places, mlb_labels *on)
+{
+    mlb_context *context = self->source->context;
+    mlb_labelset items = mlb_labels_row(&self->out->on, row);
+    int32_t *unknown = self->numbers + places->count, on_count = 0, unknown_count = 0;
+    if (items.count != places->count && (items.count > 0 || !self->out->unknown[row]))
+        return MLB_SOURCE_FAIL_AT(self->source, line_of(self, row),
+                                  "'%.200s' holds a 0 or 1 for each of %d labels, but %d in this "
+                                  "row; give every row as many",
+                                  self->column, places->count, items.count);
+    for (int32_t place = 0; place < items.count; place++) {
+        int meaning = MLB_OFF;
+        MLB_CHECK(mlb_label_values_read(
+            self->meanings, &(mlb_column){.name = places->items[place], .place = place},
+            as_cell(self->out->tags.items[items.items[place]]), line_of(self, row), &meaning));
+        if (meaning == MLB_ON)
+            self->numbers[on_count++] = place;
+        else if (meaning == MLB_UNKNOWN)
+            unknown[unknown_count++] = place;
+    }
+    MLB_CHECK(mlb_labels_append(on, context, (mlb_labelset){on_count, self->numbers}));
+    return mlb_labels_append(&self->out->unknown_places, context,
+                             (mlb_labelset){unknown_count, unknown});
+}
+
+static mlb_status expand_vectors(gathering *self, int32_t length)
+{
+    mlb_context *context = self->source->context;
+    mlb_status status = MLB_OK;
+    mlb_tag_rows *rows = self->out, read = {0};
+    MLB_TRY(name_places(self, length, &read.tags));
+    MLB_TRY(mlb_label_values_begin(self->meanings, length));
+    MLB_TRY(MLB_RESERVE(context, self->numbers, self->number_capacity, 2 * (int64_t)length));
+    MLB_TRY(mlb_labels_begin(&read.on, context, length));
+    MLB_TRY(mlb_labels_begin(&rows->unknown_places, context, length));
+    for (int32_t row = 0; row < rows->on.rows; row++)
+        MLB_TRY(read_vector(self, row, &read.tags, &read.on));
+    mlb_tag_rows items = {rows->tags, .on = rows->on};
+    rows->tags = read.tags;
+    rows->on = read.on;
+    rows->from_vectors = true;
+    read = items;
+cleanup:
+    mlb_tag_rows_clear(&read);
+    return status;
+}
+
 mlb_status mlb_tag_rows_gather(mlb_tag_rows *self, const mlb_tag_cells *cells,
-                               const mlb_label_values *meanings)
+                               mlb_label_values *meanings)
 {
     const mlb_reader *reader = cells->reader;
     mlb_status status = MLB_OK;
@@ -198,5 +241,6 @@ void mlb_tag_rows_clear(mlb_tag_rows *self)
 {
     mlb_names_clear(&self->tags);
     mlb_labels_clear(&self->on);
+    mlb_labels_clear(&self->unknown_places);
     free(self->unknown);
 }

@@ -10,10 +10,11 @@ typedef struct mlb_tag_rows {
     mlb_labels on;  /* each row's, in no order and with repeats */
     bool *unknown;  /* per row */
     bool from_vectors;
+    mlb_labels unknown_places; /* of each row's vector */
 } mlb_tag_rows;
 
 mlb_status mlb_tag_rows_gather(mlb_tag_rows *self, const mlb_tag_cells *cells,
-                               const mlb_label_values *meanings);
+                               mlb_label_values *meanings);
 void mlb_tag_rows_clear(mlb_tag_rows *self);
 
 #endif

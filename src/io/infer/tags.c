@@ -202,6 +202,8 @@ static mlb_status set_targets(tagging *self)
         mlb_target_row cells = mlb_plain_targets(mlb_labels_row(&self->rows.on, row));
         if (self->rows.unknown[row] && cells.positives.count == 0)
             cells.unknown = (mlb_labelset){labels, all};
+        else if (self->rows.from_vectors)
+            cells.unknown = mlb_labels_row(&self->rows.unknown_places, row);
         MLB_TRY(mlb_targets_append(targets, self->context, cells));
         MLB_TRY(mlb_check_budget(self->context, mlb_targets_bytes(targets), "the labels"));
     }
