@@ -1,9 +1,11 @@
-/* The sparse path: a query visits only the references that share a non-zero column with it. */
+/* The sparse path: a query visits only the references that share a non-zero column with it.
+ * A common column, such as a number or a category beside words, is kept whole, since vectors run
+ * down all of it faster than its postings can be followed. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "neighbors/paths.h"
 
-enum { QUERY_GRAIN = 128 };
+enum { QUERY_GRAIN = 128, COMMON_IF_ONE_IN = 4 };
 
 typedef struct {
     int32_t reference;
@@ -15,8 +17,23 @@ typedef struct {
     mlb_shortlists *lists;
     int64_t *starts; /* per column */
     posting *postings;
+    int32_t *place_of; /* per column: its place among the whole ones, or -1 */
+    float *whole;      /* those columns x references */
     float *half_norms;
 } inverted_index;
+
+/* Turns the columns' counts into their starts, and gives the number of whole columns. */
+static int32_t lay_out(inverted_index *self, int32_t width, int32_t references)
+{
+    int32_t whole = 0;
+    for (int32_t column = 0; column < width; column++) {
+        int64_t count = self->starts[column + 2];
+        bool common = count * COMMON_IF_ONE_IN > references;
+        self->place_of[column] = common ? whole++ : -1;
+        self->starts[column + 2] = self->starts[column + 1] + (common ? 0 : count);
+    }
+    return whole;
+}
 
 static mlb_status build_index(inverted_index *self, mlb_context *context)
 {
@@ -26,6 +43,7 @@ static mlb_status build_index(inverted_index *self, mlb_context *context)
     mlb_point point = {0};
     MLB_TRY(mlb_point_init(&point, context, self->embedding));
     MLB_TRY(MLB_ALLOCATE(context, self->starts, (int64_t)width + 2));
+    MLB_TRY(MLB_ALLOCATE(context, self->place_of, width));
     MLB_TRY(MLB_ALLOCATE(context, self->half_norms, references->count));
     /* Counts go two places ahead, so that filling leaves `starts` correct. */
     for (int32_t r = 0; r < references->count; r++) {
@@ -34,14 +52,19 @@ static mlb_status build_index(inverted_index *self, mlb_context *context)
         for (int32_t i = 0; i < point.count; i++)
             self->starts[point.columns[i] + 2]++;
     }
-    for (int32_t column = 0; column < width; column++)
-        self->starts[column + 2] += self->starts[column + 1];
+    int64_t whole = lay_out(self, width, references->count);
+    MLB_TRY(MLB_ALLOCATE(context, self->whole, whole * references->count));
     MLB_TRY(MLB_ALLOCATE(context, self->postings, self->starts[width + 1]));
     for (int32_t r = 0; r < references->count; r++) {
         mlb_point_set(&point, self->embedding, mlb_row_set_row(references, r));
-        for (int32_t i = 0; i < point.count; i++)
-            self->postings[self->starts[point.columns[i] + 1]++] =
-                (posting){r, point.coordinates[i]};
+        for (int32_t i = 0; i < point.count; i++) {
+            int64_t place = self->place_of[point.columns[i]];
+            if (place >= 0)
+                self->whole[place * references->count + r] = point.coordinates[i];
+            else
+                self->postings[self->starts[point.columns[i] + 1]++] =
+                    (posting){r, point.coordinates[i]};
+        }
     }
 cleanup:
     mlb_point_clear(&point);
@@ -56,6 +79,9 @@ static void compute_keys(const inverted_index *self, const mlb_point *query, int
     for (int32_t i = 0; i < query->count; i++) {
         const posting *end = self->postings + self->starts[query->columns[i] + 1];
         float coordinate = query->coordinates[i];
+        int64_t place = self->place_of[query->columns[i]];
+        for (int32_t r = 0; place >= 0 && r < references; r++)
+            keys[r] -= coordinate * self->whole[place * references + r];
         for (const posting *at = self->postings + self->starts[query->columns[i]]; at < end; at++)
             keys[at->reference] -= coordinate * at->coordinate;
     }
@@ -103,6 +129,8 @@ mlb_status mlb_search_inverted(mlb_context *context, const mlb_embedding *embedd
 cleanup:
     free(self.starts);
     free(self.postings);
+    free(self.place_of);
+    free(self.whole);
     free(self.half_norms);
     return status;
 }
