@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 
-enum { WORD = 32 };
+enum { WORD = 32, COLUMNS_AT_ONCE = 4 };
 
 /* A packed row is short, or at most four times the size of the sparse one. */
 mlb_gram_form mlb_gram_choose(const mlb_points *points, bool may_pack_bits)
@@ -33,28 +33,41 @@ static void scatter(mlb_gram_form form, mlb_vector point, bool wipe, int64_t ste
     }
 }
 
+/* A column that most members have is stored whole, zeros and all, so that it is read without its
+ * postings. Its length then tells it from the others. */
 static mlb_status invert(mlb_gram *self, mlb_context *context)
 {
     int32_t width = self->points->width;
-    MLB_CHECK(MLB_ALLOCATE(context, self->starts, (int64_t)width + 2));
+    mlb_status status = MLB_OK;
+    bool *whole = NULL;
+    MLB_TRY(MLB_ALLOCATE(context, whole, width));
+    MLB_TRY(MLB_ALLOCATE(context, self->starts, (int64_t)width + 2));
     for (int32_t m = 0; m < self->count; m++) {
         mlb_vector point = mlb_gram_member(self, m);
         for (int32_t e = 0; e < point.count; e++)
             self->starts[point.columns[e] + 2]++;
     }
-    for (int32_t column = 0; column < width; column++)
-        self->starts[column + 2] += self->starts[column + 1];
-    MLB_CHECK(MLB_ALLOCATE(context, self->postings, self->starts[width + 1]));
-    MLB_CHECK(MLB_ALLOCATE(context, self->cells, self->starts[width + 1]));
+    for (int32_t column = 0; column < width; column++) {
+        int64_t cells = self->starts[column + 2];
+        whole[column] = 2 * cells > self->count;
+        self->starts[column + 2] = self->starts[column + 1] + (whole[column] ? self->count : cells);
+    }
+    MLB_TRY(MLB_ALLOCATE(context, self->postings, self->starts[width + 1]));
+    MLB_TRY(MLB_ALLOCATE(context, self->cells, self->starts[width + 1]));
     for (int32_t m = 0; m < self->count; m++) {
         mlb_vector point = mlb_gram_member(self, m);
         for (int32_t e = 0; e < point.count; e++) {
-            int64_t place = self->starts[point.columns[e] + 1]++;
+            int64_t *next = &self->starts[point.columns[e] + 1],
+                    place = whole[point.columns[e]] ? *next + m : (*next)++;
             self->postings[place] = m;
             self->cells[place].real = point.values[e];
         }
     }
-    return MLB_OK;
+    for (int32_t column = 0; column < width; column++)
+        self->starts[column + 1] += whole[column] ? self->count : 0;
+cleanup:
+    free(whole);
+    return status;
 }
 
 mlb_status mlb_gram_pack(mlb_gram *self, mlb_context *context)
@@ -135,28 +148,72 @@ static inline double overlap(double a, double b)
     return (fabs(a) + fabs(b) - fabs(a - b)) / 2;
 }
 
+/* How many of the query's columns from this entry on count and are stored whole. */
+static int32_t whole_run(const mlb_gram *gram, const bool *keep, mlb_vector query, int32_t entry)
+{
+    int32_t run = 0;
+    for (; run < MLB_MIN(COLUMNS_AT_ONCE, query.count - entry); run++) {
+        int32_t column = query.columns[entry + run];
+        if ((keep && !keep[column]) ||
+            gram->starts[column + 1] - gram->starts[column] < gram->count)
+            break;
+    }
+    return run;
+}
+
+/* Their zeros add exactly 0. `run` is a constant, so that the compiler makes vectors of members. */
+static inline void add_whole_columns(const mlb_gram *gram, mlb_vector query, int32_t entry,
+                                     int32_t run, double *restrict products)
+{
+    const mlb_cell *cells[COLUMNS_AT_ONCE];
+    double values[COLUMNS_AT_ONCE];
+    for (int32_t c = 0; c < run; c++) {
+        cells[c] = gram->cells + gram->starts[query.columns[entry + c]];
+        values[c] = query.values[entry + c];
+    }
+    if (gram->term == MLB_ABSOLUTE_GAP) {
+        for (int32_t m = 0; m < gram->count; m++)
+            for (int32_t c = 0; c < run; c++)
+                products[m] += overlap(values[c], cells[c][m].real);
+        return;
+    }
+    for (int32_t m = 0; m < gram->count; m++)
+        for (int32_t c = 0; c < run; c++)
+            products[m] += values[c] * cells[c][m].real;
+}
+
+static void add_postings(const mlb_gram *gram, int32_t column, double value, double *products)
+{
+    int64_t at = gram->starts[column], end = gram->starts[column + 1];
+    for (; gram->term == MLB_ABSOLUTE_GAP && at < end; at++)
+        products[gram->postings[at]] += overlap(value, gram->cells[at].real);
+    for (; at < end; at++)
+        products[gram->postings[at]] += value * gram->cells[at].real;
+}
+
 /* In double, since a distance is here a small difference of larger sums. */
 static void measure_inverted(mlb_gram_workspace *self, const mlb_column_mask *column_mask,
                              mlb_vector query, float *out)
 {
     const mlb_gram *gram = self->gram;
-    double *products = self->products,
-           length = distance_from_origin(gram, query, column_mask->keep);
-    for (int32_t e = 0; e < query.count; e++) {
-        int32_t column = query.columns[e];
-        double value = query.values[e];
-        if (column_mask->keep && !column_mask->keep[column])
-            continue;
-        int64_t at = gram->starts[column], end = gram->starts[column + 1];
-        for (; gram->term == MLB_ABSOLUTE_GAP && at < end; at++)
-            products[gram->postings[at]] += overlap(value, gram->cells[at].real);
-        for (; at < end; at++)
-            products[gram->postings[at]] += value * gram->cells[at].real;
+    const bool *keep = column_mask->keep;
+    const double *lengths = column_mask->lengths;
+    double *products = self->products, length = distance_from_origin(gram, query, keep);
+    for (int32_t e = 0, run = 0; e < query.count; e += run == COLUMNS_AT_ONCE ? run : 1) {
+        run = whole_run(gram, keep, query, e);
+        if (run == COLUMNS_AT_ONCE)
+            add_whole_columns(gram, query, e, COLUMNS_AT_ONCE, products);
+        else if (run > 0)
+            add_whole_columns(gram, query, e, 1, products);
+        else if (!keep || keep[query.columns[e]])
+            add_postings(gram, query.columns[e], query.values[e], products);
     }
-    for (int32_t m = 0; m < gram->count; m++)
-        out[m] = (float)(gram->term == MLB_PRODUCT
-                             ? products[m]
-                             : fabs(length + column_mask->lengths[m] - 2 * products[m]));
+    if (gram->term == MLB_PRODUCT)
+        for (int32_t m = 0; m < gram->count; m++)
+            out[m] = (float)products[m];
+    else
+        for (int32_t m = 0; m < gram->count; m++)
+            out[m] = (float)fabs(length + lengths[m] - 2 * products[m]);
     MLB_ZERO(products, gram->count);
     MLB_ZERO(out + gram->count, mlb_padded_length(gram->count) - gram->count);
 }
