@@ -18,6 +18,19 @@ static uint8_t *decisions_of(const mlb_link_inputs *self, int32_t row)
     return self->decisions + (int64_t)(row - self->first_row) * self->schema->counts[MLB_LABEL];
 }
 
+/* Zeros too: balanced links say yes so often that a test of each would mostly be mispredicted. */
+static void push_decisions(mlb_row_buffer *cells, int32_t first_column,
+                           const uint8_t *restrict decisions, int32_t labels)
+{
+    int32_t *columns = cells->columns + cells->count;
+    double *values = cells->values + cells->count;
+    for (int32_t l = 0; l < labels; l++) {
+        columns[l] = first_column + l;
+        values[l] = decisions[l];
+    }
+    cells->count += labels;
+}
+
 /* The caller frees `*out`, after a failure too. */
 static mlb_status join_decisions(const mlb_link_inputs *self, mlb_context *context,
                                  mlb_index_list rows, mlb_dataset **out)
@@ -29,9 +42,8 @@ static mlb_status join_decisions(const mlb_link_inputs *self, mlb_context *conte
     MLB_TRY(mlb_dataset_begin(context, self->schema, mlb_dataset_is_sparse(data), rows.count, out));
     for (const int32_t *row = rows.items; row < rows.items + rows.count; row++) {
         mlb_row_buffer_copy(&cells, mlb_matrix_row(&data->features, *row));
-        for (int32_t l = 0; l < self->schema->counts[MLB_LABEL]; l++)
-            if (decisions_of(self, *row)[l])
-                mlb_row_buffer_push(&cells, data->features.columns + l, 1);
+        push_decisions(&cells, data->features.columns, decisions_of(self, *row),
+                       self->schema->counts[MLB_LABEL]);
         MLB_TRY(mlb_transform_append(*out, context, &cells, data, *row));
     }
 cleanup:
