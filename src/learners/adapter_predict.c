@@ -62,9 +62,14 @@ static mlb_status predict_range(mlb_context *context, void *shared, int32_t firs
     const mlb_members *members = adapted->members;
     int64_t rows = end - first;
     mlb_status status = MLB_OK;
-    batch work = {0};
-    MLB_TRY(mlb_append_label_columns(self->queries, context, first, end,
-                                     mlb_adapted_chain_length(adapted), NULL, &work.queries));
+    int32_t links = mlb_adapted_chain_length(adapted);
+    batch work = {.queries = mlb_matrix_range(self->queries, first, end)};
+    mlb_matrix with_labels = {0};
+    if (links > 0) { /* only a chain writes to its queries */
+        MLB_TRY(mlb_append_label_columns(self->queries, context, first, end, links, NULL,
+                                         &with_labels));
+        work.queries = with_labels;
+    }
     MLB_TRY(mlb_input_buffers_init(&work.buffers, context, adapted));
     MLB_TRY(MLB_ALLOCATE(context, work.probabilities, rows * members->classes));
     MLB_TRY(MLB_ALLOCATE(context, work.answers, rows * self->width + self->listener.scratch_size));
@@ -78,7 +83,7 @@ static mlb_status predict_range(mlb_context *context, void *shared, int32_t firs
                                                          work.answers + rows * self->width});
     }
 cleanup:
-    mlb_matrix_clear(&work.queries);
+    mlb_matrix_clear(&with_labels);
     mlb_input_buffers_clear(&work.buffers);
     free(work.probabilities);
     free(work.answers);
