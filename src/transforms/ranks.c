@@ -3,14 +3,15 @@
 #include "core/memory.h"
 #include "core/sort.h"
 
-enum { MOST_KNOTS = 1024, CELLS_IN_STEP = 32 };
+enum { MOST_KNOTS = 1024, CELLS_IN_STEP = 32, ROWS_IN_STEP = 8 };
+enum { KNOTS_IN_LINE = 8, LINES_AHEAD = 4 }; /* cache lines */
 
 typedef struct {
     double value, weight;
 } cell;
 
 /* `below` of the feature's knots are at most the value. */
-static double rank_of(const mlb_ranks *self, int32_t feature, double value, int64_t below)
+static inline double rank_of(const mlb_ranks *self, int32_t feature, double value, int64_t below)
 {
     const double *values = self->values + self->starts[feature],
                  *ranks = self->ranks + self->starts[feature];
@@ -81,8 +82,26 @@ static int compare_cells(const void *a, const void *b)
                                 : (x->weight > y->weight) - (x->weight < y->weight);
 }
 
+/* Without weights the values alone are sorted, which is several times as fast. */
+static void sort_cells(cell *cells, int64_t count, bool weighted, double *scratch)
+{
+    if (weighted) {
+        qsort(cells, (size_t)count, sizeof *cells, compare_cells);
+        return;
+    }
+    double zeros = 0; /* their one cell weighs as much as all of them */
+    for (int64_t c = 0; c < count; c++) {
+        scratch[c] = cells[c].value;
+        zeros = cells[c].value == 0 ? cells[c].weight : zeros;
+    }
+    mlb_sort_reals(scratch, count);
+    for (int64_t c = 0; c < count; c++)
+        cells[c] = (cell){scratch[c], scratch[c] == 0 ? zeros : 1};
+}
+
 /* Turns one feature's cells into its distinct values, ascending, each with its whole weight. */
-static int64_t tally_values(cell *cells, int64_t count, const mlb_targets *targets, double total)
+static int64_t tally_values(cell *cells, int64_t count, const mlb_targets *targets, double total,
+                            double *scratch)
 {
     int64_t present = 0, distinct = 0;
     for (int64_t c = 0; c < count; c++) {
@@ -92,7 +111,7 @@ static int64_t tally_values(cell *cells, int64_t count, const mlb_targets *targe
     }
     if (count < targets->positives.rows)
         cells[present++] = (cell){0, fmax(total, 0)};
-    qsort(cells, (size_t)present, sizeof *cells, compare_cells);
+    sort_cells(cells, present, targets->weights != NULL, scratch);
     for (int64_t c = 0; c < present; c++) {
         if (distinct > 0 && cells[distinct - 1].value == cells[c].value)
             cells[distinct - 1].weight += cells[c].weight;
@@ -131,11 +150,12 @@ mlb_status mlb_ranks_fit(mlb_ranks *self, mlb_context *context, const mlb_datase
     mlb_status status = MLB_OK;
     int64_t *ends = NULL, knots = 0, value_capacity = 0, rank_capacity = 0;
     cell *cells = NULL;
-    double total = 0;
+    double total = 0, *scratch = NULL;
     for (int32_t row = 0; row < training->features.rows; row++)
         total += mlb_targets_weight(&training->targets, row);
     MLB_TRY(MLB_ALLOCATE(context, self->counts, features));
     MLB_TRY(MLB_ALLOCATE(context, ends, features));
+    MLB_TRY(MLB_ALLOCATE(context, scratch, training->features.rows));
     MLB_TRY(gather_cells(training, context, ends, &cells));
     for (int32_t f = 0; f < features; f++) {
         int64_t start = f > 0 ? ends[f - 1] + 1 : 0;
@@ -144,7 +164,8 @@ mlb_status mlb_ranks_fit(mlb_ranks *self, mlb_context *context, const mlb_datase
         MLB_TRY(MLB_RESERVE(context, self->ranks, rank_capacity, knots + MOST_KNOTS));
         if (!is_ranked(training->schema, f))
             continue;
-        int64_t distinct = tally_values(cells + start, ends[f] - start, &training->targets, total);
+        int64_t distinct =
+            tally_values(cells + start, ends[f] - start, &training->targets, total, scratch);
         self->counts[f] =
             choose_knots(cells + start, distinct, self->values + knots, self->ranks + knots);
         knots += self->counts[f];
@@ -154,6 +175,7 @@ mlb_status mlb_ranks_fit(mlb_ranks *self, mlb_context *context, const mlb_datase
 cleanup:
     free(ends);
     free(cells);
+    free(scratch);
     return status;
 }
 
@@ -187,6 +209,42 @@ void mlb_ranks_apply(const mlb_ranks *self, mlb_row_buffer *row)
 {
     for (int32_t e = 0; e < row->count; e += CELLS_IN_STEP)
         rank_cells(self, row->columns + e, row->values + e, MLB_MIN(CELLS_IN_STEP, row->count - e));
+}
+
+/* For one feature, whose cells are `stride` apart. The searches stay in registers. */
+static void rank_down(const mlb_ranks *self, int32_t feature, double *cells, int64_t stride,
+                      int32_t count)
+{
+    const double *knots = self->values + self->starts[feature];
+    double values[ROWS_IN_STEP];
+    int64_t first[ROWS_IN_STEP] = {0};
+    for (int32_t r = 0; r < ROWS_IN_STEP; r++)
+        values[r] = cells[MLB_MIN(r, count - 1) * stride];
+    for (int64_t left = self->counts[feature]; left > 1; left -= left / 2)
+        for (int32_t r = 0; r < ROWS_IN_STEP; r++)
+            first[r] += left / 2 & -(int64_t)(knots[first[r] + left / 2 - 1] <= values[r]);
+    for (int32_t r = 0; r < count; r++) {
+        int64_t below = first[r] + (knots[first[r]] <= values[r]);
+        if (!isnan(values[r]))
+            cells[r * stride] = rank_of(self, feature, values[r], below) - self->at_zero[feature];
+    }
+}
+
+/* Feature by feature, so that its knots stay in the cache. The next ones are fetched meanwhile. */
+void mlb_ranks_apply_dense(const mlb_ranks *self, mlb_matrix *rows)
+{
+    int64_t width = rows->columns;
+    for (int32_t f = 0; f < width; f++) {
+        int64_t ahead = self->starts[f + 1], end = self->starts[MLB_MIN(f + 2, width)];
+        for (int32_t row = 0; self->counts[f] > 0 && row < rows->rows; row += ROWS_IN_STEP) {
+            for (int line = 0; line < LINES_AHEAD && ahead < end; line++, ahead += KNOTS_IN_LINE) {
+                __builtin_prefetch(self->values + ahead);
+                __builtin_prefetch(self->ranks + ahead);
+            }
+            rank_down(self, f, rows->values + row * width + f, width,
+                      MLB_MIN(ROWS_IN_STEP, rows->rows - row));
+        }
+    }
 }
 
 mlb_status mlb_ranks_serialize(mlb_ranks *self, mlb_archive *archive, const mlb_schema *input)

@@ -18,6 +18,8 @@ typedef struct mlb_ranks {
 mlb_status mlb_ranks_fit(mlb_ranks *self, mlb_context *context, const mlb_dataset *training);
 /* In place. A missing value stays missing. */
 void mlb_ranks_apply(const mlb_ranks *self, mlb_row_buffer *row);
+/* The same for the rows of a dense matrix, and quicker if they are many. */
+void mlb_ranks_apply_dense(const mlb_ranks *self, mlb_matrix *rows);
 mlb_status mlb_ranks_serialize(mlb_ranks *self, mlb_archive *archive, const mlb_schema *input);
 void mlb_ranks_clear(mlb_ranks *self);
 

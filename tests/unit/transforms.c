@@ -258,6 +258,31 @@ TEST(rank_gives_mid_ranks)
         0.1875, 0.75);
 }
 
+/* Many ties, with zeros amid the values, at their start or absent. */
+TEST(rank_gives_mid_ranks_in_a_wide_table)
+{
+    mlb_random random = {1};
+    sample input = sample_zeros(600, 70, 1);
+    for (int32_t r = 0; r < input.rows; r++)
+        for (int32_t c = 0; c < input.columns; c++)
+            *value_at(input, r, c) = (double)(mlb_random_below(&random, 2 + c) + c % 3 - 1);
+    for (int sparse = 0; sparse < 2; sparse++) {
+        const mlb_dataset *data = sample_dataset(input, sparse),
+                          *ranked = transformed("rank", data, data);
+        sample ours = sample_of(ranked);
+        int64_t stored = 0;
+        for (int32_t c = 0; c < input.columns; c++) {
+            double origin = naive_rank(input, c, c % 3 == 2);
+            for (int32_t r = 0; r < input.rows; r++) {
+                double expected = naive_rank(input, c, *value_at(input, r, c)) - origin;
+                NEAR(*value_at(ours, r, c), expected, 1e-12);
+                stored += !sparse || expected != 0;
+            }
+        }
+        assert_int_equal(mlb_matrix_stored(&ranked->features), stored);
+    }
+}
+
 static double naive_correlation(sample input, int32_t column, int32_t label)
 {
     double n = 0, x = 0, y = 0, xx = 0, xy = 0;
@@ -344,6 +369,7 @@ RUN_TESTS(CASE(words_are_found_in_any_script), CASE(a_term_over_the_limit_is_lef
           CASE(text_is_tokenised_once_for_all_folds), CASE(tfidf_is_its_formula),
           CASE(a_bounded_vocabulary_keeps_the_commonest_terms),
           CASE(much_text_gets_no_characters_by_default), CASE(weighted_columns_are_not_rescaled),
-          CASE(rank_gives_mid_ranks), CASE(select_takes_each_labels_best_features_in_turn),
+          CASE(rank_gives_mid_ranks), CASE(rank_gives_mid_ranks_in_a_wide_table),
+          CASE(select_takes_each_labels_best_features_in_turn),
           CASE(dates_are_read_in_their_usual_forms),
           CASE(a_date_gives_its_place_in_time_and_in_each_cycle))

@@ -2,6 +2,8 @@
 
 #include "learners/ridge/relevance.h"
 
+enum { FEWEST_RANKED_ROWS = 8, RANKED_ROWS = 256 };
+
 /* The mid-ranks of a 0/1 column's two values are always half apart. */
 #define RANK_GAP 0.5
 
@@ -30,26 +32,63 @@ static mlb_row map_row(const mlb_ridge_scaling *self, mlb_row row, mlb_row_buffe
     return mlb_row_buffer_view(buffer);
 }
 
+/* Gives the mapped rows of a range in turn. Dense ones are ranked a block at a time. */
+typedef struct {
+    const mlb_ridge_scaling *scaling;
+    mlb_matrix rows, block;
+    int32_t next;
+    mlb_row_buffer buffer;
+} row_mapper;
+
+static mlb_status open_mapper(row_mapper *self, mlb_context *context,
+                              const mlb_ridge_scaling *scaling, mlb_matrix rows)
+{
+    *self = (row_mapper){scaling, rows, .block.columns = rows.columns};
+    if (scaling->scale == MLB_RIDGE_RANK && !rows.starts && rows.rows >= FEWEST_RANKED_ROWS)
+        return MLB_ALLOCATE(context, self->block.values,
+                            (int64_t)MLB_MIN(RANKED_ROWS, rows.rows) * rows.columns);
+    return mlb_row_buffer_init(&self->buffer, context, rows.columns);
+}
+
+static mlb_row next_mapped_row(row_mapper *self)
+{
+    int32_t place = self->next % RANKED_ROWS, left = self->rows.rows - self->next;
+    mlb_row row = mlb_matrix_row(&self->rows, self->next++);
+    if (!self->block.values)
+        return map_row(self->scaling, row, &self->buffer);
+    if (place == 0) {
+        self->block.rows = MLB_MIN(RANKED_ROWS, left);
+        MLB_COPY(self->block.values, row.values, (int64_t)self->block.rows * row.count);
+        mlb_ranks_apply_dense(&self->scaling->ranks, &self->block);
+    }
+    return mlb_matrix_row(&self->block, place);
+}
+
+static void close_mapper(row_mapper *self)
+{
+    free(self->block.values);
+    mlb_row_buffer_clear(&self->buffer);
+}
+
 static mlb_status encode_training(mlb_ridge_scaling *self, mlb_context *context,
                                   const mlb_dataset *data, mlb_points *out)
 {
     const mlb_matrix *rows = &data->features;
     mlb_status status = MLB_OK;
     mlb_dataset mapped = {.schema = data->schema, .targets = data->targets};
-    mlb_row_buffer buffer = {0};
+    row_mapper mapper = {0};
     MLB_TRY(mlb_check_budget(context, 3 * mlb_dataset_bytes(data), "scaling the features"));
-    MLB_TRY(mlb_row_buffer_init(&buffer, context, rows->columns));
+    MLB_TRY(open_mapper(&mapper, context, self, *rows));
     MLB_TRY(mlb_matrix_begin(&mapped.features, context, rows->columns, rows->starts, rows->rows));
     for (int32_t r = 0; r < rows->rows; r++)
-        MLB_TRY(mlb_matrix_append(&mapped.features, context,
-                                  map_row(self, mlb_matrix_row(rows, r), &buffer)));
+        MLB_TRY(mlb_matrix_append(&mapped.features, context, next_mapped_row(&mapper)));
     bool centred = self->scale < MLB_RIDGE_NONE || self->scale == MLB_RIDGE_RANK;
     MLB_TRY(mlb_encoder_fit(&self->encoder, context, &mapped,
                             (mlb_scale)MLB_MIN(self->scale, MLB_RIDGE_NONE), centred));
     MLB_TRY(mlb_encoder_transform(&self->encoder, context, &mapped, out));
 cleanup:
     mlb_matrix_clear(&mapped.features);
-    mlb_row_buffer_clear(&buffer);
+    close_mapper(&mapper);
     return status;
 }
 
@@ -78,7 +117,8 @@ static void set_factors(mlb_ridge_scaling *self, const mlb_dataset *data, const 
 
 static float times_gain(const mlb_ridge_scaling *self, float value)
 {
-    return (float)fmax(-MLB_FARTHEST_COORDINATE, fmin(value * self->gain, MLB_FARTHEST_COORDINATE));
+    double below = MLB_MIN(value * self->gain, MLB_FARTHEST_COORDINATE);
+    return (float)MLB_MAX(below, -MLB_FARTHEST_COORDINATE);
 }
 
 /* Appends an encoded row, with its factors, the gain and the constant. */
@@ -133,17 +173,17 @@ mlb_status mlb_ridge_scaling_apply(const mlb_ridge_scaling *self, mlb_context *c
                                    mlb_points *out)
 {
     mlb_status status = MLB_OK;
-    mlb_row_buffer buffer = {0};
+    row_mapper mapper = {0};
     mlb_encoded_row encoded = {0};
     *out = (mlb_points){.width = self->encoder.width + 1};
-    MLB_TRY(mlb_row_buffer_init(&buffer, context, rows->columns));
+    MLB_TRY(open_mapper(&mapper, context, self, mlb_matrix_range(rows, first, end)));
     MLB_TRY(mlb_encoded_row_init(&encoded, context, &self->encoder));
     for (int32_t r = first; r < end; r++) {
-        mlb_row row = map_row(self, mlb_matrix_row(rows, r), &buffer);
+        mlb_row row = next_mapped_row(&mapper);
         MLB_TRY(append_point(self, context, mlb_encode_vector(&encoded, &self->encoder, row), out));
     }
 cleanup:
-    mlb_row_buffer_clear(&buffer);
+    close_mapper(&mapper);
     mlb_encoded_row_clear(&encoded);
     return status;
 }
