@@ -288,6 +288,23 @@ TEST(each_scale_follows_its_definition)
     }
 }
 
+/* Dense rows are ranked in blocks, and sparse ones singly. Kernel values come in smaller blocks. */
+TEST(a_row_scores_alike_alone_and_in_a_dense_batch)
+{
+    sample training = random_rows(6, 300, 7, 0.8), queries = random_rows(7, 531, 7, 0.8);
+    for (int32_t r = 0; r < queries.rows; r++) {
+        *value_at(queries, r, r % 7) *= r % 3 ? 1.1 : 100;
+        if (r % 11 == 0)
+            *value_at(queries, r, 2) = NAN;
+    }
+    const mlb_model *model = fitted(sample_dataset(training, false), "br(base=ridge)");
+    sample together = predictions(model, sample_dataset(queries, false));
+    for (int32_t r = 0; r < queries.rows; r++)
+        expect_same_predictions(
+            predictions(model, sample_dataset(sample_rows(queries, r, r + 1), true)),
+            sample_rows(together, r, r + 1), 1e-12);
+}
+
 /* The second link gets the first label as one more column, of length 1 at most. */
 TEST(a_chain_adds_its_labels_as_columns)
 {
@@ -444,6 +461,7 @@ RUN_TESTS(CASE(scores_and_leave_one_out_scores_equal_refits),
           CASE(groups_and_resampled_rows_are_left_out_whole),
           CASE(a_label_that_few_rows_know_is_fitted_on_those),
           CASE(lambda_is_the_best_by_leaving_out), CASE(each_scale_follows_its_definition),
+          CASE(a_row_scores_alike_alone_and_in_a_dense_batch),
           CASE(a_chain_adds_its_labels_as_columns),
           CASE(the_solvers_for_many_rows_equal_the_exact_one),
           CASE(many_rows_get_a_solver_that_fits_a_small_budget),

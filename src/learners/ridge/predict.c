@@ -6,7 +6,7 @@
 #include "learners/ridge/model.h"
 #include "linalg/product.h"
 
-enum { MOST_BATCH_ROWS = 480, MOST_BATCH_CELLS = 1 << 21 };
+enum { MOST_BATCH_ROWS = 480, MOST_BATCH_CELLS = 1 << 21, CACHED_ROWS = 48 };
 
 typedef struct {
     const mlb_ridge_models *models;
@@ -46,18 +46,28 @@ static mlb_status add_kernel_terms(batch *self, mlb_context *context, const mlb_
     const mlb_ridge_models *models = self->shared->models;
     int32_t inputs = mlb_ridge_inputs(models);
     mlb_ridge_design design = {&models->basis, {0}, self->member, &models->basis_labels, problem};
+    mlb_dense coefficients =
+        mlb_dense_part(self->shared->coefficients, 0, self->member->first_model + problem, inputs,
+                       self->values.columns);
+    /* With few problems the time goes to the kernel values, which should then stay in the cache. */
+    int32_t most = MLB_MIN(queries->count,
+                           coefficients.columns <= CACHED_ROWS ? CACHED_ROWS : MOST_BATCH_ROWS);
     mlb_status status = MLB_OK;
     const mlb_points *basis = NULL;
     mlb_ridge_kernel kernel = {0};
     MLB_TRY(mlb_ridge_design_points(models, context, design, &self->basis, &basis));
     MLB_TRY(mlb_ridge_kernel_init(&kernel, context, basis, true));
     if (!self->kernel_values.cells)
-        MLB_TRY(mlb_dense_reset(&self->kernel_values, context, queries->count, inputs));
-    MLB_TRY(mlb_ridge_kernel_fill(&kernel, context, queries, NULL, self->kernel_values));
-    MLB_TRY(mlb_add_product(context, self->values, 1, self->kernel_values,
-                            mlb_dense_part(self->shared->coefficients, 0,
-                                           self->member->first_model + problem, inputs,
-                                           self->values.columns)));
+        MLB_TRY(mlb_dense_reset(&self->kernel_values, context, most, inputs));
+    for (int32_t first = 0; first < queries->count; first += most) {
+        mlb_points part = *queries;
+        part.starts += first;
+        part.count = MLB_MIN(most, queries->count - first);
+        mlb_dense kernel_values = mlb_dense_rows(self->kernel_values, 0, part.count);
+        MLB_TRY(mlb_ridge_kernel_fill(&kernel, context, &part, NULL, kernel_values));
+        MLB_TRY(mlb_add_product(context, mlb_dense_rows(self->values, first, part.count), 1,
+                                kernel_values, coefficients));
+    }
 cleanup:
     mlb_ridge_kernel_clear(&kernel);
     return status;
