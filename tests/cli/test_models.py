@@ -252,11 +252,11 @@ def test_a_model_is_read_by_the_names_and_revisions_of_its_entries():
     Path("more.model").write_bytes(with_entries(model, lambda e: entry(b"later", 9, b"abc") + e))
     assert predict("more.model", FIXTURES / "new.csv", "--scores") == expected
 
-    first, second = (entry(b"revision", 2, struct.pack("<i", number)) for number in (1, 2))
+    first, later = (entry(b"revision", 2, struct.pack("<i", number)) for number in (1, 99))
     before, _, after = model.rpartition(first)
-    Path("newer.model").write_bytes(with_checksum(before + second + after))
+    Path("newer.model").write_bytes(with_checksum(before + later + after))
     error = run("predict", "newer.model", FIXTURES / "new.csv", status=1).stderr
-    assert "revision 2 of svm, which is newer" in error
+    assert "revision 99 of svm, which is newer" in error
 
 
 def test_predictions_come_out_before_the_input_ends():

@@ -23,7 +23,7 @@ static bool keep(void *user, int64_t task, const void *result, int64_t size)
     return true;
 }
 
-/* A comparison in which one algorithm has revision 2. */
+/* A comparison in which one algorithm has revision 99. */
 static const char *raised_name;
 static void *raised;
 
@@ -38,7 +38,7 @@ static void raise_in(mlb_spec *spec)
                                           [MLB_LEARNER] = sizeof(mlb_learner)};
     size_t size = sizes[spec->descriptor->kind];
     raised = raised ? raised : memcpy(scratch(1, size), spec->descriptor, size);
-    ((mlb_descriptor *)raised)->revision = 2;
+    ((mlb_descriptor *)raised)->revision = 99;
     spec->descriptor = raised;
 }
 
@@ -106,7 +106,7 @@ TEST(raising_a_revision_recomputes_only_its_own)
             mlb_task_result result = {.labels = 3};
             OK(mlb_task_result_unpack(&result, context, added.bytes[i], added.sizes[i]));
             for (int32_t r = 0; r < result.count; r++, computed++)
-                CONTAINS(result.results[r].spec, "@2(");
+                CONTAINS(result.results[r].spec, "@99(");
             mlb_task_result_clear(&result);
         }
         assert_int_equal(computed, 2 * cases[c].pipelines);
