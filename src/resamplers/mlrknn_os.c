@@ -279,7 +279,7 @@ static const mlb_parameter parameters[] = {
 const mlb_resampler mlb_mlrknn_os = {
     .descriptor = {.name = "mlrknn_os",
                    .kind = MLB_RESAMPLER,
-                   .revision = 1,
+                   .revision = 2,
                    .summary = "balances each label with synthetic rows between reverse neighbours",
                    .citation = "Sadhukhan and Palit (2019), Reverse-nearest neighborhood based "
                                "oversampling for imbalanced, multi-label datasets",

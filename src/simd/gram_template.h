@@ -26,7 +26,7 @@ INLINE TARGET void store_sums(const mlb_gram_strip *strip, int32_t query, int64_
 INLINE TARGET reals add_term(reals sum, reals a, reals b, mlb_gram_term term)
 {
     if (term == MLB_ABSOLUTE_GAP)
-        return sum + (reals)((words)(a - b) & 0x7fffffffU);
+        return sum + magnitude(a - b);
     return term == MLB_PRODUCT ? add_product(sum, a, b) : add_product(sum, a - b, a - b);
 }
 
@@ -107,23 +107,6 @@ static TARGET void measure_reals(const mlb_gram_strip *strip)
 
 static TARGET_BITS void measure_bits(const mlb_gram_strip *strip){WALK_STRIP(strip, bit_block)}
 
-/* e^x for x <= 0, as 2^n e^r with a Taylor series in |r| <= ln(2) / 2. Below -40 it is 0, so that
- * the product of two such values is never subnormal, which is slow. */
-INLINE TARGET reals exponential(reals x)
-{
-    const float lowest = -40, rounder = 0x1.8p23F, ln2_high = 0x1.62e4p-1F,
-                ln2_low = 0x1.7f7d1cp-20F;
-    static const float terms[] = {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
-    reals r = larger(x, spread(lowest));
-    reals shifted = add_product(spread(rounder), r, spread((float)M_LOG2E)), n = shifted - rounder;
-    r = subtract_product(subtract_product(r, n, spread(ln2_high)), n, spread(ln2_low));
-    reals sum = spread(1.0F / 5040);
-    UNROLLED
-    for (int t = 0; t < MLB_COUNT(terms); t++)
-        sum = add_product(spread(terms[t]), sum, r);
-    return (reals)where_above(x, spread(lowest), (words)sum + ((words)shifted << 23), (words){0});
-}
-
 /* Clamped, so that sums of such values stay finite however far out a query lies. */
 INLINE TARGET reals power(reals base, int32_t degree)
 {
@@ -134,8 +117,7 @@ INLINE TARGET reals power(reals base, int32_t degree)
     return -larger(-larger(result, spread(-largest)), spread(-largest));
 }
 
-static TARGET void apply(mlb_kernel_function function, float *values, const float *factors,
-                         int64_t count)
+static TARGET void apply(mlb_kernel_function function, float *values, int64_t count)
 {
     for (int64_t at = 0; at < count; at += LANES) {
         reals value = load_reals(values + at);
@@ -145,7 +127,7 @@ static TARGET void apply(mlb_kernel_function function, float *values, const floa
             value = power(value * function.gamma + function.coef0, function.degree);
         else
             value = power(value, 1);
-        store_reals(values + at, factors ? value * load_reals(factors + at) : value);
+        store_reals(values + at, value);
     }
 }
 

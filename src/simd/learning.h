@@ -51,6 +51,7 @@ typedef struct mlb_smo_arrays {
     float *rising;  /* 0 if the variable may rise, else -infinity */
     float *falling; /* 0 if it may fall, else infinity */
     const float *diagonal;
+    bool estimates_gains; /* without a division; the diagonal must be 1, and no value larger */
 } mlb_smo_arrays;
 
 typedef struct mlb_smo_choice {
@@ -59,6 +60,7 @@ typedef struct mlb_smo_choice {
 } mlb_smo_choice;
 
 #define MLB_LEAST_CURVATURE 1e-12F
+#define MLB_SMO_TOLERANCE 1e-3
 
 /* Some rows of a sparse matrix X. Beside it go tables with PROBLEM_LANES doubles to a line. */
 typedef struct mlb_lane_rows {
@@ -80,8 +82,8 @@ typedef struct mlb_panel {
 typedef struct mlb_learning_kernels {
     void (*measure_reals)(const mlb_gram_strip *strip);
     void (*measure_bits)(const mlb_gram_strip *strip);
-    /* In place, then times `factors` unless that is NULL. `count` is a multiple of QUERY_BLOCK. */
-    void (*apply)(mlb_kernel_function function, float *values, const float *factors, int64_t count);
+    /* In place. `count` is a multiple of QUERY_BLOCK. */
+    void (*apply)(mlb_kernel_function function, float *values, int64_t count);
     /* out[b] = the sum over i of weights[i] * table[lines[i] * QUERY_BLOCK + b]; NULL takes the
      * lines in order. */
     void (*weigh)(const float *table, const int32_t *lines, const double *weights, int32_t count,
@@ -95,7 +97,8 @@ typedef struct mlb_learning_kernels {
     mlb_smo_choice (*step)(const mlb_smo_arrays *arrays, const float *a, const float *b,
                            float step);
     /* The variable that gains most by falling while `riser`, whose kernel row is given, rises. The
-     * value is the largest gap between the riser's residual and that of any that may fall. */
+     * value is the gap between their residuals or, if that is within the tolerance, the largest gap
+     * to any variable that may fall. */
     mlb_smo_choice (*partner)(const mlb_smo_arrays *arrays, int32_t riser, const float *row);
     /* by_row = X by_column */
     void (*multiply)(const mlb_lane_rows *x, const double *by_column, double *by_row);

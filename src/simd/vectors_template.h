@@ -52,4 +52,26 @@ INLINE TARGET reals spread(float value)
     return value - (reals){0};
 }
 
+INLINE TARGET reals magnitude(reals values)
+{
+    return (reals)((words)values & 0x7fffffffU);
+}
+
+/* e^x for x <= 0, as 2^n e^r with a Taylor series in |r| <= ln(2) / 2. Below -40 it is 0, so that
+ * the product of two such values is never subnormal, which is slow. */
+INLINE TARGET reals exponential(reals x)
+{
+    const float lowest = -40, rounder = 0x1.8p23F, ln2_high = 0x1.62e4p-1F,
+                ln2_low = 0x1.7f7d1cp-20F;
+    static const float terms[] = {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1, 1};
+    reals r = larger(x, spread(lowest));
+    reals shifted = add_product(spread(rounder), r, spread((float)M_LOG2E)), n = shifted - rounder;
+    r = subtract_product(subtract_product(r, n, spread(ln2_high)), n, spread(ln2_low));
+    reals sum = spread(1.0F / 5040);
+    UNROLLED
+    for (int t = 0; t < MLB_COUNT(terms); t++)
+        sum = add_product(spread(terms[t]), sum, r);
+    return (reals)where_above(x, spread(lowest), (words)sum + ((words)shifted << 23), (words){0});
+}
+
 #endif

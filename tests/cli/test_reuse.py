@@ -148,10 +148,16 @@ def versions():
 
 
 @pytest.mark.parametrize("name", ["greedy", "half", "resampling", "stacking"])
-def test_a_version_1_store_is_reused_whole(name):
+def test_a_version_1_store_opens_whole(name):
+    """`half` has SVMs, which are computed anew for their revision. On so few rows they agree."""
     words, rows = old_run(name), len(versions())
     result = run(*words, "--json", "-o", "out")
-    assert json.loads(result.stdout)["reused_tasks"] == rows
+    found = json.loads(result.stdout)
+    if name == "half":
+        assert found["reused_results"] == 10
+        assert "13 results in out/results.sqlite are of another revision" in result.stderr
+    else:
+        assert found["reused_tasks"] == rows
     assert "changed since" not in result.stderr
     assert (NEW_SCORES in result.stderr) == (words[0] == "compare")
     assert set((OLD_RUNS / name / "warnings").read_text().splitlines()) <= set(
@@ -195,11 +201,12 @@ def test_the_first_run_on_a_version_1_store_may_add_models(before, after):
     words, rows = old_run("half"), len(versions())
     found = run_json(*words[:2], *models(*before), *words[2:], *models(*after), "-o", "out")
     assert set(versions()) == {2}
-    assert found["reused_results"] == sum(len(specs) for specs, _, _ in list(stored("out"))[:rows])
+    earlier = [spec for specs, _, _ in list(stored("out"))[:rows] for spec in specs]
+    assert found["reused_results"] == sum("svm@1" not in spec for spec in earlier)
 
 
 def test_the_default_pipelines_of_version_1_serve_named_models():
-    found = run_json(*old_run("defaults"), "--model", "br(base=logistic(c=1))", "-o", "out")
+    found = run_json(*old_run("defaults"), "--model", "mlknn(k=10)", "-o", "out")
     assert found["reused_tasks"] == found["tasks"] == 6
     assert set(versions()) == {2}
 

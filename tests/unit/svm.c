@@ -221,8 +221,7 @@ TEST(the_exponential_is_as_good_as_a_float)
         OK(mlb_kernels_choose(context, &kernels));
         for (int i = 0; i < COUNT; i++)
             values[i] = i < COUNT - 1 ? (float)i / 128 : INFINITY;
-        kernels.learning.apply((mlb_kernel_function){.type = MLB_RBF, .gamma = 1}, values, NULL,
-                               COUNT);
+        kernels.learning.apply((mlb_kernel_function){.type = MLB_RBF, .gamma = 1}, values, COUNT);
         assert_true(values[0] == 1 && values[COUNT - 1] == 0);
         for (int i = 0; i < COUNT; i++)
             NEAR(values[i], exp(-i / 128.0), 1.5e-7 * exp(-i / 128.0) + 5e-18);

@@ -275,7 +275,7 @@ static void score_query(const void *user, int32_t query, float *values)
     int32_t vectors = model->support.points.count;
     int64_t labels = model->threshold.labels;
     double *restrict f = self->scoring->scores + query * labels;
-    self->kernels.learning.apply(model->function, values, NULL, mlb_padded_length(vectors));
+    self->kernels.learning.apply(model->function, values, mlb_padded_length(vectors));
     MLB_ZERO(f, labels);
     for (int32_t v = 0; v < vectors; v++)
         for (int64_t l = 0; l < labels; l++)

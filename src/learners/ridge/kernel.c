@@ -58,7 +58,7 @@ static void store_kernel(const pass *self, int32_t row, float *values)
     double *out = mlb_dense_at(self->out, row, 0);
     if (gram->term == MLB_ABSOLUTE_GAP)
         self->kernel->kernels.learning.apply((mlb_kernel_function){MLB_RBF, .gamma = 1}, values,
-                                             NULL, mlb_padded_length(gram->count));
+                                             mlb_padded_length(gram->count));
     for (int32_t c = 0; c < gram->count; c++)
         out[c] = values[c];
     for (int32_t c = gram->count; c < self->out.columns; c++)

@@ -6,7 +6,7 @@
 
 typedef struct mlb_open_rows open_rows;
 
-enum { MOST_ROWS_TO_COPY = 96 };
+enum { MOST_ROWS_TO_COPY = 96, MOST_LABELS_IN_KEY = 63, FLOATS_IN_CACHE_LINE = 16 };
 
 static void close_rows(open_rows *self)
 {
@@ -77,7 +77,7 @@ static void find_diagonal(open_rows *self)
                 mlb_vector_squared_length(mlb_gram_member(&self->labels, r), self->known_labels);
         self->diagonal[r] = (float)length;
     }
-    source->kernels.apply(source->function, self->diagonal, NULL, self->length);
+    source->kernels.apply(source->function, self->diagonal, self->length);
 }
 
 static mlb_status make_room(mlb_kernel_rows *self, mlb_context *context, int64_t cells)
@@ -105,8 +105,11 @@ static mlb_status open_cache(mlb_kernel_rows *self, mlb_context *context)
     open_rows *open = &self->open;
     int32_t count = open->table->count;
     double fitting = self->budget / sizeof(float) / (double)open->length;
-    open->slots = (int32_t)MLB_MAX(2, MLB_MIN(count, fitting));
-    MLB_CHECK(make_room(self, context, open->slots * open->length));
+    if (open->known_labels)
+        open->label_slots = fitting > 8 * MLB_MOST_LABEL_ROWS ? MLB_MOST_LABEL_ROWS : 1;
+    open->slots = (int32_t)MLB_MAX(2, MLB_MIN(count, fitting - open->label_slots));
+    MLB_CHECK(make_room(self, context, (open->slots + open->label_slots) * open->length));
+    open->label_rows = self->memory + open->slots * open->length;
     open->newest = -1;
     return open->table->matrix ? MLB_OK
                                : mlb_kernel_table_workspace(open->table, context, &open->workspace);
@@ -129,20 +132,58 @@ mlb_status mlb_kernel_rows_open(mlb_kernel_rows *self, mlb_context *context,
     return self->open.whole ? MLB_OK : open_cache(self, context);
 }
 
+/* A bit for each known label that is on, below a top bit. 0 if one of them has no bit. */
+static uint64_t labelset_key(mlb_vector labels, const bool *known)
+{
+    uint64_t key = UINT64_C(1) << MOST_LABELS_IN_KEY;
+    for (int32_t e = 0; e < labels.count; e++) {
+        if (!known[labels.columns[e]])
+            continue;
+        if (labels.columns[e] >= MOST_LABELS_IN_KEY)
+            return 0;
+        key |= UINT64_C(1) << labels.columns[e];
+    }
+    return key;
+}
+
+/* The labels' own kernel values or, if the table holds products, their products. */
+static const float *label_row(open_rows *self, int32_t row)
+{
+    const mlb_kernel_source *source = self->table->source;
+    mlb_vector labels = mlb_gram_member(&self->labels, row);
+    uint64_t key = labelset_key(labels, self->known_labels);
+    int64_t slot = (int64_t)(key % (uint64_t)self->label_slots);
+    float *values = self->label_rows + slot * self->length;
+    if (key && self->label_row_keys[slot] == key)
+        return values;
+    self->label_row_keys[slot] = key;
+    mlb_gram_workspace_measure(&self->label_workspace, &self->label_column_mask, &labels, 1,
+                               values);
+    if (!source->plain_products)
+        source->kernels.apply(source->function, values, self->length);
+    return values;
+}
+
 /* Squared distances add, so an RBF kernel is multiplied by the labels' own; products just add. */
-static void compute_chained(open_rows *self, int32_t row, float *out)
+static void compute_chained(open_rows *self, int32_t row, float *restrict out)
 {
     const mlb_kernel_table *table = self->table;
     const mlb_kernel_source *source = table->source;
-    const float *base = table->matrix ? table->matrix + row * self->length : self->base;
+    int64_t length = self->length;
+    const float *base = table->matrix ? table->matrix + row * length : self->base;
     if (!table->matrix)
         mlb_kernel_table_compute(table, &self->workspace, row, 1, self->base);
-    mlb_vector labels = mlb_gram_member(&self->labels, row);
-    mlb_gram_workspace_measure(&self->label_workspace, &self->label_column_mask, &labels, 1, out);
-    for (int64_t at = 0; source->plain_products && at < self->length; at++)
-        out[at] += base[at];
-    source->kernels.apply(source->function, out, source->plain_products ? NULL : base,
-                          self->length);
+    for (int64_t at = 0; at < length; at += FLOATS_IN_CACHE_LINE)
+        __builtin_prefetch(base + at);
+    const float *labels = label_row(self, row);
+    if (!source->plain_products) {
+        for (int64_t at = 0; at < length; at++)
+            out[at] = labels[at] * base[at];
+        return;
+    }
+    for (int64_t at = 0; at < length; at++)
+        out[at] = labels[at] + base[at];
+    source->kernels.apply(source->function, out, length);
 }
 
 /* Clock replacement: a row that was used since the hand last passed stays for one more turn. */

@@ -5,6 +5,8 @@
 
 #include "learners/svm/kernel_table.h"
 
+enum { MLB_MOST_LABEL_ROWS = 37 }; /* a prime, so that labelsets spread evenly over them */
+
 /* Set `budget` and zero the rest. It may be opened again, and keeps its cache's memory. */
 typedef struct mlb_kernel_rows {
     double budget; /* bytes for the cache, which holds two rows at least */
@@ -23,6 +25,10 @@ typedef struct mlb_kernel_rows {
         mlb_column_mask label_column_mask;
         bool *known_labels;
         float *base; /* a table row on its way to being combined with the labels */
+        /* The labels' part of a row is the same for all rows with the same known labels. */
+        float *label_rows;
+        uint64_t label_row_keys[MLB_MOST_LABEL_ROWS]; /* 0 for none */
+        int32_t label_slots;
         int32_t slots, hand, newest;
         int32_t *slot_of, *row_in; /* each plus 1, and 0 for none */
         int32_t *wanted_again;

@@ -115,7 +115,7 @@ void mlb_kernel_table_compute(const mlb_kernel_table *self, mlb_gram_workspace *
         queries[r] = mlb_gram_member(&self->gram, first + r);
     mlb_gram_workspace_measure(workspace, &self->column_mask, queries, count, out);
     if (!self->source->plain_products)
-        self->source->kernels.apply(self->source->function, out, NULL, count * stride);
+        self->source->kernels.apply(self->source->function, out, count * stride);
 }
 
 static mlb_status fill_range(mlb_context *context, void *table, int32_t first, int32_t end)

@@ -94,7 +94,7 @@ static void measure(svm_predictor *self, const mlb_column_mask *column_mask)
         for (int32_t q = 0; q < BLOCK; q++)
             values[vector * BLOCK + q] = strip[q * stride + vector] + excess[q];
     if (!self->label_terms)
-        self->kernels.learning.apply(machines->function, values, NULL, count * BLOCK);
+        self->kernels.learning.apply(machines->function, values, count * BLOCK);
     self->measured = column_mask;
 }
 
@@ -114,7 +114,7 @@ static void gather_with_labels(svm_predictor *self, const mlb_machine *machine)
 {
     self->kernels.learning.gather_sums(self->values, self->label_terms, self->labels_on,
                                        machine->vectors, machine->count, self->gathered);
-    self->kernels.learning.apply(self->machines->function, self->gathered, NULL,
+    self->kernels.learning.apply(self->machines->function, self->gathered,
                                  (int64_t)machine->count * BLOCK);
 }
 

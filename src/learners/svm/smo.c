@@ -6,6 +6,11 @@
 #include "core/memory.h"
 
 enum { STEPS_BETWEEN_CANCEL_CHECKS = 64 };
+/* From this many rows, steps are over-relaxed and gains are estimated. In a small problem an exact
+ * step often settles its pair for good. */
+enum { FEWEST_ROWS_TO_RELAX = 256 };
+
+#define OVER_RELAXATION 1.25
 
 mlb_status mlb_smo_init(mlb_smo *self, mlb_context *context, int32_t most_rows)
 {
@@ -45,7 +50,7 @@ static double move_pair(mlb_smo *self, int32_t riser, int32_t faller, float betw
     double gap = (double)arrays->residuals[riser] - arrays->residuals[faller];
     double rise_room = highest(self, riser) - self->weights[riser];
     double fall_room = self->weights[faller] - lowest(self, faller);
-    double step = gap / MLB_MAX(curvature, MLB_LEAST_CURVATURE),
+    double step = self->relaxation * gap / MLB_MAX(curvature, MLB_LEAST_CURVATURE),
            room = MLB_MIN(rise_room, fall_room);
     step = MLB_MIN(step, room);
     const double risen[] = {self->weights[riser] + step, highest(self, riser)},
@@ -143,6 +148,9 @@ mlb_status mlb_smo_solve(mlb_smo *self, mlb_context *context, mlb_kernel_rows *k
     int32_t count = kernel->open.table->count;
     self->arrays.length = kernel->open.length;
     self->arrays.diagonal = kernel->open.diagonal;
+    bool large = count >= FEWEST_ROWS_TO_RELAX;
+    self->arrays.estimates_gains = large && kernel->open.table->source->function.type == MLB_RBF;
+    self->relaxation = large ? OVER_RELAXATION : 1;
     start_from_zero(self, count);
     self->steps = 0;
     for (;;) {

@@ -9,14 +9,13 @@
 
 #include "learners/svm/kernel_rows.h"
 
-#define MLB_SMO_TOLERANCE 1e-3
-
 typedef struct mlb_smo {
     double *bounds; /* y_i C_i, for the caller to set; both signs must occur */
     double *weights, bias;
     int64_t steps;
     bool converged;
     mlb_smo_arrays arrays;
+    double relaxation; /* a step's length over that which is best for its pair alone */
     double *exact_residuals;
 } mlb_smo;
 

@@ -150,7 +150,7 @@ static const mlb_parameter parameters[] = {
 const mlb_learner mlb_svm = {
     .descriptor = {.name = "svm",
                    .kind = MLB_LEARNER,
-                   .revision = 1,
+                   .revision = 2,
                    .summary = "a support vector machine with a kernel",
                    .citation = "Fan, Chen and Lin (2005), Working set selection using second order "
                                "information for training support vector machines",
