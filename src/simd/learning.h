@@ -16,6 +16,7 @@ enum {
     MLB_GRAM_STRIP = 8,       /* queries measured at once */
     MLB_QUERY_BLOCK = 16,     /* queries scored at once */
     MLB_PROBLEM_LANES = 8,    /* linear problems solved at once */
+    MLB_DUAL_LANES = 16,      /* the same by dual coordinate descent */
     MLB_LARGEST_TILE = 8 * 24 /* cells of a matrix product that are summed at once */
 };
 
@@ -71,6 +72,28 @@ typedef struct mlb_lane_rows {
     int32_t count;
 } mlb_lane_rows;
 
+/* One row's variables in dual coordinate descent. */
+typedef struct mlb_dual_row {
+    float costs[MLB_DUAL_LANES]; /* with the sign of the row's class */
+    float duals[MLB_DUAL_LANES];
+    float logits[MLB_DUAL_LANES]; /* under the log loss, log(|cost| / dual - 1) */
+} mlb_dual_row;
+
+typedef struct mlb_dual_pass {
+    mlb_lane_rows x;      /* in the order of the visits; a row's last entry is the constant 1 */
+    const float *lengths; /* per row, squared, without the constant */
+    mlb_dual_row *rows;
+    float *weights;                /* a line of DUAL_LANES per column */
+    bool logistic;                 /* else the loss is the squared hinge */
+    bool wide;                     /* the weights outgrow the cache */
+    float running[MLB_DUAL_LANES]; /* 1, or 0 for a lane that is to stay as it is */
+    /* The intercept is centre + freedom x balance, and the balance is the signed sum of the dual
+     * variables. Kept apart from the centre, it loses no small changes to rounding. */
+    float centres[MLB_DUAL_LANES], freedoms[MLB_DUAL_LANES], balances[MLB_DUAL_LANES];
+    /* Results: an estimate of the duality gap, and the sum of the dual variables. */
+    float gaps[MLB_DUAL_LANES], totals[MLB_DUAL_LANES];
+} mlb_dual_pass;
+
 /* Rows x depth cells of one factor of a matrix product, to be multiplied by `factor`. */
 typedef struct mlb_panel {
     const double *cells;
@@ -108,6 +131,8 @@ typedef struct mlb_learning_kernels {
     /* out += X' diag(by_row) X by_column */
     void (*curve)(const mlb_lane_rows *x, const double *by_row, const double *by_column,
                   double *out);
+    /* Takes a step for each row. */
+    void (*descend_dual)(mlb_dual_pass *pass);
     /* Copies it in groups of `height` rows, which is one of the tile's sides. Each group is stored
      * as depth x height, and the last is padded with zeros. */
     void (*pack_panel)(const mlb_panel *from, int32_t height, double *out);

@@ -2,6 +2,7 @@
  */
 #include "learners/linear/linear.h"
 #include "classifiers/reduction/base_models.h"
+#include "learners/linear/dual_descent.h"
 #include "support/fitting.h"
 
 /* coef_ and intercept_ of LogisticRegression and LinearSVC in scikit-learn 1.9.1, at tol=1e-12. */
@@ -151,20 +152,127 @@ TEST(a_chain_feeds_its_own_decisions_forward)
     }
 }
 
+enum { ROWS_FOR_DUAL_DESCENT = 6000 };
+
 TEST(a_label_does_not_depend_on_the_others_in_its_lanes)
 {
-    sample data = sparse_counts(3, 150, 9), one = data;
-    one.labels = 1;
-    one.on = SCRATCH(uint8_t, data.rows);
-    for (int32_t r = 0; r < data.rows; r++)
-        one.on[r] = *label_at(data, r, 5);
-    sample together = fit_and_predict("br(base=logistic)", data, data),
-           alone = fit_and_predict("br(base=logistic)", one, one);
-    for (int32_t r = 0; r < data.rows; r++)
-        NEAR(*value_at(together, r, 5), alone.values[r], 0);
+    for (int32_t large = 0; large < 2; large++) {
+        sample data = sparse_counts(3, large ? ROWS_FOR_DUAL_DESCENT : 150, 9), one = data;
+        one.labels = 1;
+        one.on = SCRATCH(uint8_t, data.rows);
+        for (int32_t r = 0; r < data.rows; r++)
+            one.on[r] = *label_at(data, r, 5);
+        sample together = fit_and_predict("br(base=logistic)", data, data),
+               alone = fit_and_predict("br(base=logistic)", one, one);
+        for (int32_t r = 0; r < data.rows; r++)
+            NEAR(*value_at(together, r, 5), alone.values[r], 0);
+    }
+}
+
+/* The first model of a chain has the same problem, and is always solved by Newton's method. At the
+ * largest c, dual descent gives up and the two differ only by rounding. */
+TEST(large_data_gets_the_scores_of_newtons_method)
+{
+    static const struct {
+        const char *base;
+        bool descends;
+    } cases[] = {{"logistic", true},
+                 {"linear_svm(c=0.1,balanced=true)", true},
+                 {"linear_svm(c=1000,calibration=none)", false}};
+    sample data = sparse_counts(4, ROWS_FOR_DUAL_DESCENT, 3);
+    const mlb_dataset *rows = sample_dataset(data, true);
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        sample ours = predictions(fitted(rows, "br(base=%s)", cases[i].base), rows),
+               newton = predictions(fitted(rows, "cc(order=[0,1,2],base=%s)", cases[i].base), rows);
+        double widest = 0;
+        for (int32_t r = 0; r < data.rows; r++)
+            widest = fmax(widest, fabs(*value_at(ours, r, 0) - *value_at(newton, r, 0)));
+        EXPECT(widest < 3e-4 && (widest > 1e-12) == cases[i].descends, "%s differs by %g",
+               cases[i].base, widest);
+    }
+}
+
+TEST(a_huge_unscaled_value_is_left_to_newtons_method)
+{
+    sample data = sparse_counts(5, ROWS_FOR_DUAL_DESCENT, 1);
+    *value_at(data, 9, 3) = 1e11;
+    expect_same_predictions(fit_and_predict("br(base=logistic(scale=none))", data, data),
+                            fit_and_predict("cc(base=logistic(scale=none))", data, data), 1e-12);
+}
+
+static mlb_points random_design(mlb_random *random, int32_t rows, int32_t width)
+{
+    mlb_points design = {.width = width};
+    for (int32_t row = 0; row < rows; row++) {
+        OK(mlb_points_append(&design, context, (mlb_vector){0}));
+        for (int32_t column = 0; row % 17 && column < width - 1; column++)
+            if (mlb_random_below(random, 8) == 0)
+                OK(mlb_points_extend(&design, context, column,
+                                     (float)(0.3 * mlb_random_normal(random))));
+        OK(mlb_points_extend(&design, context, width - 1, 1));
+    }
+    return design;
+}
+
+/* The objective's steepest slope, for the sum of the costs' sizes. */
+static double relative_slope(const mlb_dual_descent *solver, int32_t lane)
+{
+    const mlb_points *design = solver->design;
+    double *gradient = SCRATCH(double, design->width), total = 0, largest = 0;
+    for (int64_t column = 0; column < design->width - solver->free_intercept; column++)
+        gradient[column] = solver->weights[column * MLB_DUAL_LANES + lane];
+    for (int32_t row = 0; row < design->count; row++) {
+        mlb_vector point = mlb_points_get(design, row);
+        double cost = solver->rows[row].costs[lane],
+               margin = copysign(1, cost) * mlb_dual_descent_margin(solver, row, lane);
+        double fall =
+            solver->loss == MLB_LOG_LOSS ? 1 / (1 + exp(margin)) : 2 * fmax(0, 1 - margin);
+        for (int32_t e = 0; e < point.count; e++)
+            gradient[point.columns[e]] -= cost * fall * point.values[e];
+        total += fabs(cost);
+    }
+    for (int32_t column = 0; column < design->width; column++)
+        largest = fmax(largest, fabs(gradient[column]));
+    return largest / total;
+}
+
+/* The last three lanes have no rows, costs too large to finish, and costs that overflow. */
+TEST(dual_descent_reaches_the_minimum_or_says_that_it_did_not)
+{
+    enum { EASY = MLB_DUAL_LANES - 3 };
+    static const float last_costs[] = {0, 1e6F, INFINITY};
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        mlb_random random = {seed};
+        mlb_points design = random_design(&random, 200 + mlb_random_below(&random, 200), 40);
+        bool logistic = seed % 2;
+        mlb_dual_descent solver = {&design, logistic ? MLB_LOG_LOSS : MLB_SQUARED_HINGE,
+                                   .free_intercept = logistic};
+        OK(mlb_dual_descent_init(&solver, context));
+        for (int32_t row = 0; row < design.count; row++) {
+            for (int32_t lane = 0; lane < MLB_DUAL_LANES; lane++) {
+                bool on = row == 1 || mlb_random_below(&random, 2 + lane) == 0;
+                float size = lane >= EASY ? last_costs[lane - EASY]
+                             : row % 5    ? (float)(0.2 + mlb_random_uniform(&random))
+                                          : 0;
+                size *= lane % 5 == 1 ? 1e-5F : 1; /* steps far below an intercept's last bit */
+                solver.rows[row].costs[lane] = on ? size : -size;
+            }
+        }
+        OK(mlb_dual_descent_solve(&solver, context));
+        for (int32_t lane = 0; lane < MLB_DUAL_LANES; lane++) {
+            EXPECT(solver.solved[lane] == (lane < EASY), "seed %d, lane %d", (int)seed, lane);
+            if (lane < EASY)
+                NEAR(relative_slope(&solver, lane), 0, 2e-4); /* about the root of the tolerance */
+        }
+        mlb_dual_descent_clear(&solver);
+        mlb_points_clear(&design);
+    }
 }
 
 RUN_TESTS(CASE(the_optimum_is_scikit_learns),
           CASE(every_model_of_every_classifier_is_at_its_minimum),
           CASE(a_chain_feeds_its_own_decisions_forward),
-          CASE(a_label_does_not_depend_on_the_others_in_its_lanes))
+          CASE(a_label_does_not_depend_on_the_others_in_its_lanes),
+          CASE(large_data_gets_the_scores_of_newtons_method),
+          CASE(a_huge_unscaled_value_is_left_to_newtons_method),
+          CASE(dual_descent_reaches_the_minimum_or_says_that_it_did_not))

@@ -18,7 +18,7 @@ static const mlb_parameter parameters[] = {MLB_COST_PARAMETER,
 const mlb_learner mlb_linear_svm = {
     .descriptor = {.name = "linear_svm",
                    .kind = MLB_LEARNER,
-                   .revision = 1,
+                   .revision = 2,
                    .summary = "an L2-regularised linear SVM, for large or sparse data",
                    .citation = "Keerthi and DeCoste (2005), A modified finite Newton method for "
                                "fast solution of large scale linear SVMs",

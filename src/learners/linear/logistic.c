@@ -14,7 +14,7 @@ static const mlb_parameter parameters[] = {
 const mlb_learner mlb_logistic = {
     .descriptor = {.name = "logistic",
                    .kind = MLB_LEARNER,
-                   .revision = 1,
+                   .revision = 2,
                    .summary = "L2-regularised logistic regression, for large or sparse data",
                    .citation = "Lin, Weng and Keerthi (2008), Trust region Newton method for "
                                "large-scale logistic regression",
