@@ -120,6 +120,8 @@ def _by_dataset(datasets: Mapping[str, Any], **shared: Any) -> dict[str, dict[st
             raise ValueError(f"a data set is named {name!r}; give each a string as its name")
         X, Y = _pair(given, f"data set {name!r}")
         own = {k: v.get(name) if isinstance(v, Mapping) else v for k, v in shared.items()}
+        if isinstance(shared["cv"], Mapping) and own["cv"] is None:
+            raise ValueError(f"cv has no folds for {name!r}; give them for every data set")
         if isinstance(shared["cv"], Mapping) and is_count(own["cv"]):
             raise ValueError("a number of folds holds for all data sets; give it as cv itself")
         found[name] = {"X": X, "Y": Y, **own}
@@ -223,7 +225,7 @@ def compare(
     *,
     models: Sequence[Classifier | ForeignEstimator | str] | None = None,
     resamplers: Sequence[Resampler | ForeignEstimator | str | None] | None = None,
-    cv: Any = "2x5",
+    cv: Any = None,
     metric: str = "macro_f1",
     groups: Any = None,
     sample_weight: Any = None,
@@ -252,6 +254,7 @@ def compare(
         own. By default, other models race against `Auto`, which wins unless one is clearly better.
     cv : int, str, splitter or iterable
         Folds; repeats and folds as in ``"2x5"``; a scikit-learn splitter; or (train, test) pairs.
+        By default 2 x 5, or fewer on large data if no models are named.
     sample_weight
         How much each row counts, in fitting and in scoring.
     text, dates

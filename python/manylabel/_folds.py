@@ -13,7 +13,7 @@ _TRAIN, _TEST = 1, 2  # mlb_fold_role
 
 def is_count(cv: Any) -> bool:
     """Whether the library makes these folds itself."""
-    return isinstance(cv, int | np.integer | str)
+    return isinstance(cv, int | np.integer | str | None)
 
 
 def _positions(given: Any, rows: int, side: str) -> NDArray[Any]:

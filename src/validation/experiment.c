@@ -12,7 +12,8 @@ const mlb_parameter mlb_fold_options[] = {
      .type = MLB_PARAMETER_TEXT,
      .default_value = "2x5",
      .placeholder = "RxF",
-     .help = "cross-validate: R repeats of F folds, or just F"},
+     .help = "cross-validate: R repeats of F folds, or just F; compare's own plan takes fewer on "
+             "large data"},
     {0},
 };
 

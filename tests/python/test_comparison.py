@@ -69,6 +69,7 @@ def test_each_data_set_has_its_own_arguments(datasets):
         ({"sample_weight": {"d": 1}}, "names 'd'"),
         ({"sample_weight": {"b": [1, 2]}}, "^b: sample_weight"),
         ({"cv": {"a": 3, "b": 3, "c": 3}}, "holds for all"),
+        ({"cv": {"b": 3}}, "no folds for .a."),
         ({"test": ([], [])}, "one data set"),
         ({"budget": "soon"}, "budget cannot be"),
         ({"budget": 0}, "budget cannot be"),
@@ -94,6 +95,16 @@ def test_a_budget_still_gives_a_model_and_a_page(arrays):
     assert found.best_model.predict(arrays[0]).shape == arrays[1].shape
     assert "no model finished a fold" in found.to_html()
     assert compare(*arrays, budget=600, **QUICK).verdict == compare(*arrays, **QUICK).verdict
+
+
+def test_without_cv_the_library_chooses_the_folds(arrays, monkeypatch):
+    given, job = [], _compare.Job
+    monkeypatch.setattr(
+        _compare, "Job", lambda *arguments: given.extend(arguments[-1]) or job(*arguments)
+    )
+    compare(*arrays, models=["mlknn"], resamplers=[None])
+    assert given
+    assert not [setting for setting in given if setting.startswith("cv=")]
 
 
 def test_progress(arrays, capsys):

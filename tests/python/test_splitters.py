@@ -80,7 +80,6 @@ def test_the_default_plan_keeps_given_folds(arrays):
         (iter([]), "no folds"),
         (theirs.KFold, "cv cannot be"),
         (2.5, "cv cannot be"),
-        (None, "cv cannot be"),
     ],
 )
 def test_wrong_folds_are_refused(arrays, cv, message):
