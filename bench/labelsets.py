@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.svm import SVC
 
-from engine import DATA, Dataset, Model
+from engine import DATA, Dataset, Model, standard_split
 from measure import print_table
 
 SPLITS = ("emotions", "yeast", "scene", "birds", "medical", "enron")
@@ -30,9 +30,7 @@ class Split:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        training, test = (
-            Dataset.read(DATA / f"{name}-{part}.arff.gz") for part in ("train", "test")
-        )
+        training, test = standard_split(name)
         features, queries = training.features(), test.features()
         self.labels, self.truth = training.labels(), test.labels()
         self.sparse = np.count_nonzero(features) < features.size / 4

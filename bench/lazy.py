@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from skmultilearn.adapt import MLkNN
 
-from engine import DATA, Dataset, Model
+from engine import DATA, Dataset, Model, standard_split
 from measure import print_table, seconds
 
 SIZES = "4..26:2"
@@ -31,7 +31,7 @@ def grid_rows(name: str, rounds: int) -> list[list[str]]:
 
 
 def beside_rival(name: str, rounds: int) -> list[str]:
-    training, test = (Dataset.read(DATA / f"{name}-{part}.arff.gz") for part in ("train", "test"))
+    training, test = standard_split(name)
     features, queries, labels = training.features(), test.features(), training.labels()
     if np.mean(features != 0) < 0.1:
         features, queries = csr_matrix(features), csr_matrix(queries)
