@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import binding
 import categories
 import classifiers
+import cliffs
 import comparison
 import default_model
 import engine
@@ -46,6 +47,7 @@ SUITES = {
     "auto": default_model.run,
     "classifiers": classifiers.run,
     "categories": categories.run,
+    "cliffs": cliffs.run,
     "compare": comparison.run,
     "verdict": verdict.run,
     "neighbors": neighbors.run,
