@@ -1,6 +1,7 @@
 """What a category with many values costs the neighbour methods, beside one with ten."""
 
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine import Dataset, Model
-from measure import Work, print_table, seconds
+from measure import SCALING, print_table, scaling, seconds, with_scaling
 
 ROWS, COLUMNS, LABELS = 20_000, 20, 5
 VALUES = (10, 32, 65, 300, 3000)
@@ -29,17 +30,18 @@ def with_category(values: int) -> Dataset:
 
 def run(rounds: int) -> None:
     sets = [with_category(values) for values in VALUES]
-    jobs: dict[str, list[Work]] = {
+    jobs: dict[str, list[Callable[..., object]]] = {
         "mlknn": [partial(Model, "mlknn", data) for data in sets],
-        "predict": [partial(Model("mlknn", data).scores, data) for data in sets],
+        "predict": [partial(Model("mlknn", data).predict, data) for data in sets],
         "mlsol": [partial(data.resample, "mlsol") for data in sets],
     }
     rows = []
     for name, contestants in jobs.items():
         few, *others = seconds(contestants, rounds)
-        rows.append([name, f"{few:.3f}", *(f"{own / few:.2f}x" for own in others)])
+        gains = scaling(*seconds(with_scaling(contestants[-1]), rounds))
+        rows.append([name, f"{few:.3f}", *(f"{own / few:.2f}x" for own in others), *gains])
     print_table(
         f"{ROWS:,} x {COLUMNS} and a category: time by its number of values",
-        ["Work", f"{VALUES[0]} values, s", *map(str, VALUES[1:])],
+        ["Work", f"{VALUES[0]} values, s", *map(str, VALUES[1:]), *SCALING],
         rows,
     )

@@ -221,9 +221,12 @@ class Model:
         )
         return out
 
-    def predict(self, data: Dataset) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
+    def predict(
+        self, data: Dataset, threads: int = 1
+    ) -> tuple[NDArray[np.float64], NDArray[np.uint8]]:
         scores = np.empty((data.rows, library.mlb_model_labels(self.handle)))
         decisions = np.empty(scores.shape, dtype=np.uint8)
         outputs = address(scores), address(decisions)
-        check(library.mlb_model_predict(self.handle, context, data.handle, None, *outputs))
+        with own_context(threads) as own:
+            check(library.mlb_model_predict(self.handle, own, data.handle, None, *outputs), own)
         return scores, decisions

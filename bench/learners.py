@@ -1,10 +1,8 @@
-"""Binary relevance beside libsvm and liblinear."""
+"""Binary relevance beside libsvm, and under a budget of memory."""
 
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
 
 import libsvm
 from engine import DATA, Dataset, Model, run_command, standard_split
@@ -32,27 +30,6 @@ def beside_libsvm(name: str, training: Dataset, test: Dataset, rounds: int) -> l
         *(cell for a, b in timed for cell in (f"{a:.4f}", f"{b:.2f}", f"{b / a:.0f}x")),
         *scaling(fit, two, pair),
     ]
-
-
-def beside_liblinear(rounds: int) -> None:
-    data = Dataset.read(DATA / "bibtex-train.arff.gz")
-    features, labels = csr_matrix(data.features()), data.labels()
-
-    def rival() -> None:
-        for column in labels.T:
-            LogisticRegression(solver="liblinear").fit(features, column)
-
-    exact = LogisticRegression(solver="newton-cg", tol=1e-10)
-    optimum = [exact.fit(features, y).predict_proba(features)[:, 1] for y in labels.T[::16]]
-    gap = np.abs(Model("br(base=logistic)", data).scores(data).T[::16] - optimum).max()
-    ours, theirs = seconds(
-        [partial(Model, "br(base=logistic)", data), rival], min(rounds, SLOW_ROUNDS)
-    )
-    print_table(
-        "br(base=logistic) on bibtex's training set",
-        ["Ours, s", "liblinear, s", "Speed-up", "Largest gap from scikit-learn's optimum"],
-        [[f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}x", f"{gap:.1g}"]],
-    )
 
 
 def within_budget(budget: str) -> tuple[float, float, object]:
@@ -88,7 +65,6 @@ def run(rounds: int) -> None:
     if not DATA.is_dir():
         print("\nThe public data sets were skipped; set MANYLABEL_DATA")
         return
-    beside_liblinear(rounds)
     cached, whole = within_budget("1G"), within_budget("8G")
     assert cached[2] == whole[2], "the budget changed the result"
     print_table(

@@ -17,10 +17,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.svm import LinearSVC
 
+import scale
 from engine import DATA, Dataset, Model, standard_split
-from measure import print_table, trial
+from measure import SCALING, Work, print_table, scaling, trial, with_scaling
 
 TOP = 5
+LABEL_STEP = 32
 TOLERANCE = 0.1  # the default of liblinear's own command, and of napkinXC
 Table = NDArray[Any]  # a line per row
 
@@ -31,6 +33,7 @@ class Split(NamedTuple):
     labels: Table
     queries: Any
     truth: Table
+    most_rounds: int = 3
 
 
 class Loss(NamedTuple):
@@ -57,6 +60,18 @@ def unit_rows(data: Dataset) -> tuple[Any, Table]:
     return normalize(csr_matrix(data.features())), data.labels()
 
 
+def simulated(count: int, seed: int) -> tuple[Any, Table]:
+    """The large data of `scale`, with only some labels: the rivals need seconds for each."""
+
+    def indicators(members: Table, width: int) -> Any:
+        cells = np.arange(count).repeat(members.shape[1]), members.ravel()
+        return csr_matrix((np.ones(members.size), cells), (count, width)).sign()
+
+    labels, words = scale.draw_documents(count, seed)
+    flags = indicators(labels, scale.SPARSE_LABELS)[:, ::LABEL_STEP].astype(np.uint8).toarray()
+    return normalize(indicators(words, scale.SPARSE_FEATURES)), flags
+
+
 def splits() -> Iterator[Split]:
     """Every contestant gets the same rows of length 1, which napkinXC would make anyway."""
     training, test = standard_split("bibtex")
@@ -64,7 +79,9 @@ def splits() -> Iterator[Split]:
     whole = Dataset.read(DATA / "delicious.arff.gz")
     folds = whole.split("folds=5")
     parts = (folds == 0).astype(np.int32)
-    yield Split("delicious", *unit_rows(whole.select(parts, 0)), *unit_rows(whole.select(parts, 1)))
+    yield Split(
+        "delicious", *unit_rows(whole.select(parts, 0)), *unit_rows(whole.select(parts, 1)), 1
+    )
     known, new = (
         pd.read_csv(DATA / f"goemotions-{part}.csv.gz", keep_default_na=False)
         for part in ("train", "dev")
@@ -78,51 +95,70 @@ def splits() -> Iterator[Split]:
         terms.transform(new["text"]),
         tags.transform(new["emotions"].str.split("|")),
     )
+    yield Split("Simulated", *simulated(scale.SPARSE_ROWS, 0), *simulated(10_000, 1), 1)
 
 
 def best_labels(scores: Table) -> Table:
     return np.argsort(-scores, axis=1, kind="stable")[:, :TOP]
 
 
-def ours(split: Split, loss: Loss) -> tuple[float, Table]:
-    """Like the rivals, gives the seconds of one fit, and each query's best labels."""
-    fit = trial(partial(Model, loss.ours, Dataset.from_csr(split.rows, split.labels)))
-    assert isinstance(fit.result, Model)
-    scores = fit.result.scores(Dataset.from_csr(split.queries, split.truth))
-    return fit.seconds, best_labels(scores)
+class Contestant(NamedTuple):
+    fit: Work
+    best_labels: Callable[[], Table]  # of each query, after a fit
 
 
-def napkin(split: Split, loss: Loss) -> tuple[float, Table]:
+def ours(split: Split, loss: Loss) -> tuple[Callable[[int], Model], Table]:
+    fit = partial(Model, loss.ours, Dataset.from_csr(split.rows, split.labels))
+    return fit, best_labels(fit(2).scores(Dataset.from_csr(split.queries, split.truth)))
+
+
+def napkin(split: Split, loss: Loss, folder: str) -> Contestant:
     rows, queries = (part.astype(np.float32) for part in (split.rows, split.queries))
     tags = [np.flatnonzero(row).tolist() for row in split.labels]
-    with tempfile.TemporaryDirectory() as folder:
-        model = BR(folder, threads=1, liblinear_eps=TOLERANCE, **loss.napkin)
-        fit = trial(partial(model.fit, rows, tags))
-        return fit.seconds, np.array(model.predict(queries, top_k=TOP))
+    model = BR(folder, threads=1, liblinear_eps=TOLERANCE, **loss.napkin)
+    return Contestant(
+        partial(model.fit, rows, tags), lambda: np.array(model.predict(queries, top_k=TOP))
+    )
 
 
-def liblinear(split: Split, loss: Loss) -> tuple[float, Table]:
+def liblinear(split: Split, loss: Loss) -> Contestant:
     models = [loss.liblinear() for _ in split.labels.T]
     pairs = list(zip(models, split.labels.T, strict=True))
-    fit = trial(lambda: [model.fit(split.rows, column) for model, column in pairs])
-    scores = np.column_stack([model.decision_function(split.queries) for model in models])
-    return fit.seconds, best_labels(scores)
+    return Contestant(
+        lambda: [model.fit(split.rows, column) for model, column in pairs],
+        lambda: best_labels(np.column_stack([m.decision_function(split.queries) for m in models])),
+    )
 
 
-def race(split: Split, name: str) -> list[str]:
-    times, tops = zip(*(fit(split, LOSSES[name]) for fit in (ours, napkin, liblinear)), strict=True)
+def race(split: Split, name: str, rounds: int) -> list[str]:
+    """Our fit has been run once before, and the rivals' are too slow to need that."""
+    fit, top = ours(split, LOSSES[name])
+    with tempfile.TemporaryDirectory() as folder:
+        rivals = napkin(split, LOSSES[name], folder), liblinear(split, LOSSES[name])
+        fits = [*with_scaling(fit), *(rival.fit for rival in rivals)]
+        times = [[trial(work).seconds for work in fits] for _ in range(rounds)]
+        tops = [top, *(rival.best_labels() for rival in rivals)]
+    one, two, pair, *theirs = np.median(times, axis=0)
     precisions = (np.take_along_axis(split.truth, top, axis=1).mean() for top in tops)
     return [
         split.name,
         f"`{name}`",
-        f"{times[0]:.1f}",
-        *(f"{theirs / times[0]:.1f}x" for theirs in times[1:]),
+        f"{one:.2f}",
+        *(f"{own / one:.1f}x" for own in theirs),
         " / ".join(f"{precision:.3f}" for precision in precisions),
+        *scaling(one, two, pair),
     ]
 
 
-def run(_rounds: int) -> None:
-    """The fits take seconds each, and so get one round."""
+def gap_from_optimum() -> float:
+    """The largest difference in a probability, over every 16th label of bibtex."""
+    data = standard_split("bibtex")[0]
+    features, exact = csr_matrix(data.features()), LogisticRegression(solver="newton-cg", tol=1e-10)
+    optimum = [exact.fit(features, y).predict_proba(features)[:, 1] for y in data.labels().T[::16]]
+    return float(np.abs(Model("br(base=logistic)", data).scores(data).T[::16] - optimum).max())
+
+
+def run(rounds: int) -> None:
     if not DATA.is_dir():
         print("\nThe linear learners were skipped; set MANYLABEL_DATA")
         return
@@ -130,6 +166,11 @@ def run(_rounds: int) -> None:
         warnings.simplefilter("ignore", ConvergenceWarning)  # the precision shows any harm
         print_table(
             "br over a linear learner: our fit, and its speed-up over each rival",
-            ["Data", "Learner", "Ours, s", "napkinXC", "liblinear", f"Precision@{TOP}, in turn"],
-            [race(split, name) for split in splits() for name in LOSSES],
+            ["Data", "Learner", "Ours, s", "napkinXC", "liblinear", f"Precision@{TOP}", *SCALING],
+            [
+                race(split, name, min(rounds, split.most_rounds))
+                for split in splits()
+                for name in LOSSES
+            ],
         )
+    print(f"\nlogistic is within {gap_from_optimum():.1g} of scikit-learn's optimum on bibtex")

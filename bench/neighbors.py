@@ -80,7 +80,7 @@ def normal(rows: int, columns: int, seed: int = 0) -> tuple[Reals, Dataset]:
 
 def searches(rounds: int) -> list[list[str]]:
     results = []
-    for rows, columns in (20_000, 8), (20_000, 20), (20_000, 120), (10_000, 500):
+    for rows, columns in (20_000, 8), (18_000, 23), (20_000, 120), (10_000, 500):
         features, data = normal(rows, columns)
         rivals = {"faiss": faiss_search(features)}
         for algorithm in ("brute", "kd_tree", "ball_tree") if columns <= 20 else ():

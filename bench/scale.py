@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import Dataset, Model, run_command
 from measure import Work, print_table, seconds, trial
@@ -38,12 +39,17 @@ def dense() -> None:
     )
 
 
-def write_sparse(path: Path) -> None:
-    """Labels and words both have long tails, and each label has a few words of its own."""
-    draw = np.random.default_rng(0)
-    labels = (SPARSE_LABELS * draw.random((SPARSE_ROWS, 3)) ** 3).astype(int)
-    words = (SPARSE_FEATURES * draw.random((SPARSE_ROWS, WORDS_PER_ROW)) ** 3).astype(int)
+def draw_documents(count: int, seed: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Their labels and words. Both have long tails, and each label has a few words of its own."""
+    draw = np.random.default_rng(seed)
+    labels = (SPARSE_LABELS * draw.random((count, 3)) ** 3).astype(np.int64)
+    words = (SPARSE_FEATURES * draw.random((count, WORDS_PER_ROW)) ** 3).astype(np.int64)
     words[:, :3] = 97 * labels + draw.integers(5, size=labels.shape)
+    return labels, words
+
+
+def write_sparse(path: Path) -> None:
+    labels, words = draw_documents(SPARSE_ROWS, 0)
     with path.open("w") as file:
         print(SPARSE_ROWS, SPARSE_FEATURES, SPARSE_LABELS, file=file)
         for tags, row in zip(labels.tolist(), words.tolist(), strict=True):

@@ -15,9 +15,9 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from engine import DATA, Dataset, Model, standard_split
-from measure import print_table, seconds
+from measure import SCALING, print_table, scaling, seconds, with_scaling
 
-MOST_ROUNDS = 3
+MOST_ROUNDS = 5
 BATCHES = (1, 10_000)
 
 
@@ -52,8 +52,11 @@ def fit_svms(name: str, rounds: int) -> list[str]:
             scores - np.column_stack([m.predict_proba(inputs)[:, 1] for m in fit()])
         ).mean()
         assert gap < 0.02, f"a rival disagrees by {gap} on {name}"
-    ours, *theirs = seconds([partial(Model, "br", training), *(fit for fit, _ in rivals)], rounds)
-    return [name, f"{ours:.3f}", *(f"{own / ours:.1f}x" for own in theirs)]
+    ours, two, pair, *theirs = seconds(
+        [*with_scaling(partial(Model, "br", training)), *(fit for fit, _ in rivals)], rounds
+    )
+    gains = (f"{own / ours:.1f}x" for own in theirs)
+    return [name, f"{ours:.3f}", *gains, *scaling(ours, two, pair)]
 
 
 def predict(name: str, rounds: int) -> list[str]:
@@ -67,11 +70,12 @@ def predict(name: str, rounds: int) -> list[str]:
         queries = test.features()[rows]
         queries *= np.random.default_rng(1).normal(1, 0.01, queries.shape)
         batch = Dataset.from_arrays(queries, test.labels()[rows])
-        own, rival = seconds(
-            [partial(ours.predict, batch), partial(theirs.predict_proba, queries)], rounds
+        own, two, pair, rival = seconds(
+            [*with_scaling(partial(ours.predict, batch)), partial(theirs.predict_proba, queries)],
+            rounds,
         )
         cells += [f"{1000 * own:.2f}", f"{rival / own:.1f}x"]
-    return cells
+    return [*cells, *scaling(own, two, pair)]
 
 
 def run(rounds: int) -> None:
@@ -82,11 +86,22 @@ def run(rounds: int) -> None:
         warnings.simplefilter("ignore", FutureWarning)  # SVC's own probabilities are deprecated
         print_table(
             "br with calibration: our fit, and its speed-up over each rival",
-            ["Data", "Ours, s", "SVC", "scikit-learn-intelex", "SVC on one precomputed kernel"],
+            [
+                "Data",
+                "Ours, s",
+                "SVC",
+                "scikit-learn-intelex",
+                "SVC on one precomputed kernel",
+                *SCALING,
+            ],
             [fit_svms(name, min(rounds, MOST_ROUNDS)) for name in ("yeast", "scene")],
         )
     print_table(
         "Predicting with auto, beside 200 multi-output extra trees",
-        ["Data", *(cell for count in BATCHES for cell in (f"{count:,} rows, ms", "Speed-up"))],
+        [
+            "Data",
+            *(cell for count in BATCHES for cell in (f"Batch of {count:,}, ms", "Speed-up")),
+            *SCALING,
+        ],
         [predict(name, min(rounds, MOST_ROUNDS)) for name in ("emotions", "yeast", "scene")],
     )
