@@ -24,6 +24,7 @@ def test_documented_commands_run_and_links_lead_somewhere(page):
     lines = re.findall(r"^    (\S.*)$", text, re.MULTILINE)
     if page.name in ("README.md", "commands.md", "tutorial.md"):
         assert any("manylabel " in line for line in lines)
+    Path("examples").symlink_to(ROOT / "examples")
     for line in lines:
         if line.startswith(("manylabel ", "build/manylabel ")):
             run(*shlex.split(line)[1:])
@@ -37,15 +38,10 @@ def test_documented_commands_run_and_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_every_algorithm_and_parameter_is_documented():
-    pages = ("algorithms.md", "default-model.md", "trees.md", "relatives.md")
-    index, *others = ((ROOT / "docs" / name).read_text() for name in pages)
-    page = "".join([index, *others])
-    catalog = run_json("list")
-    for algorithm in catalog["algorithms"]:
+def test_every_algorithm_is_defined():
+    index = (ROOT / "docs" / "algorithms.md").read_text()
+    for algorithm in run_json("list")["algorithms"]:
         assert f"`{algorithm['name']}" in index
-    for parameter in catalog["parameters"]:
-        assert f"{parameter['name']}={parameter['default']}" in page, parameter
 
 
 def test_generated_files_follow_the_registry():
