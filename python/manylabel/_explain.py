@@ -126,7 +126,7 @@ def explain(
         Positions in X, from 0.
     labels : names or positions
         By default importance is for all labels. A row's contributions are for those that it is
-        given, or else the one that scores highest.
+        given, and the one that scores highest.
     top : int or None
         How many features to list for each label; None for all.
     similar : int
