@@ -7,7 +7,7 @@
 enum { DUAL_PARTS = MLB_DUAL_LANES / LANES, MOST_ROW_STEPS = 20, ROWS_AHEAD = 4 };
 
 /* Over-relaxation: a step takes a row's squared length as this share of what it is. Any share above
- * a half still descends. */
+ * a half still descends. An accelerated lane goes without, since its momentum would overshoot. */
 #define LENGTH_SHARE 0.65F
 
 /* Negated where `signs` is negative. */
@@ -146,7 +146,9 @@ static TARGET void descend_dual(mlb_dual_pass *given)
                   running = load_reals(pass.running + p * LANES);
             reals freedom = load_reals(pass.freedoms + p * LANES),
                   intercept = load_reals(pass.centres + p * LANES) + freedom * balances[p],
-                  length = (pass.lengths[row] + freedom) * LENGTH_SHARE;
+                  share = load_reals(pass.shares + p * LANES);
+            reals length = (pass.lengths[row] * share + freedom) *
+                           pick_above(spread(1), share, spread(1), spread(LENGTH_SHARE));
             coordinate own = {magnitude(cost), dual,
                               .margin = signed_as(margins[p] + intercept, cost)};
             if (pass.logistic) {
@@ -161,6 +163,7 @@ static TARGET void descend_dual(mlb_dual_pass *given)
             totals[p] += own.dual;
             changes[p] = signed_as(own.dual - dual, cost);
             balances[p] += changes[p];
+            changes[p] *= share;
             changed |= lanes_within(spread(FLT_MIN), magnitude(changes[p]));
         }
         if (changed)

@@ -87,6 +87,7 @@ typedef struct mlb_dual_pass {
     bool logistic;                 /* else the loss is the squared hinge */
     bool wide;                     /* the weights outgrow the cache */
     float running[MLB_DUAL_LANES]; /* 1, or 0 for a lane that is to stay as it is */
+    float shares[MLB_DUAL_LANES]; /* of a row's step that reach the weights; 1 unless accelerated */
     /* The intercept is centre + freedom x balance, and the balance is the signed sum of the dual
      * variables. Kept apart from the centre, it loses no small changes to rounding. */
     float centres[MLB_DUAL_LANES], freedoms[MLB_DUAL_LANES], balances[MLB_DUAL_LANES];

@@ -156,21 +156,31 @@ enum { ROWS_FOR_DUAL_DESCENT = 6000 };
 
 TEST(a_label_does_not_depend_on_the_others_in_its_lanes)
 {
-    for (int32_t large = 0; large < 2; large++) {
-        sample data = sparse_counts(3, large ? ROWS_FOR_DUAL_DESCENT : 150, 9), one = data;
+    static const struct {
+        const char *spec;
+        int32_t rows;
+    } cases[] = {{"br(base=logistic)", 150},
+                 {"br(base=logistic)", ROWS_FOR_DUAL_DESCENT},
+                 /* Its lanes are accelerated, and not all after the same pass. */
+                 {"br(base=logistic(c=8))", ROWS_FOR_DUAL_DESCENT}};
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        sample data = sparse_counts(3, cases[i].rows, 9), one = data;
         one.labels = 1;
         one.on = SCRATCH(uint8_t, data.rows);
-        for (int32_t r = 0; r < data.rows; r++)
-            one.on[r] = *label_at(data, r, 5);
-        sample together = fit_and_predict("br(base=logistic)", data, data),
-               alone = fit_and_predict("br(base=logistic)", one, one);
-        for (int32_t r = 0; r < data.rows; r++)
-            NEAR(*value_at(together, r, 5), alone.values[r], 0);
+        sample together = fit_and_predict(cases[i].spec, data, data);
+        for (int32_t label = 0; label < data.labels; label += 4) {
+            for (int32_t r = 0; r < data.rows; r++)
+                one.on[r] = *label_at(data, r, label);
+            sample alone = fit_and_predict(cases[i].spec, one, one);
+            for (int32_t r = 0; r < data.rows; r++)
+                NEAR(*value_at(together, r, label), alone.values[r], 0);
+        }
     }
 }
 
 /* The first model of a chain has the same problem, and is always solved by Newton's method. At the
- * largest c, dual descent gives up and the two differ only by rounding. */
+ * largest c, dual descent gives up and the two differ only by rounding. It would at c = 100 and
+ * 1,000 too, without acceleration. */
 TEST(large_data_gets_the_scores_of_newtons_method)
 {
     static const struct {
@@ -178,7 +188,9 @@ TEST(large_data_gets_the_scores_of_newtons_method)
         bool descends;
     } cases[] = {{"logistic", true},
                  {"linear_svm(c=0.1,balanced=true)", true},
-                 {"linear_svm(c=1000,calibration=none)", false}};
+                 {"linear_svm(c=100,calibration=none)", true},
+                 {"logistic(c=1000)", true},
+                 {"linear_svm(c=100000,calibration=none)", false}};
     sample data = sparse_counts(4, ROWS_FOR_DUAL_DESCENT, 3);
     const mlb_dataset *rows = sample_dataset(data, true);
     for (int32_t i = 0; i < MLB_COUNT(cases); i++) {

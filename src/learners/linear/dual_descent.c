@@ -6,8 +6,11 @@
 #include "core/random.h"
 
 enum { LANES = MLB_DUAL_LANES };
-/* Newton's method takes about as long as the most passes. A lane's rate is judged at intervals. */
-enum { MOST_PASSES = 250, JUDGED_PASSES = 12 };
+/* A lane is accelerated if so many passes leave over a fifth of its gap. */
+enum { TRIAL_PASSES = 6, LEAST_TRIAL_GAIN = 5 };
+/* Newton's method takes as long as some hundreds of passes, and far longer where descent is slow.
+ * Whether a lane will finish in time is judged at intervals. */
+enum { MOST_PASSES = 600, JUDGED_PASSES = 36 };
 /* With fewer cells either method takes milliseconds, and Newton's ends nearer to the optimum. */
 enum { FEWEST_CELLS = 50000 };
 enum { MOST_CACHED_COLUMNS = 16384 };
@@ -18,6 +21,12 @@ enum { MOST_CACHED_COLUMNS = 16384 };
 #define FAR_LOGIT 40
 
 #define EACH_LANE for (int lane = 0; lane < LANES; lane++)
+
+typedef struct {
+    double least_freedom;
+    double gap, least_gap;        /* relative to the objective */
+    double trial_gap, judged_gap; /* those two when the current intervals began */
+} lane_progress;
 
 bool mlb_dual_descent_suits(const mlb_points *design)
 {
@@ -31,7 +40,7 @@ bool mlb_dual_descent_suits(const mlb_points *design)
 
 double mlb_dual_descent_bytes(const mlb_points *design)
 {
-    return 4.0 * LANES * design->width + (sizeof(mlb_dual_row) + 13.0) * design->count;
+    return 12.0 * LANES * design->width + (sizeof(mlb_dual_row) + 13.0) * design->count;
 }
 
 mlb_status mlb_dual_descent_init(mlb_dual_descent *self, mlb_context *context)
@@ -40,6 +49,7 @@ mlb_status mlb_dual_descent_init(mlb_dual_descent *self, mlb_context *context)
     MLB_CHECK(mlb_kernels_choose(context, &self->kernels));
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->rows, design->count));
     MLB_CHECK(MLB_ALLOCATE_ALIGNED(context, self->weights, (int64_t)design->width * LANES));
+    MLB_CHECK(mlb_acceleration_init(&self->acceleration, context, design));
     MLB_CHECK(MLB_ALLOCATE(context, self->order, design->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->visited, design->count));
     MLB_CHECK(MLB_ALLOCATE(context, self->has_cost, design->count));
@@ -63,8 +73,16 @@ static void move_centre(const mlb_dual_descent *self, mlb_dual_pass *pass, int l
         (float)(intercept * (self->free_intercept ? 1 : 1 - pass->freedoms[lane]));
 }
 
+/* Large beside 1 / the loss's curvature, for the centre to settle in few passes, and yet small
+ * beside a row's squared length, which it adds to. */
+static void set_freedom(const mlb_dual_descent *self, mlb_dual_pass *pass, int lane, double least)
+{
+    double freedom = least + self->mean_length * pass->shares[lane] / 10;
+    pass->freedoms[lane] = (float)(self->free_intercept ? freedom : fmin(freedom, 1));
+}
+
 /* All dual variables are 0, and the centre is that of the best constant model. */
-static void start(mlb_dual_descent *self, mlb_dual_pass *pass)
+static void start(mlb_dual_descent *self, mlb_dual_pass *pass, lane_progress *progress)
 {
     float on[LANES] = {0}, off[LANES] = {0};
     for (int32_t row = 0; row < self->design->count; row++) {
@@ -82,16 +100,17 @@ static void start(mlb_dual_descent *self, mlb_dual_pass *pass)
         self->has_cost[row] = costly;
     }
     MLB_ZERO(self->weights, (int64_t)self->design->width * LANES);
+    self->acceleration.started = false;
     EACH_LANE
     {
         self->solved[lane] = false;
+        pass->shares[lane] = 1;
         pass->running[lane] = on[lane] > 0 && off[lane] > 0;
         if (pass->running[lane] == 0)
             continue;
-        /* Large beside 1 / the loss's curvature, for the centre to settle in few passes, and yet
-         * small beside a row's squared length, which it adds to. */
-        double freedom = 10.0 / on[lane] + 10.0 / off[lane] + self->mean_length / 10;
-        pass->freedoms[lane] = (float)(self->free_intercept ? freedom : fmin(freedom, 1));
+        progress[lane] = (lane_progress){10.0 / on[lane] + 10.0 / off[lane], INFINITY, INFINITY,
+                                         INFINITY, INFINITY};
+        set_freedom(self, pass, lane, progress[lane].least_freedom);
         move_centre(self, pass, lane,
                     pass->logistic ? log((double)on[lane] / off[lane])
                                    : (on[lane] - off[lane]) / (on[lane] + off[lane]));
@@ -118,10 +137,69 @@ static double relative_gap(const mlb_dual_pass *pass, int lane, double slope)
     return (pass->gaps[lane] + slope * slope / (2 * fmin(1, least_objective))) / least_objective;
 }
 
-/* Whether a gap that goes on shrinking as it has since `earlier` is small enough in time. */
-static bool is_on_time(double gap, double earlier, int32_t passes)
+/* Whether a gap that goes on shrinking as it has in the last interval is small enough in time. */
+static bool is_on_time(lane_progress *self, int32_t passes)
 {
-    return gap * pow(gap / earlier, (double)(MOST_PASSES - passes) / JUDGED_PASSES) <= TOLERANCE;
+    if (passes % JUDGED_PASSES != 0)
+        return true;
+    double rate = self->least_gap / self->judged_gap;
+    self->judged_gap = self->least_gap;
+    return self->least_gap * pow(rate, (double)(MOST_PASSES - passes) / JUDGED_PASSES) <= TOLERANCE;
+}
+
+static float *intercepts_of(const mlb_dual_descent *self)
+{
+    return self->weights + (int64_t)(self->design->width - 1) * LANES;
+}
+
+/* Stops the lanes that are solved or too slow, and readies the others for the next pass. Returns
+ * whether there are any. Momentum is dropped for one pass whenever a gap has grown. */
+static bool finish_pass(mlb_dual_descent *self, mlb_dual_pass *pass, lane_progress *progress,
+                        int32_t passes)
+{
+    float *intercepts = intercepts_of(self);
+    bool improved[LANES] = {0}, any = false;
+    mlb_acceleration_add_gaps(&self->acceleration, pass);
+    EACH_LANE
+    {
+        if (pass->running[lane] == 0)
+            continue;
+        intercepts[lane] = pass->centres[lane] + pass->freedoms[lane] * pass->balances[lane];
+        move_centre(self, pass, lane, intercepts[lane]);
+        float slope = pass->balances[lane] - (self->free_intercept ? 0 : intercepts[lane]);
+        double gap = relative_gap(pass, lane, slope);
+        improved[lane] = gap <= progress[lane].gap;
+        progress[lane].gap = gap;
+        progress[lane].least_gap = fmin(progress[lane].least_gap, gap);
+        self->solved[lane] = gap <= TOLERANCE;
+        bool goes_on = !self->solved[lane] && is_on_time(&progress[lane], passes);
+        pass->running[lane] = goes_on;
+        any |= goes_on;
+    }
+    mlb_acceleration_move(&self->acceleration, pass, improved);
+    return any;
+}
+
+static void accelerate_slow_lanes(mlb_dual_descent *self, mlb_dual_pass *pass,
+                                  lane_progress *progress)
+{
+    bool slow[LANES], any = false;
+    EACH_LANE
+    {
+        any |= slow[lane] = pass->running[lane] > 0 && pass->shares[lane] == 1 &&
+                            progress[lane].gap * LEAST_TRIAL_GAIN > progress[lane].trial_gap;
+        progress[lane].trial_gap = progress[lane].gap;
+    }
+    if (any)
+        mlb_acceleration_start(&self->acceleration, pass, slow);
+    EACH_LANE
+    {
+        if (!slow[lane])
+            continue;
+        set_freedom(self, pass, lane, progress[lane].least_freedom);
+        pass->centres[lane] =
+            intercepts_of(self)[lane] - pass->freedoms[lane] * pass->balances[lane];
+    }
 }
 
 mlb_status mlb_dual_descent_solve(mlb_dual_descent *self, mlb_context *context)
@@ -135,31 +213,15 @@ mlb_status mlb_dual_descent_solve(mlb_dual_descent *self, mlb_context *context)
         .wide = design->width > MOST_CACHED_COLUMNS,
         .logistic = self->loss == MLB_LOG_LOSS};
     mlb_random random = {0};
-    float *intercepts = self->weights + (int64_t)(design->width - 1) * LANES;
-    double earlier_gaps[LANES];
-    start(self, &pass);
+    lane_progress progress[LANES] = {{0}};
+    start(self, &pass, progress);
     for (int32_t passes = 1, any = true; any && passes <= MOST_PASSES; passes++) {
         MLB_CHECK(mlb_check_cancelled(context));
         pass.x.count = shuffle(self, &random);
         self->kernels.learning.descend_dual(&pass);
-        any = false;
-        EACH_LANE
-        {
-            if (pass.running[lane] == 0)
-                continue;
-            intercepts[lane] = pass.centres[lane] + pass.freedoms[lane] * pass.balances[lane];
-            move_centre(self, &pass, lane, intercepts[lane]);
-            float slope = pass.balances[lane] - (self->free_intercept ? 0 : intercepts[lane]);
-            double gap = relative_gap(&pass, lane, slope);
-            self->solved[lane] = gap <= TOLERANCE;
-            bool goes_on = !self->solved[lane];
-            if (passes % JUDGED_PASSES == 0) {
-                goes_on &= passes == JUDGED_PASSES || is_on_time(gap, earlier_gaps[lane], passes);
-                earlier_gaps[lane] = gap;
-            }
-            pass.running[lane] = goes_on;
-            any |= goes_on;
-        }
+        any = finish_pass(self, &pass, progress, passes);
+        if (passes % TRIAL_PASSES == 0)
+            accelerate_slow_lanes(self, &pass, progress);
     }
     return MLB_OK;
 }
@@ -177,6 +239,7 @@ void mlb_dual_descent_clear(mlb_dual_descent *self)
 {
     free(self->rows);
     free(self->weights);
+    mlb_acceleration_clear(&self->acceleration);
     free(self->order);
     free(self->visited);
     free(self->has_cost);

@@ -5,10 +5,12 @@
  *
  * and a step solves for one row's dual variable. MLB_DUAL_LANES lanes share every pass over the
  * rows, and no lane's result depends on another. The passes grow with a row's cost times its
- * squared length. A lane that would need too many is given up, for Newton's method to solve. */
+ * squared length, so a slow lane is accelerated. One that would still need too many is given up,
+ * for Newton's method to solve. */
 #ifndef MLB_LEARNERS_LINEAR_DUAL_DESCENT_H
 #define MLB_LEARNERS_LINEAR_DUAL_DESCENT_H
 
+#include "learners/linear/acceleration.h"
 #include "learners/linear/newton.h"
 
 typedef struct mlb_dual_descent {
@@ -23,6 +25,7 @@ typedef struct mlb_dual_descent {
     bool solved[MLB_DUAL_LANES];
     /* Working room: */
     mlb_kernels kernels;
+    mlb_acceleration acceleration;
     float *lengths; /* squared, without the constant */
     double mean_length;
     int32_t *order, *visited;
