@@ -16,6 +16,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/manylabelConfigVersion.cmake
 # Relative to the file itself, since the prefix can be chosen as late as the installation.
 file(RELATIVE_PATH includes_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(NOT Iconv_IS_BUILT_IN)
+  set(iconv_flag " -liconv")
+endif()
 configure_file(manylabel.pc.in manylabel.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/manylabel.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
