@@ -87,18 +87,31 @@ INLINE TARGET void row_times_weights(const mlb_dual_pass *pass, int32_t row, rea
         out[p] = add_product(sums[0][p], spread(value), load_reals(last + p * LANES)) + sums[1][p];
 }
 
+INLINE TARGET void add_entry(const mlb_dual_pass *pass, int64_t entry,
+                             const reals changes[DUAL_PARTS], bool masked)
+{
+    int32_t column = pass->x.columns[entry];
+    float *weights = pass->weights + (int64_t)column * MLB_DUAL_LANES;
+    reals value = spread(pass->x.values[entry]);
+    UNROLLED
+    for (int64_t p = 0; p < DUAL_PARTS; p++) {
+        reals change = changes[p];
+        if (masked)
+            change = (reals)((integers)change &
+                             ((integers)load_reals(pass->column_ends + p * LANES) > column));
+        store_reals(weights + p * LANES,
+                    add_product(load_reals(weights + p * LANES), value, change));
+    }
+}
+
 INLINE TARGET void add_to_weights(const mlb_dual_pass *pass, int32_t row,
                                   const reals changes[DUAL_PARTS])
 {
-    const mlb_lane_rows *x = &pass->x;
-    for (int64_t entry = x->starts[row], end = x->starts[row + 1] - 1; entry < end; entry++) {
-        float *weights = pass->weights + (int64_t)x->columns[entry] * MLB_DUAL_LANES;
-        reals value = spread(x->values[entry]);
-        UNROLLED
-        for (int64_t p = 0; p < DUAL_PARTS; p++)
-            store_reals(weights + p * LANES,
-                        add_product(load_reals(weights + p * LANES), value, changes[p]));
-    }
+    int64_t first = pass->x.starts[row], end = pass->x.starts[row + 1] - 1;
+    while (end > first && pass->x.columns[end - 1] >= pass->least_column_end)
+        add_entry(pass, --end, changes, true);
+    for (int64_t entry = first; entry < end; entry++)
+        add_entry(pass, entry, changes, false);
 }
 
 /* The rows come in random order, so each thing is asked for once its address is known. */

@@ -83,7 +83,9 @@ typedef struct mlb_dual_pass {
     mlb_lane_rows x;      /* in the order of the visits; a row's last entry is the constant 1 */
     const float *lengths; /* per row, squared, without the constant */
     mlb_dual_row *rows;
-    float *weights;                /* a line of DUAL_LANES per column */
+    float *weights;             /* a line of DUAL_LANES per column */
+    const int32_t *column_ends; /* per lane; later weights stay 0 */
+    int32_t least_column_end;
     bool logistic;                 /* else the loss is the squared hinge */
     bool wide;                     /* the weights outgrow the cache */
     float running[MLB_DUAL_LANES]; /* 1, or 0 for a lane that is to stay as it is */

@@ -178,38 +178,58 @@ TEST(a_label_does_not_depend_on_the_others_in_its_lanes)
     }
 }
 
-/* The first model of a chain has the same problem, and is always solved by Newton's method. At the
- * largest c, dual descent gives up and the two differ only by rounding. It would at c = 100 and
- * 1,000 too, without acceleration. */
-TEST(large_data_gets_the_scores_of_newtons_method)
+/* Values up to 1, and a first row with next to no weight. */
+static sample large_sample(uint64_t seed, int32_t labels)
 {
-    static const struct {
-        const char *base;
-        bool descends;
-    } cases[] = {{"logistic", true},
-                 {"linear_svm(c=0.1,balanced=true)", true},
-                 {"linear_svm(c=100,calibration=none)", true},
-                 {"logistic(c=1000)", true},
-                 {"linear_svm(c=100000,calibration=none)", false}};
-    sample data = sparse_counts(4, ROWS_FOR_DUAL_DESCENT, 3);
-    const mlb_dataset *rows = sample_dataset(data, true);
-    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
-        sample ours = predictions(fitted(rows, "br(base=%s)", cases[i].base), rows),
-               newton = predictions(fitted(rows, "cc(order=[0,1,2],base=%s)", cases[i].base), rows);
-        double widest = 0;
-        for (int32_t r = 0; r < data.rows; r++)
-            widest = fmax(widest, fabs(*value_at(ours, r, 0) - *value_at(newton, r, 0)));
-        EXPECT(widest < 3e-4 && (widest > 1e-12) == cases[i].descends, "%s differs by %g",
-               cases[i].base, widest);
+    sample self = sparse_counts(seed, ROWS_FOR_DUAL_DESCENT, labels);
+    self.weights = SCRATCH(double, self.rows);
+    for (int32_t r = 0; r < self.rows; r++) {
+        self.weights[r] = r == 0 ? 1e-20 : 1;
+        for (int32_t c = 0; c < self.columns; c++)
+            *value_at(self, r, c) /= 3;
     }
+    return self;
 }
 
-TEST(a_huge_unscaled_value_is_left_to_newtons_method)
+static double widest_weight_gap(const mlb_model *a, const mlb_model *b)
 {
-    sample data = sparse_counts(5, ROWS_FOR_DUAL_DESCENT, 1);
-    *value_at(data, 9, 3) = 1e11;
-    expect_same_predictions(fit_and_predict("br(base=logistic(scale=none))", data, data),
-                            fit_and_predict("cc(base=logistic(scale=none))", data, data), 1e-12);
+    const mlb_linear *one = ((const mlb_base_models *)a->pipeline.state)->models,
+                     *other = ((const mlb_base_models *)b->pipeline.state)->models;
+    double widest = 0;
+    for (int64_t w = 0; w < (int64_t)one->inputs * one->members->models; w++)
+        widest = fmax(widest, fabsf(one->weights[w] - other->weights[w]));
+    return widest;
+}
+
+/* A huge value in the first row leaves the same problems to Newton's method. At the
+ * largest c, dual descent gives up. It would at c = 100 and 1,000 too, without acceleration. */
+TEST(large_data_gets_the_models_of_newtons_method)
+{
+    static const struct {
+        const char *classifier, *base;
+        int32_t labels;
+        bool descends;
+    } cases[] = {{"br", "logistic(c=1", 3, true},
+                 {"br", "linear_svm(c=0.1,balanced=true", 3, true},
+                 {"br", "linear_svm(c=100,calibration=none", 3, true},
+                 {"br", "logistic(c=1000", 3, true},
+                 {"br", "linear_svm(c=100000,calibration=none", 3, false},
+                 {"cc", "logistic(c=1", MLB_DUAL_LANES + 2, true},
+                 {"cc", "linear_svm(c=1", 3, true}};
+    for (int32_t i = 0; i < MLB_COUNT(cases); i++) {
+        sample data = large_sample(4, cases[i].labels);
+        const mlb_dataset *rows = sample_dataset(data, true);
+        *value_at(data, 0, 0) = 1e4;
+        const mlb_model *ours = fitted(rows, "%s(base=%s,scale=none))", cases[i].classifier,
+                                       cases[i].base),
+                        *newton = fitted(sample_dataset(data, true), "%s(base=%s,scale=none))",
+                                         cases[i].classifier, cases[i].base);
+        double widest = widest_weight_gap(ours, newton);
+        EXPECT(widest < 2e-3 && (widest > 0) == cases[i].descends, "%s differs by %g",
+               mlb_model_spec(ours), widest);
+        if (strcmp(cases[i].classifier, "br") == 0) /* a chain's near ties may fall either way */
+            expect_same_predictions(predictions(ours, rows), predictions(newton, rows), 3e-4);
+    }
 }
 
 static mlb_points random_design(mlb_random *random, int32_t rows, int32_t width)
@@ -224,6 +244,16 @@ static mlb_points random_design(mlb_random *random, int32_t rows, int32_t width)
         OK(mlb_points_extend(&design, context, width - 1, 1));
     }
     return design;
+}
+
+TEST(a_huge_value_is_left_to_newtons_method)
+{
+    mlb_random random = {1};
+    mlb_points design = random_design(&random, 2 * ROWS_FOR_DUAL_DESCENT, 40);
+    assert_true(mlb_dual_descent_suits(&design));
+    design.values[9] = -1e11F;
+    assert_false(mlb_dual_descent_suits(&design));
+    mlb_points_clear(&design);
 }
 
 /* The objective's steepest slope, for the sum of the costs' sizes. */
@@ -270,6 +300,8 @@ TEST(dual_descent_reaches_the_minimum_or_says_that_it_did_not)
                 solver.rows[row].costs[lane] = on ? size : -size;
             }
         }
+        for (int32_t lane = 0; lane < MLB_DUAL_LANES; lane++)
+            solver.column_ends[lane] = design.width;
         OK(mlb_dual_descent_solve(&solver, context));
         for (int32_t lane = 0; lane < MLB_DUAL_LANES; lane++) {
             EXPECT(solver.solved[lane] == (lane < EASY), "seed %d, lane %d", (int)seed, lane);
@@ -285,6 +317,6 @@ RUN_TESTS(CASE(the_optimum_is_scikit_learns),
           CASE(every_model_of_every_classifier_is_at_its_minimum),
           CASE(a_chain_feeds_its_own_decisions_forward),
           CASE(a_label_does_not_depend_on_the_others_in_its_lanes),
-          CASE(large_data_gets_the_scores_of_newtons_method),
-          CASE(a_huge_unscaled_value_is_left_to_newtons_method),
+          CASE(large_data_gets_the_models_of_newtons_method),
+          CASE(a_huge_value_is_left_to_newtons_method),
           CASE(dual_descent_reaches_the_minimum_or_says_that_it_did_not))

@@ -105,6 +105,7 @@ static void start(mlb_dual_descent *self, mlb_dual_pass *pass, lane_progress *pr
     {
         self->solved[lane] = false;
         pass->shares[lane] = 1;
+        pass->least_column_end = MLB_MIN(pass->least_column_end, self->column_ends[lane]);
         pass->running[lane] = on[lane] > 0 && off[lane] > 0;
         if (pass->running[lane] == 0)
             continue;
@@ -210,6 +211,8 @@ mlb_status mlb_dual_descent_solve(mlb_dual_descent *self, mlb_context *context)
         .lengths = self->lengths,
         .rows = self->rows,
         .weights = self->weights,
+        .column_ends = self->column_ends,
+        .least_column_end = design->width,
         .wide = design->width > MOST_CACHED_COLUMNS,
         .logistic = self->loss == MLB_LOG_LOSS};
     mlb_random random = {0};

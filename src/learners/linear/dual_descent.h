@@ -20,6 +20,9 @@ typedef struct mlb_dual_descent {
     /* One per row of the design. The caller fills their costs before each solve: in a lane, both
      * signs occur or all are 0. */
     mlb_dual_row *rows;
+    /* Also for the caller: later columns are ruled out, except the constant. They must come last in
+     * each row, and still count in its length, which only shortens the steps. */
+    int32_t column_ends[MLB_DUAL_LANES];
     /* Results: */
     float *weights; /* a line of MLB_DUAL_LANES per column */
     bool solved[MLB_DUAL_LANES];

@@ -72,9 +72,18 @@ static void keep_weight(const worker *self, int32_t problem, int64_t input, doub
         linear->weights[input * linear->members->models + model] = (float)weight;
 }
 
+/* A link of a chain sees the labels before its own. */
+static int32_t column_end(const worker *self, int32_t problem)
+{
+    const training *shared = self->shared;
+    return shared->points.width + (shared->member->chain ? self->first_problem + problem : 0);
+}
+
 static mlb_status solve_by_descent(worker *self, mlb_context *context, int32_t fold)
 {
     mlb_dual_descent *solver = &self->descent;
+    for (int32_t p = 0; p < MLB_DUAL_LANES; p++)
+        solver->column_ends[p] = column_end(self, p);
     for (int32_t row = 0; row < solver->design->count; row++)
         MLB_ZERO(solver->rows[row].costs, MLB_DUAL_LANES);
     /* In blocks of entries, so that the lanes find a row still in the cache. */
@@ -119,9 +128,7 @@ static void load_newton(worker *self, mlb_index_list problems, int32_t fold)
         const mlb_problem *problem = &self->cvs[problems.items[lane]].problem;
         for (int32_t e = 0; e < problem->count; e++)
             self->place_of[problem->rows[e]] = 1;
-        solver->column_ends[lane] =
-            shared->points.width +
-            (shared->member->chain ? self->first_problem + problems.items[lane] : 0);
+        solver->column_ends[lane] = column_end(self, problems.items[lane]);
     }
     solver->row_count = 0;
     for (int32_t row = 0; row < shared->design.count; row++) {
@@ -265,8 +272,7 @@ static mlb_status train_member(training *self, mlb_context *context)
 {
     const double cv_bytes = 30;
     MLB_CHECK(build_design(self, context));
-    /* In a chain each problem has other columns, which only Newton's method allows for. */
-    self->descends = !self->member->chain && mlb_dual_descent_suits(&self->design);
+    self->descends = mlb_dual_descent_suits(&self->design);
     int32_t size = batch_size(self);
     double fixed = mlb_dataset_bytes(self->problem_set->data) +
                    2 * mlb_points_bytes(&self->design) +
