@@ -56,8 +56,12 @@ LOSSES = {
 }
 
 
-def unit_rows(data: Dataset) -> tuple[Any, Table]:
-    return normalize(csr_matrix(data.features())), data.labels()
+def word_splits(name: str, training: Dataset, test: Dataset, most_rounds: int) -> Iterator[Split]:
+    """With rows of length 1, and with the file's zeros and ones, which are harder to fit."""
+    rows, queries = csr_matrix(training.features()), csr_matrix(test.features())
+    labels, truth = training.labels(), test.labels()
+    yield Split(name, normalize(rows), labels, normalize(queries), truth, most_rounds)
+    yield Split(f"{name}, 0/1", rows, labels, queries, truth, 1)
 
 
 def simulated(count: int, seed: int) -> tuple[Any, Table]:
@@ -73,15 +77,10 @@ def simulated(count: int, seed: int) -> tuple[Any, Table]:
 
 
 def splits() -> Iterator[Split]:
-    """Every contestant gets the same rows of length 1, which napkinXC would make anyway."""
-    training, test = standard_split("bibtex")
-    yield Split("bibtex", *unit_rows(training), *unit_rows(test))
+    yield from word_splits("bibtex", *standard_split("bibtex"), 3)
     whole = Dataset.read(DATA / "delicious.arff.gz")
-    folds = whole.split("folds=5")
-    parts = (folds == 0).astype(np.int32)
-    yield Split(
-        "delicious", *unit_rows(whole.select(parts, 0)), *unit_rows(whole.select(parts, 1)), 1
-    )
+    parts = (whole.split("folds=5") == 0).astype(np.int32)
+    yield from word_splits("delicious", whole.select(parts, 0), whole.select(parts, 1), 1)
     known, new = (
         pd.read_csv(DATA / f"goemotions-{part}.csv.gz", keep_default_na=False)
         for part in ("train", "dev")
@@ -115,7 +114,7 @@ def ours(split: Split, loss: Loss) -> tuple[Callable[[int], Model], Table]:
 def napkin(split: Split, loss: Loss, folder: str) -> Contestant:
     rows, queries = (part.astype(np.float32) for part in (split.rows, split.queries))
     tags = [np.flatnonzero(row).tolist() for row in split.labels]
-    model = BR(folder, threads=1, liblinear_eps=TOLERANCE, **loss.napkin)
+    model = BR(folder, threads=1, norm=False, liblinear_eps=TOLERANCE, **loss.napkin)
     return Contestant(
         partial(model.fit, rows, tags), lambda: np.array(model.predict(queries, top_k=TOP))
     )
