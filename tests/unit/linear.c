@@ -195,9 +195,9 @@ static double widest_weight_gap(const mlb_model *a, const mlb_model *b)
 {
     const mlb_linear *one = ((const mlb_base_models *)a->pipeline.state)->models,
                      *other = ((const mlb_base_models *)b->pipeline.state)->models;
-    double widest = 0;
+    float widest = 0; /* GCC 12 for ARM crashes on the same loop with a double */
     for (int64_t w = 0; w < (int64_t)one->inputs * one->members->models; w++)
-        widest = fmax(widest, fabsf(one->weights[w] - other->weights[w]));
+        widest = fmaxf(widest, fabsf(one->weights[w] - other->weights[w]));
     return widest;
 }
 
